@@ -1,0 +1,55 @@
+package evaluation
+
+import "context"
+
+// A Log is a stream of rows that can be read more than once.
+type Log interface {
+	// Scan calls visit with each block in order: unit after unit, within a unit
+	// episode after episode, within those by time. Every scan yields the same
+	// rows. It stops at visit's first error and returns it, perhaps wrapped.
+	Scan(ctx context.Context, visit func(Block) error) error
+}
+
+// A Link says how a block follows the one before it.
+type Link int
+
+const (
+	// Starts marks the first row of a unit or of an episode.
+	Starts Link = iota
+	// Continues marks a block whose first row is the step after the last one.
+	Continues
+	// Resumes marks the first row after a gap or a skipped row.
+	Resumes
+)
+
+// A Block is one or more consecutive steps of one run: rows with no change of
+// unit or episode and no gap between them.
+type Block struct {
+	// Values holds the rows one after another, and is valid only during the
+	// visit. Every value is finite, except that the actions of a run's last row
+	// may all be NaN.
+	Values []float64
+	Link   Link
+	// Unit and Episode number the log's units and episodes from 1 in the order
+	// of the scan. They are 0 in a log that has none.
+	Unit, Episode int
+	// Tick is the first row's place on the log's clock, in steps. Units share
+	// the clock, and within a unit it never runs backwards.
+	Tick int64
+}
+
+// Blocks is a Log held in memory.
+type Blocks []Block
+
+// Scan implements Log.
+func (bs Blocks) Scan(ctx context.Context, visit func(Block) error) error {
+	for _, b := range bs {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := visit(b); err != nil {
+			return err
+		}
+	}
+	return nil
+}

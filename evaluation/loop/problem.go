@@ -1,0 +1,106 @@
+package loop
+
+// The largest problem that this package takes.
+const (
+	// MaxVariables bounds the states and actions together.
+	MaxVariables = 32
+	// MaxHorizon bounds the horizon, and so a schedule's length.
+	MaxHorizon = 5000
+)
+
+// A Method is an estimator of a plan's cost.
+type Method string
+
+// The methods. The zero value is Auto.
+const (
+	// Auto is FQE where that is certified, else Model.
+	Auto Method = "Auto"
+	// PDIS is per-decision importance sampling over episodes.
+	PDIS Method = "PDIS"
+	// MIS is importance sampling on the stationary laws of state and action.
+	MIS Method = "MIS"
+	// DR is MIS with the model's relative value as a control variate.
+	DR Method = "DR"
+	// FQE is fitted Q evaluation with quadratic features.
+	FQE Method = "FQE"
+	// Model is the plan's exact cost on the least-squares plant.
+	Model Method = "Model"
+)
+
+// A Plant is one step of the loop, x' = A x + B u + Offset + w with
+// w ~ N(0, Noise). Here and in the types below, a matrix is a slice of rows, and
+// an omitted matrix or vector is zero.
+type Plant struct {
+	A, B   [][]float64
+	Offset []float64
+	Noise  [][]float64
+}
+
+// A Plan chooses actions: a Policy or a Schedule.
+type Plan interface {
+	isPlan()
+}
+
+// A Policy is u ~ N(Gain x + Offset, Covariance), for ever.
+type Policy struct {
+	Gain       [][]float64
+	Offset     []float64
+	Covariance [][]float64
+}
+
+// A Schedule is u_t ~ N(Gains[t] x + Offsets[t], Covariance), and ends after its
+// last step. Without Gains it is open loop.
+type Schedule struct {
+	Gains      [][][]float64
+	Offsets    [][]float64
+	Covariance [][]float64
+}
+
+func (Policy) isPlan()   {}
+func (Schedule) isPlan() {}
+
+// A Law is the Gaussian that episodes start from. Its covariance may be singular.
+type Law struct {
+	Mean       []float64
+	Covariance [][]float64
+}
+
+// A Cost is ½ (x − target)ᵀ Q (x − target) + ½ uᵀ R u a step. Q and R are symmetric
+// and may be indefinite.
+type Cost struct {
+	Q, R   [][]float64
+	Target []float64
+	// Targets, in place of Target, has one target for each of the horizon + 1
+	// states. No step reads the last.
+	Targets [][]float64
+}
+
+// A Problem asks what a plan costs on a loop.
+type Problem struct {
+	// States and Actions name the variables. A row of the log holds the states,
+	// then the actions taken in them.
+	States, Actions []string
+	// Plant is the stated model. Evaluate fits one if it is nil.
+	Plant *Plant
+	Plan  Plan
+	// Logger is the plan that made the logs. Evaluate fits one if it is nil.
+	Logger Plan
+	// Cost is not read by Certify.
+	Cost   Cost
+	Method Method
+	// Horizon asks for the cost over this many steps from the logs' starts. Zero
+	// asks for the average cost a step or, for a Schedule, over its length.
+	Horizon int
+	// Initial is read by Certify alone. Its default is the logger's stationary law.
+	Initial *Law
+	// Smoothing is the τ that gives a deterministic plan a density, for PDIS, MIS
+	// and DR. If it is nil, one is chosen.
+	Smoothing *float64
+	// ModelError is the share of the smoothing correction that the interval counts
+	// as unverified. The default is 1.
+	ModelError *float64
+	// MinEffective is the fewest effective samples that certify. The default is 100.
+	MinEffective *float64
+	// Confidence is the intervals' two-sided level. The default is 0.95.
+	Confidence *float64
+}

@@ -1,0 +1,67 @@
+package loop
+
+import "github.com/plangate/plangate/evaluation"
+
+// A Certificate says whether logs can evaluate a plan. It never depends on the
+// logs' costs. A nil field does not apply to the method or was not reached.
+type Certificate struct {
+	// Method is the method judged, never Auto.
+	Method Method
+	// Refusal is nil if the logs can evaluate the plan.
+	Refusal *evaluation.Refusal
+	// Samples counts transitions or, over a horizon, episodes.
+	Samples int
+	// LogSecondMoment is log(1 + χ²) of the method's weights, and may be +Inf.
+	// EffectiveSamples is Samples / (1 + χ²).
+	LogSecondMoment, EffectiveSamples float64
+	// CIReliable says whether the weights' fourth moment is finite.
+	CIReliable *bool
+	// Smoothing is the τ added to a plan without a density, and SmoothingLimit
+	// the τ at which the weights' variance becomes infinite.
+	Smoothing, SmoothingLimit *float64
+	// A margin is a smallest eigenvalue, and its condition holds while it is
+	// positive. OneStepMargin is for comparison only: it decides nothing.
+	OneStepMargin, StateMargin, ActionMargin *float64
+	// CertifiedHorizon is the longest horizon with enough effective samples, and
+	// EscapeHorizon the first at which the weights' variance is infinite.
+	CertifiedHorizon, EscapeHorizon *int
+}
+
+// Certified reports whether the logs can evaluate the plan.
+func (c Certificate) Certified() bool { return c.Method != "" && c.Refusal == nil }
+
+// An Estimate is the plan's cost and its comparison with the baseline.
+type Estimate struct {
+	// Cost is the plan's average cost a step, or its cost over the horizon.
+	Cost evaluation.Interval
+	// Baseline is the logs' own cost, and Difference the plan's less that.
+	Baseline   float64
+	Difference evaluation.Interval
+	// ModelCorrection is the cost of smoothing, which was subtracted, and
+	// ModelShare its size as a share of the weighted estimate's.
+	ModelCorrection, ModelShare float64
+	// EffectiveSamples is the weights' own (Σw)² / Σw², for methods that have weights.
+	EffectiveSamples *float64
+	// DegreesOfFreedom is that of the interval's Student's t; nil if it is normal.
+	DegreesOfFreedom *float64
+}
+
+// A Result is what Evaluate found.
+type Result struct {
+	Certificate Certificate
+	// Estimate is nil if the certificate refuses.
+	Estimate *Estimate
+	// Horizon is the horizon evaluated, or 0 for the average cost a step.
+	Horizon int
+	// Transitions counts the pairs of consecutive rows. Over a horizon, Episodes
+	// counts the episodes or windows that reach it, and ShortEpisodes those that do not.
+	Transitions, Episodes, ShortEpisodes int
+}
+
+// Verdict judges the result against how much worse than the baseline the plan may be.
+func (r Result) Verdict(tolerance float64) evaluation.Verdict {
+	if r.Estimate == nil {
+		return evaluation.Infeasible
+	}
+	return evaluation.Decide(r.Estimate.Difference, tolerance)
+}

@@ -1,0 +1,28 @@
+package evaluation
+
+// A Verdict is the answer to "is the plan better than the baseline?". The zero
+// value is no answer, and only Favourable is a pass.
+type Verdict string
+
+// The verdicts.
+const (
+	Favourable   Verdict = "Favourable"
+	Unfavourable Verdict = "Unfavourable"
+	Inconclusive Verdict = "Inconclusive"
+	Infeasible   Verdict = "Infeasible"
+)
+
+// Decide judges a difference in cost, plan less baseline, against how much worse
+// the plan may be. A NaN anywhere is Inconclusive.
+func Decide(difference Interval, tolerance float64) Verdict {
+	switch {
+	case !(difference.Lower <= difference.Value && difference.Value <= difference.Upper):
+		return Inconclusive
+	case difference.Upper < tolerance:
+		return Favourable
+	case difference.Lower > tolerance:
+		return Unfavourable
+	default:
+		return Inconclusive
+	}
+}
