@@ -1,0 +1,48 @@
+package v1alpha1
+
+// The conditions of a PlanEvaluation. Ready, Reconciling and Stalled follow
+// kstatus, so that delivery tools understand them.
+const (
+	// ConditionEvaluated is True once there is a verdict, Unknown while one may
+	// yet come, and False if the inputs cannot give one. It has the whole story:
+	// the kstatus conditions repeat it unless the revision is live.
+	ConditionEvaluated = "Evaluated"
+	// ConditionCertified is True if the logs can evaluate the plan.
+	ConditionCertified = "Certified"
+	// ConditionInfeasibleEvaluation is True if they cannot. Like Certified, it then
+	// has the refusal's reason, such as PlanUnstable.
+	ConditionInfeasibleEvaluation = "InfeasibleEvaluation"
+	// ConditionGated is False if the RolloutGate of the rolloutRef holds nothing.
+	ConditionGated = "Gated"
+	// ConditionReady is True for a Favourable verdict or a live revision. Gates
+	// read the verdict, never this.
+	ConditionReady = "Ready"
+	// ConditionReconciling is True while work goes on, or a reference or a source
+	// may yet appear.
+	ConditionReconciling = "Reconciling"
+	// ConditionStalled is True if only a change of the inputs can help.
+	ConditionStalled = "Stalled"
+)
+
+// The reasons of a PlanEvaluation's conditions, besides the verdicts and the
+// reasons for a refusal.
+const (
+	// ReasonCertified says that the logs can evaluate the plan.
+	ReasonCertified = "Certified"
+	// ReasonEvaluating says that an evaluation is running or waits its turn.
+	ReasonEvaluating = "Evaluating"
+	// ReasonReferenceNotFound says that a PlantModel, Plan or ConfigMap is missing.
+	ReasonReferenceNotFound = "ReferenceNotFound"
+	// ReasonLogsUnavailable says that the logs could not be read, but may be later.
+	ReasonLogsUnavailable = "LogsUnavailable"
+	// ReasonInvalidInput says that a resource or the logs are at fault.
+	ReasonInvalidInput = "InvalidInput"
+	// ReasonDeadlineExceeded says that the evaluation ran out of time.
+	ReasonDeadlineExceeded = "DeadlineExceeded"
+	// ReasonInternalError says that plangate is at fault.
+	ReasonInternalError = "InternalError"
+	// ReasonRolledOut says that the revision went live.
+	ReasonRolledOut = "RolledOut"
+	// ReasonOverridden says that an override admits the revision.
+	ReasonOverridden = "Overridden"
+)

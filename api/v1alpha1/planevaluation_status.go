@@ -1,0 +1,180 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// A Verdict answers "is the plan better than the baseline?". The zero value is no
+// answer, and only Favourable is a pass.
+// +kubebuilder:validation:Enum=Favourable;Unfavourable;Inconclusive;Infeasible
+type Verdict string
+
+// The verdicts.
+const (
+	VerdictFavourable   Verdict = "Favourable"
+	VerdictUnfavourable Verdict = "Unfavourable"
+	VerdictInconclusive Verdict = "Inconclusive"
+	VerdictInfeasible   Verdict = "Infeasible"
+)
+
+// PlanEvaluationStatus is what an evaluation found. A number that is not finite,
+// or does not apply to the method, is left out.
+//
+// A gate must not read Verdict itself, which may be out of date, but call
+// PlanEvaluation.CurrentVerdict.
+type PlanEvaluationStatus struct {
+	// The generation of the spec that this status is for.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Favourable if difference.upper is below the tolerance, Unfavourable if difference.lower is above it, else Inconclusive. Infeasible if the logs cannot evaluate the plan.
+	// +optional
+	Verdict Verdict `json:"verdict,omitempty"`
+	// Whether the logs can evaluate the plan, judged without their costs.
+	// +optional
+	Certificate *Certificate `json:"certificate,omitempty"`
+	// The plan's average cost a step, or its cost over the horizon.
+	// +optional
+	Estimate *Estimate `json:"estimate,omitempty"`
+	// The logs' own cost.
+	// +optional
+	Baseline *Baseline `json:"baseline,omitempty"`
+	// The plan's cost less the baseline's.
+	// +optional
+	Difference *Interval `json:"difference,omitempty"`
+	// What this status was computed from.
+	// +optional
+	Inputs *Inputs `json:"inputs,omitempty"`
+	// What happened, and what to do next.
+	// +listType=map
+	// +listMapKey=type
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// A Certificate says whether logs can evaluate a plan.
+type Certificate struct {
+	// The method judged, never Auto.
+	// +kubebuilder:validation:MaxLength=32
+	Method string `json:"method"`
+	// Whether the logs can evaluate the plan.
+	Certified bool `json:"certified"`
+	// The number of transitions or, over a horizon, of episodes.
+	Samples int64 `json:"samples"`
+	// log(1 + χ²) of the method's weights.
+	// +optional
+	LogSecondMoment *float64 `json:"logSecondMoment,omitempty"`
+	// samples / (1 + χ²).
+	// +optional
+	EffectiveSamples *float64 `json:"effectiveSamples,omitempty"`
+	// Whether the weights' fourth moment is finite, so that their variance can be estimated.
+	// +optional
+	CIReliable *bool `json:"ciReliable,omitempty"`
+	// The dither added to a plan without a density.
+	// +optional
+	Smoothing *float64 `json:"smoothing,omitempty"`
+	// The smoothing at which the weights' variance becomes infinite.
+	// +optional
+	SmoothingLimit *float64 `json:"smoothingLimit,omitempty"`
+	// Positive while one step's weights have finite variance. It decides nothing.
+	// +optional
+	OneStepMargin *float64 `json:"oneStepMargin,omitempty"`
+	// Positive while the weights on states have finite variance.
+	// +optional
+	StateMargin *float64 `json:"stateMargin,omitempty"`
+	// Positive while the weights on actions have finite variance.
+	// +optional
+	ActionMargin *float64 `json:"actionMargin,omitempty"`
+	// The longest horizon with enough effective samples.
+	// +optional
+	CertifiedHorizon *int64 `json:"certifiedHorizon,omitempty"`
+	// The first horizon at which the weights' variance is infinite.
+	// +optional
+	EscapeHorizon *int64 `json:"escapeHorizon,omitempty"`
+}
+
+// An Interval is an estimate with its confidence bounds.
+type Interval struct {
+	// The point estimate.
+	// +optional
+	Value *float64 `json:"value,omitempty"`
+	// The lower bound, left out where the logs set none.
+	// +optional
+	Lower *float64 `json:"lower,omitempty"`
+	// The upper bound, left out where the logs set none.
+	// +optional
+	Upper *float64 `json:"upper,omitempty"`
+}
+
+// An Estimate is a plan's cost.
+type Estimate struct {
+	Interval `json:",inline"`
+
+	// The number of steps that the cost is summed over. Left out for the average cost a step.
+	// +optional
+	Horizon int32 `json:"horizon,omitempty"`
+	// The cost of smoothing, which was subtracted.
+	// +optional
+	ModelCorrection *float64 `json:"modelCorrection,omitempty"`
+	// The correction's size as a share of the weighted estimate's.
+	// +optional
+	ModelShare *float64 `json:"modelShare,omitempty"`
+	// The weights' own (Σw)² / Σw², for methods that have weights.
+	// +optional
+	EffectiveSamples *float64 `json:"effectiveSamples,omitempty"`
+	// Those of the interval's Student's t. Left out if the interval is normal.
+	// +optional
+	DegreesOfFreedom *float64 `json:"degreesOfFreedom,omitempty"`
+}
+
+// A Baseline is the cost that a plan is compared with.
+type Baseline struct {
+	// The average cost a step, or the mean cost over the horizon.
+	// +optional
+	Value *float64 `json:"value,omitempty"`
+}
+
+// Inputs identifies what a status was computed from.
+type Inputs struct {
+	Digests `json:",inline"`
+
+	// What was read from the logs.
+	// +optional
+	Logs *LogsRead `json:"logs,omitempty"`
+}
+
+// Digests identifies the objects that an evaluation refers to by their content,
+// so that an object deleted and created again with other content does not match.
+type Digests struct {
+	// The digest of the PlantModel's spec.
+	// +optional
+	Plant Digest `json:"plant,omitempty"`
+	// The digest of the Plan's spec.
+	// +optional
+	Plan Digest `json:"plan,omitempty"`
+	// The digest of the logger's spec.
+	// +optional
+	Logger Digest `json:"logger,omitempty"`
+	// The digest of the logs' key of the ConfigMap.
+	// +optional
+	ConfigMap Digest `json:"configMap,omitempty"`
+}
+
+// LogsRead counts what an evaluation read.
+type LogsRead struct {
+	// The digest of the bytes read.
+	// +optional
+	Digest Digest `json:"digest,omitempty"`
+	// The rows in the log.
+	RowsRead int64 `json:"rowsRead"`
+	// The rows that were used.
+	RowsKept int64 `json:"rowsKept"`
+	// The rows left out: those with an empty cell, and a last line that may be unfinished.
+	RowsSkipped int64 `json:"rowsSkipped"`
+	// The pairs of consecutive rows.
+	Transitions int64 `json:"transitions"`
+	// The episodes or windows that reach the horizon.
+	// +optional
+	Episodes int64 `json:"episodes,omitempty"`
+	// The episodes or windows that end before the horizon.
+	// +optional
+	ShortEpisodes int64 `json:"shortEpisodes,omitempty"`
+}

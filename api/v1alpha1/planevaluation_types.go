@@ -1,0 +1,238 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// A PlanEvaluation asks whether logs show a plan to be better than the one that made them.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:categories=plangate,shortName=peval
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Plan",type=string,JSONPath=`.spec.planRef.name`
+// +kubebuilder:printcolumn:name="Verdict",type=string,JSONPath=`.status.verdict`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Method",type=string,JSONPath=`.status.certificate.method`
+// +kubebuilder:printcolumn:name="Difference",type=number,JSONPath=`.status.difference.value`,priority=1
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type PlanEvaluation struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// The question.
+	Spec PlanEvaluationSpec `json:"spec"`
+	// The answer. Its default makes delivery tools wait for a new object's verdict.
+	// +kubebuilder:default={"observedGeneration":-1}
+	// +optional
+	Status PlanEvaluationStatus `json:"status,omitzero"`
+}
+
+// PlanEvaluationSpec says which plan to evaluate, on which logs and by which cost.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.rolloutRef) || has(self.rolloutRef.from) || has(self.loggerRef)",message="rolloutRef.from is required without loggerRef: name the revision that is live now"
+type PlanEvaluationSpec struct {
+	// The PlantModel that names the states and actions.
+	PlantRef Reference `json:"plantRef"`
+	// The Plan to evaluate.
+	PlanRef Reference `json:"planRef"`
+	// The Plan that made the logs. Fitted from the logs if absent.
+	// +optional
+	LoggerRef *Reference `json:"loggerRef,omitempty"`
+
+	// The cost of a step, ½ (x − target)' q (x − target) + ½ u' r u. Only `plangate certify` does without it.
+	// +optional
+	Cost *Cost `json:"cost,omitempty"`
+	// Where the logs are. Only `plangate certify` does without them.
+	// +optional
+	Logs *Logs `json:"logs,omitempty"`
+
+	// The estimator. Auto is FQE where that is certified, else Model.
+	// +kubebuilder:validation:Enum=Auto;PDIS;MIS;DR;FQE;Model
+	// +kubebuilder:default=Auto
+	// +optional
+	Method string `json:"method,omitempty"`
+	// Asks for the cost over this many steps from the logs' starts. If absent, the average cost a step or, for a schedule, the cost over its length.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=5000
+	// +optional
+	Horizon int32 `json:"horizon,omitempty"`
+	// The Gaussian that episodes start from, for `plangate certify`. If absent, the logger's stationary law.
+	// +optional
+	Initial *InitialLaw `json:"initial,omitempty"`
+	// The dither that gives a deterministic plan a density, for PDIS, MIS and DR. Chosen if absent.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	Smoothing *float64 `json:"smoothing,omitempty"`
+	// The share of the smoothing correction that the interval counts as unverified.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:default=1
+	// +optional
+	ModelError *float64 `json:"modelError,omitempty"`
+	// The fewest effective samples that certify.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:default=100
+	// +optional
+	MinEffective *float64 `json:"minEffective,omitempty"`
+	// The intervals' two-sided level.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:ExclusiveMinimum=true
+	// +kubebuilder:validation:Maximum=1
+	// +kubebuilder:validation:ExclusiveMaximum=true
+	// +kubebuilder:default=0.95
+	// +optional
+	Confidence *float64 `json:"confidence,omitempty"`
+	// How much more than the baseline the plan may cost and still pass, in the cost's units. A negative value demands a gain.
+	// +optional
+	Tolerance float64 `json:"tolerance,omitempty"`
+
+	// The change of a workload that a Favourable verdict admits.
+	// +optional
+	RolloutRef *RolloutRef `json:"rolloutRef,omitempty"`
+}
+
+// A Reference names an object in the same namespace.
+type Reference struct {
+	// The object's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+}
+
+// A Cost is quadratic in the states and actions. An omitted part is zero.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.q) || has(self.r)",message="set q, r or both: without them every plan costs nothing"
+// +kubebuilder:validation:XValidation:rule="!has(self.target) || !has(self.targets)",message="set at most one of target and targets"
+type Cost struct {
+	// The weights on the states' distance from the target: states by states, symmetric.
+	// +optional
+	Q Matrix `json:"q,omitempty"`
+	// The weights on the actions: actions by actions, symmetric.
+	// +optional
+	R Matrix `json:"r,omitempty"`
+	// The wanted state: one number for each state.
+	// +optional
+	Target Vector `json:"target,omitempty"`
+	// In place of target, one target for each of the horizon + 1 states.
+	// +optional
+	Targets Series `json:"targets,omitempty"`
+}
+
+// An InitialLaw is a Gaussian over the states. An omitted part is zero.
+type InitialLaw struct {
+	// One number for each state.
+	// +optional
+	Mean Vector `json:"mean,omitempty"`
+	// States by states, symmetric and positive semidefinite.
+	// +optional
+	Covariance Matrix `json:"covariance,omitempty"`
+}
+
+// Logs locates a CSV log and names its columns.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.path) != has(self.configMapRef)",message="set exactly one of path and configMapRef"
+type Logs struct {
+	// A CSV file: relative to the manifest for the CLI, and to the namespace's folder of the log volume for the operator.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	Path string `json:"path,omitempty"`
+	// A key of a ConfigMap that holds CSV.
+	// +optional
+	ConfigMapRef *ConfigMapKeyRef `json:"configMapRef,omitempty"`
+	// The columns that order the rows, where they do not have the usual names.
+	// +optional
+	Columns LogColumns `json:"columns,omitzero"`
+}
+
+// A ConfigMapKeyRef names a key of a ConfigMap in the same namespace.
+type ConfigMapKeyRef struct {
+	// The ConfigMap's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+	// The key, in data or binaryData. It may be left out if the ConfigMap has only one.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Key string `json:"key,omitempty"`
+}
+
+// LogColumns names the columns that order a log's rows.
+type LogColumns struct {
+	// The column of times. If absent, one called `time` or `timestamp`, if there is one.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Time string `json:"time,omitempty"`
+	// The column that tells apart systems logged side by side. If absent, one called `unit`, if there is one.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Unit string `json:"unit,omitempty"`
+	// The column that tells apart a unit's runs. If absent, one called `episode`, if there is one.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Episode string `json:"episode,omitempty"`
+}
+
+// A RolloutRef names a workload and one change of its revision.
+type RolloutRef struct {
+	// The workload's API group.
+	// +kubebuilder:validation:Enum=apps
+	// +kubebuilder:default=apps
+	// +optional
+	APIGroup string `json:"apiGroup,omitempty"`
+	// The workload's kind.
+	// +kubebuilder:validation:Enum=Deployment
+	// +kubebuilder:default=Deployment
+	// +optional
+	Kind string `json:"kind,omitempty"`
+	// The workload's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=240
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+	Name string `json:"name"`
+	// The revision that the pass leads away from. If absent, the name in loggerRef.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=512
+	// +optional
+	From string `json:"from,omitempty"`
+	// The revision that the pass admits. If absent, the name in planRef.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=512
+	// +optional
+	Revision string `json:"revision,omitempty"`
+}
+
+// From returns the revision that this evaluation's pass leads away from, or ""
+// without a rolloutRef.
+func (s *PlanEvaluationSpec) From() string {
+	switch {
+	case s.RolloutRef == nil:
+		return ""
+	case s.RolloutRef.From == "" && s.LoggerRef != nil:
+		return s.LoggerRef.Name
+	default:
+		return s.RolloutRef.From
+	}
+}
+
+// Revision returns the revision that this evaluation's pass admits, or ""
+// without a rolloutRef.
+func (s *PlanEvaluationSpec) Revision() string {
+	switch {
+	case s.RolloutRef == nil:
+		return ""
+	case s.RolloutRef.Revision == "":
+		return s.PlanRef.Name
+	default:
+		return s.RolloutRef.Revision
+	}
+}
+
+// PlanEvaluationList is a list of PlanEvaluations.
+//
+// +kubebuilder:object:root=true
+type PlanEvaluationList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []PlanEvaluation `json:"items"`
+}

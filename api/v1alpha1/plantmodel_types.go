@@ -1,0 +1,71 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// A PlantModel names the variables of a controlled system, and may state how it moves.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:categories=plangate
+// +kubebuilder:printcolumn:name="States",type=string,JSONPath=`.spec.states`
+// +kubebuilder:printcolumn:name="Actions",type=string,JSONPath=`.spec.actions`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type PlantModel struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// The system's variables and dynamics.
+	Spec PlantModelSpec `json:"spec"`
+}
+
+// PlantModelSpec describes a controlled system.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.states) || !has(self.actions) || size(self.states) + size(self.actions) <= 32",message="at most 32 states and actions together"
+// +kubebuilder:validation:XValidation:rule="!has(self.states) || !has(self.actions) || self.actions.all(a, !(a in self.states))",message="a name cannot be both a state and an action"
+type PlantModelSpec struct {
+	// The names of the states x, which are also columns of the logs.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=31
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=128
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a == b))",message="names must be distinct"
+	// +listType=atomic
+	States []string `json:"states"`
+
+	// The names of the actions u, which are also columns of the logs.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=31
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=128
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a == b))",message="names must be distinct"
+	// +listType=atomic
+	Actions []string `json:"actions"`
+
+	// One step of the system, x' = a x + b u + offset + noise. Fitted from the logs if absent.
+	// +optional
+	Dynamics *Dynamics `json:"dynamics,omitempty"`
+}
+
+// Dynamics is one linear step with Gaussian noise. An omitted part is zero.
+type Dynamics struct {
+	// How the states carry over: states by states.
+	// +optional
+	A Matrix `json:"a,omitempty"`
+	// How the actions move the states: states by actions.
+	// +optional
+	B Matrix `json:"b,omitempty"`
+	// A constant drift: one number for each state.
+	// +optional
+	Offset Vector `json:"offset,omitempty"`
+	// The noise's covariance: states by states, symmetric and positive semidefinite.
+	// +optional
+	Noise Matrix `json:"noise,omitempty"`
+}
+
+// PlantModelList is a list of PlantModels.
+//
+// +kubebuilder:object:root=true
+type PlantModelList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []PlantModel `json:"items"`
+}

@@ -1,0 +1,26 @@
+// Package v1alpha1 holds the kinds of the plangate.dev API group.
+//
+// +kubebuilder:object:generate=true
+// +groupName=plangate.dev
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupVersion is the group and version of these kinds.
+var GroupVersion = schema.GroupVersion{Group: "plangate.dev", Version: "v1alpha1"}
+
+// AddToScheme registers these kinds.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion,
+		&PlantModel{}, &PlantModelList{},
+		&Plan{}, &PlanList{},
+		&PlanEvaluation{}, &PlanEvaluationList{},
+		// 		&RolloutGate{}, &RolloutGateList{},RolloutGate{}, &RolloutGateList{}, once rolloutgate_types.go exists: whoever adds it may edit this line.
+	)
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

@@ -1,0 +1,596 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: planevaluations.plangate.dev
+spec:
+  group: plangate.dev
+  names:
+    categories:
+    - plangate
+    kind: PlanEvaluation
+    listKind: PlanEvaluationList
+    plural: planevaluations
+    shortNames:
+    - peval
+    singular: planevaluation
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.planRef.name
+      name: Plan
+      type: string
+    - jsonPath: .status.verdict
+      name: Verdict
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.certificate.method
+      name: Method
+      type: string
+    - jsonPath: .status.difference.value
+      name: Difference
+      priority: 1
+      type: number
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A PlanEvaluation asks whether logs show a plan to be better than
+          the one that made them.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The question.
+            properties:
+              confidence:
+                default: 0.95
+                description: The intervals' two-sided level.
+                exclusiveMaximum: true
+                exclusiveMinimum: true
+                maximum: 1
+                minimum: 0
+                type: number
+              cost:
+                description: The cost of a step, ½ (x − target)' q (x − target) +
+                  ½ u' r u. Only `plangate certify` does without it.
+                properties:
+                  q:
+                    description: 'The weights on the states'' distance from the target:
+                      states by states, symmetric.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  r:
+                    description: 'The weights on the actions: actions by actions,
+                      symmetric.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  target:
+                    description: 'The wanted state: one number for each state.'
+                    items:
+                      type: number
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  targets:
+                    description: In place of target, one target for each of the horizon
+                      + 1 states.
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 5001
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                type: object
+                x-kubernetes-validations:
+                - message: 'set q, r or both: without them every plan costs nothing'
+                  rule: has(self.q) || has(self.r)
+                - message: set at most one of target and targets
+                  rule: '!has(self.target) || !has(self.targets)'
+              horizon:
+                description: Asks for the cost over this many steps from the logs'
+                  starts. If absent, the average cost a step or, for a schedule, the
+                  cost over its length.
+                format: int32
+                maximum: 5000
+                minimum: 1
+                type: integer
+              initial:
+                description: The Gaussian that episodes start from, for `plangate
+                  certify`. If absent, the logger's stationary law.
+                properties:
+                  covariance:
+                    description: States by states, symmetric and positive semidefinite.
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  mean:
+                    description: One number for each state.
+                    items:
+                      type: number
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              loggerRef:
+                description: The Plan that made the logs. Fitted from the logs if
+                  absent.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              logs:
+                description: Where the logs are. Only `plangate certify` does without
+                  them.
+                properties:
+                  columns:
+                    description: The columns that order the rows, where they do not
+                      have the usual names.
+                    properties:
+                      episode:
+                        description: The column that tells apart a unit's runs. If
+                          absent, one called `episode`, if there is one.
+                        maxLength: 128
+                        type: string
+                      time:
+                        description: The column of times. If absent, one called `time`
+                          or `timestamp`, if there is one.
+                        maxLength: 128
+                        type: string
+                      unit:
+                        description: The column that tells apart systems logged side
+                          by side. If absent, one called `unit`, if there is one.
+                        maxLength: 128
+                        type: string
+                    type: object
+                  configMapRef:
+                    description: A key of a ConfigMap that holds CSV.
+                    properties:
+                      key:
+                        description: The key, in data or binaryData. It may be left
+                          out if the ConfigMap has only one.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: The ConfigMap's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  path:
+                    description: 'A CSV file: relative to the manifest for the CLI,
+                      and to the namespace''s folder of the log volume for the operator.'
+                    maxLength: 1024
+                    minLength: 1
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of path and configMapRef
+                  rule: has(self.path) != has(self.configMapRef)
+              method:
+                default: Auto
+                description: The estimator. Auto is FQE where that is certified, else
+                  Model.
+                enum:
+                - Auto
+                - PDIS
+                - MIS
+                - DR
+                - FQE
+                - Model
+                type: string
+              minEffective:
+                default: 100
+                description: The fewest effective samples that certify.
+                minimum: 0
+                type: number
+              modelError:
+                default: 1
+                description: The share of the smoothing correction that the interval
+                  counts as unverified.
+                minimum: 0
+                type: number
+              planRef:
+                description: The Plan to evaluate.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              plantRef:
+                description: The PlantModel that names the states and actions.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              rolloutRef:
+                description: The change of a workload that a Favourable verdict admits.
+                properties:
+                  apiGroup:
+                    default: apps
+                    description: The workload's API group.
+                    enum:
+                    - apps
+                    type: string
+                  from:
+                    description: The revision that the pass leads away from. If absent,
+                      the name in loggerRef.
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                  kind:
+                    default: Deployment
+                    description: The workload's kind.
+                    enum:
+                    - Deployment
+                    type: string
+                  name:
+                    description: The workload's name.
+                    maxLength: 240
+                    minLength: 1
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                  revision:
+                    description: The revision that the pass admits. If absent, the
+                      name in planRef.
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              smoothing:
+                description: The dither that gives a deterministic plan a density,
+                  for PDIS, MIS and DR. Chosen if absent.
+                minimum: 0
+                type: number
+              tolerance:
+                description: How much more than the baseline the plan may cost and
+                  still pass, in the cost's units. A negative value demands a gain.
+                type: number
+            required:
+            - planRef
+            - plantRef
+            type: object
+            x-kubernetes-validations:
+            - message: 'rolloutRef.from is required without loggerRef: name the revision
+                that is live now'
+              rule: '!has(self.rolloutRef) || has(self.rolloutRef.from) || has(self.loggerRef)'
+          status:
+            default:
+              observedGeneration: -1
+            description: The answer. Its default makes delivery tools wait for a new
+              object's verdict.
+            properties:
+              baseline:
+                description: The logs' own cost.
+                properties:
+                  value:
+                    description: The average cost a step, or the mean cost over the
+                      horizon.
+                    type: number
+                type: object
+              certificate:
+                description: Whether the logs can evaluate the plan, judged without
+                  their costs.
+                properties:
+                  actionMargin:
+                    description: Positive while the weights on actions have finite
+                      variance.
+                    type: number
+                  certified:
+                    description: Whether the logs can evaluate the plan.
+                    type: boolean
+                  certifiedHorizon:
+                    description: The longest horizon with enough effective samples.
+                    format: int64
+                    type: integer
+                  ciReliable:
+                    description: Whether the weights' fourth moment is finite, so
+                      that their variance can be estimated.
+                    type: boolean
+                  effectiveSamples:
+                    description: samples / (1 + χ²).
+                    type: number
+                  escapeHorizon:
+                    description: The first horizon at which the weights' variance
+                      is infinite.
+                    format: int64
+                    type: integer
+                  logSecondMoment:
+                    description: log(1 + χ²) of the method's weights.
+                    type: number
+                  method:
+                    description: The method judged, never Auto.
+                    maxLength: 32
+                    type: string
+                  oneStepMargin:
+                    description: Positive while one step's weights have finite variance.
+                      It decides nothing.
+                    type: number
+                  samples:
+                    description: The number of transitions or, over a horizon, of
+                      episodes.
+                    format: int64
+                    type: integer
+                  smoothing:
+                    description: The dither added to a plan without a density.
+                    type: number
+                  smoothingLimit:
+                    description: The smoothing at which the weights' variance becomes
+                      infinite.
+                    type: number
+                  stateMargin:
+                    description: Positive while the weights on states have finite
+                      variance.
+                    type: number
+                required:
+                - certified
+                - method
+                - samples
+                type: object
+              conditions:
+                description: What happened, and what to do next.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              difference:
+                description: The plan's cost less the baseline's.
+                properties:
+                  lower:
+                    description: The lower bound, left out where the logs set none.
+                    type: number
+                  upper:
+                    description: The upper bound, left out where the logs set none.
+                    type: number
+                  value:
+                    description: The point estimate.
+                    type: number
+                type: object
+              estimate:
+                description: The plan's average cost a step, or its cost over the
+                  horizon.
+                properties:
+                  degreesOfFreedom:
+                    description: Those of the interval's Student's t. Left out if
+                      the interval is normal.
+                    type: number
+                  effectiveSamples:
+                    description: The weights' own (Σw)² / Σw², for methods that have
+                      weights.
+                    type: number
+                  horizon:
+                    description: The number of steps that the cost is summed over.
+                      Left out for the average cost a step.
+                    format: int32
+                    type: integer
+                  lower:
+                    description: The lower bound, left out where the logs set none.
+                    type: number
+                  modelCorrection:
+                    description: The cost of smoothing, which was subtracted.
+                    type: number
+                  modelShare:
+                    description: The correction's size as a share of the weighted
+                      estimate's.
+                    type: number
+                  upper:
+                    description: The upper bound, left out where the logs set none.
+                    type: number
+                  value:
+                    description: The point estimate.
+                    type: number
+                type: object
+              inputs:
+                description: What this status was computed from.
+                properties:
+                  configMap:
+                    description: The digest of the logs' key of the ConfigMap.
+                    maxLength: 71
+                    type: string
+                  logger:
+                    description: The digest of the logger's spec.
+                    maxLength: 71
+                    type: string
+                  logs:
+                    description: What was read from the logs.
+                    properties:
+                      digest:
+                        description: The digest of the bytes read.
+                        maxLength: 71
+                        type: string
+                      episodes:
+                        description: The episodes or windows that reach the horizon.
+                        format: int64
+                        type: integer
+                      rowsKept:
+                        description: The rows that were used.
+                        format: int64
+                        type: integer
+                      rowsRead:
+                        description: The rows in the log.
+                        format: int64
+                        type: integer
+                      rowsSkipped:
+                        description: 'The rows left out: those with an empty cell,
+                          and a last line that may be unfinished.'
+                        format: int64
+                        type: integer
+                      shortEpisodes:
+                        description: The episodes or windows that end before the horizon.
+                        format: int64
+                        type: integer
+                      transitions:
+                        description: The pairs of consecutive rows.
+                        format: int64
+                        type: integer
+                    required:
+                    - rowsKept
+                    - rowsRead
+                    - rowsSkipped
+                    - transitions
+                    type: object
+                  plan:
+                    description: The digest of the Plan's spec.
+                    maxLength: 71
+                    type: string
+                  plant:
+                    description: The digest of the PlantModel's spec.
+                    maxLength: 71
+                    type: string
+                type: object
+              observedGeneration:
+                description: The generation of the spec that this status is for.
+                format: int64
+                type: integer
+              verdict:
+                description: Favourable if difference.upper is below the tolerance,
+                  Unfavourable if difference.lower is above it, else Inconclusive.
+                  Infeasible if the logs cannot evaluate the plan.
+                enum:
+                - Favourable
+                - Unfavourable
+                - Inconclusive
+                - Infeasible
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
