@@ -169,6 +169,9 @@ type LogsRead struct {
 	RowsKept int64 `json:"rowsKept"`
 	// The rows left out: those with an empty cell, and a last line that may be unfinished.
 	RowsSkipped int64 `json:"rowsSkipped"`
+	// The places where time jumps by more than a step.
+	// +optional
+	Gaps int64 `json:"gaps,omitempty"`
 	// The pairs of consecutive rows.
 	Transitions int64 `json:"transitions"`
 	// The episodes or windows that reach the horizon.

@@ -1,0 +1,102 @@
+package assess
+
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// maxMessage bounds a message in bytes, well under the API server's limit: an
+// error can quote the logs, and a refused write would leave the old status.
+const maxMessage = 4096
+
+// A Release says why a revision needs no verdict any more.
+type Release struct {
+	// Reason is RolledOut or Overridden.
+	Reason, Message string
+}
+
+// Summarize derives Ready, Reconciling and Stalled from Evaluated, so that at most
+// one of them is True. A release, which may be nil, makes that one Ready.
+func Summarize(status *v1alpha1.PlanEvaluationStatus, release *Release) {
+	evaluated := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionEvaluated)
+	if evaluated == nil {
+		return
+	}
+	state, reason, message := v1alpha1.ConditionStalled, evaluated.Reason, evaluated.Message
+	switch {
+	case release != nil:
+		state, reason, message = v1alpha1.ConditionReady, release.Reason, release.Message
+	case status.Verdict == v1alpha1.VerdictFavourable:
+		state = v1alpha1.ConditionReady
+	case evaluated.Status == metav1.ConditionUnknown:
+		state = v1alpha1.ConditionReconciling
+	case reason == v1alpha1.ReasonCertified:
+		state = "" // a certificate alone is neither a pass nor a failure
+	}
+	setCondition(status, v1alpha1.ConditionReady, statusOf(state == v1alpha1.ConditionReady), reason, message)
+	for _, abnormal := range []string{v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled} {
+		if state == abnormal {
+			setCondition(status, abnormal, metav1.ConditionTrue, reason, message)
+		} else {
+			setCondition(status, abnormal, metav1.ConditionFalse, reason, "")
+		}
+	}
+}
+
+// Settled reports whether the evaluation's status already answers this job, with
+// a verdict or with a fault in these very inputs.
+func (j *Job) Settled() bool {
+	status := j.evaluation.Status
+	if status.ObservedGeneration != j.evaluation.Generation || status.Inputs == nil || status.Inputs.Digests != j.Digests {
+		return false
+	}
+	evaluated := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionEvaluated)
+	return evaluated != nil && (evaluated.Status == metav1.ConditionTrue || evaluated.Reason == v1alpha1.ReasonInvalidInput)
+}
+
+// conclude sets Evaluated from the finding and remedy, and what follows from it.
+func (r *Report) conclude(evaluated metav1.ConditionStatus, reason string) {
+	setCondition(&r.Status, v1alpha1.ConditionEvaluated, evaluated, reason, r.Finding+" "+r.Remedy)
+	Summarize(&r.Status, nil)
+}
+
+// setCertified sets Certified and its opposite from the finding and, for a
+// refusal, its remedy.
+func (r *Report) setCertified(certified bool, reason string) {
+	message := r.Finding
+	if !certified {
+		message += " " + r.Remedy
+	}
+	setCondition(&r.Status, v1alpha1.ConditionCertified, statusOf(certified), reason, message)
+	setCondition(&r.Status, v1alpha1.ConditionInfeasibleEvaluation, statusOf(!certified), reason, message)
+}
+
+func setCondition(status *v1alpha1.PlanEvaluationStatus, kind string, value metav1.ConditionStatus, reason, message string) {
+	meta.SetStatusCondition(&status.Conditions, metav1.Condition{
+		Type:               kind,
+		Status:             value,
+		ObservedGeneration: status.ObservedGeneration,
+		Reason:             reason,
+		Message:            Clip(message, maxMessage),
+	})
+}
+
+func statusOf(holds bool) metav1.ConditionStatus {
+	if holds {
+		return metav1.ConditionTrue
+	}
+	return metav1.ConditionFalse
+}
+
+// Clip cuts a message to valid UTF-8 of at most this many bytes.
+func Clip(message string, bytes int) string {
+	const ellipsis = "…"
+	if len(message) > bytes {
+		message = message[:bytes-len(ellipsis)] + ellipsis
+	}
+	return strings.ToValidUTF8(message, "")
+}

@@ -1,0 +1,146 @@
+package assess
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// A specError is a fault in a field that the user wrote.
+type specError struct{ kind, name, field, problem string }
+
+func (e *specError) Error() string {
+	return fmt.Sprintf("%s %s: %s: %s", e.kind, e.name, e.field, e.problem)
+}
+
+// A missingError lists the references that lead nowhere.
+type missingError struct{ references []string }
+
+func (e *missingError) Error() string { return "cannot find " + strings.Join(e.references, ", ") }
+
+// A lookupError is a Store's failure to say whether an object exists.
+type lookupError struct {
+	kind, name string
+	err        error
+}
+
+func (e *lookupError) Error() string {
+	return fmt.Sprintf("cannot get %s %s: %v", e.kind, e.name, e.err)
+}
+
+// A PanicError is a bug that stopped an evaluation.
+type PanicError struct {
+	Message string
+	// Stack is for the operator's log, and never reaches status.
+	Stack []byte
+}
+
+func (e *PanicError) Error() string { return "panic: " + e.Message }
+
+// Failed is the report for an error of Resolve.
+func Failed(e *v1alpha1.PlanEvaluation, err error) Report {
+	r := Report{Status: v1alpha1.PlanEvaluationStatus{ObservedGeneration: e.Generation}}
+	r.fail(err)
+	return r
+}
+
+// Retry reports whether the same inputs may succeed later, with no change of any
+// object to announce it.
+func (r *Report) Retry() bool {
+	return is[*logs.UnavailableError](r.Err) || is[*lookupError](r.Err)
+}
+
+// guard runs work, and turns its error or panic into a report.
+func (j *Job) guard(work func() (Report, error)) (r Report) {
+	var err error
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &PanicError{Message: fmt.Sprint(cause), Stack: debug.Stack()}
+		}
+		if err != nil {
+			r = j.newReport()
+			r.fail(j.locate(err))
+		}
+	}()
+	r, err = work()
+	return r
+}
+
+// fail records an error, whose class decides the reason and the remedy.
+func (r *Report) fail(err error) {
+	evaluated, reason := metav1.ConditionFalse, v1alpha1.ReasonInvalidInput
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		reason = v1alpha1.ReasonDeadlineExceeded
+		err = fmt.Errorf("the evaluation ran out of time: %w", context.DeadlineExceeded)
+		r.Remedy = "Use shorter logs, or raise the operator's --evaluation-timeout."
+	case errors.Is(err, context.Canceled):
+		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonEvaluating
+		r.Remedy = "Evaluate again."
+	case is[*missingError](err):
+		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonReferenceNotFound
+		r.Remedy = "Create what is missing in the evaluation's namespace, or correct the reference."
+	case is[*lookupError](err):
+		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonReferenceNotFound
+		r.Remedy = "The operator keeps trying: check its permissions."
+	case is[*specError](err):
+		r.Remedy = "Correct that, and evaluate again."
+	case is[*logs.InputError](err):
+		r.Remedy = "Correct the logs or spec.logs. The operator reads a path again only when the evaluation changes or is created again."
+	case is[*logs.UnavailableError](err):
+		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonLogsUnavailable
+		r.Remedy = "Put the logs there, or correct spec.logs. The operator keeps trying."
+	default:
+		reason = v1alpha1.ReasonInternalError
+		r.Remedy = "This is a fault in plangate: please report it, with the resources."
+	}
+	r.Err = err
+	r.Finding = sentence(err)
+	r.conclude(evaluated, reason)
+}
+
+// locate restates the library's complaint about a field as one about the resource
+// and path that the user wrote.
+func (j *Job) locate(err error) error {
+	input, ok := errors.AsType[*evaluation.InputError](err)
+	if !ok {
+		return err
+	}
+	root, rest := input.Field, ""
+	if i := strings.IndexAny(root, ".["); i >= 0 {
+		root, rest = root[:i], root[i:]
+	}
+	switch {
+	case root == "plant":
+		return &specError{"PlantModel", j.plant.Name, "spec.dynamics" + rest, input.Problem}
+	case root == "states" || root == "actions":
+		return &specError{"PlantModel", j.plant.Name, "spec." + input.Field, input.Problem}
+	case root == "plan":
+		return &specError{"Plan", j.plan.Name, "spec" + rest, input.Problem}
+	case root == "logger" && j.logger != nil:
+		return &specError{"Plan", j.logger.Name, "spec" + rest, input.Problem}
+	case root == "logger":
+		return &specError{"PlanEvaluation", j.evaluation.Name, "spec.loggerRef", input.Problem}
+	case root == "samples":
+		return &specError{"PlanEvaluation", j.evaluation.Name, "--samples", input.Problem}
+	default:
+		return &specError{"PlanEvaluation", j.evaluation.Name, "spec." + input.Field, input.Problem}
+	}
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err) //nolint:errcheck // the value is the error itself
+	return ok
+}
+
+// sentence ends an error's text with a full stop. It leaves the first letter
+// alone, which may be that of a file's name.
+func sentence(err error) string { return strings.TrimSuffix(err.Error(), ".") + "." }

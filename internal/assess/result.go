@@ -1,0 +1,123 @@
+package assess
+
+import (
+	"math"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// evaluated translates the library's answer into a report.
+func (j *Job) evaluated(result loop.Result, read logs.Summary) Report {
+	r := j.certified(result.Certificate)
+	r.Status.Inputs.Logs = logsReadOf(result, read)
+	if !result.Certificate.Certified() || result.Estimate == nil {
+		return r
+	}
+	estimate := *result.Estimate
+	verdict := result.Verdict(j.evaluation.Spec.Tolerance)
+	r.Status.Verdict = v1alpha1.Verdict(verdict)
+	r.Status.Estimate = estimateOf(estimate, result.Horizon)
+	r.Status.Baseline = &v1alpha1.Baseline{Value: finite(estimate.Baseline)}
+	r.Status.Difference = new(intervalOf(estimate.Difference))
+	r.Finding, r.Remedy = j.verdictMessage(verdict, result)
+	r.conclude(metav1.ConditionTrue, string(verdict))
+	return r
+}
+
+// certified translates a certificate into a report, whose verdict is Infeasible
+// for a refusal and otherwise left to an estimate.
+func (j *Job) certified(c loop.Certificate) Report {
+	r := j.newReport()
+	r.Status.Certificate = certificateOf(c)
+	r.Finding, r.Remedy = j.certificateMessage(c)
+	if c.Refusal != nil {
+		r.Status.Verdict = v1alpha1.VerdictInfeasible
+		r.setCertified(false, string(c.Refusal.Reason))
+		r.conclude(metav1.ConditionTrue, string(c.Refusal.Reason))
+		return r
+	}
+	r.setCertified(true, v1alpha1.ReasonCertified)
+	r.conclude(metav1.ConditionFalse, v1alpha1.ReasonCertified)
+	return r
+}
+
+func (j *Job) newReport() Report {
+	return Report{Status: v1alpha1.PlanEvaluationStatus{
+		ObservedGeneration: j.evaluation.Generation,
+		Inputs:             &v1alpha1.Inputs{Digests: j.Digests},
+	}}
+}
+
+func certificateOf(c loop.Certificate) *v1alpha1.Certificate {
+	return &v1alpha1.Certificate{
+		Method:           string(c.Method),
+		Certified:        c.Certified(),
+		Samples:          int64(c.Samples),
+		LogSecondMoment:  finite(c.LogSecondMoment),
+		EffectiveSamples: finite(c.EffectiveSamples),
+		CIReliable:       c.CIReliable,
+		Smoothing:        finiteIfSet(c.Smoothing),
+		SmoothingLimit:   finiteIfSet(c.SmoothingLimit),
+		OneStepMargin:    finiteIfSet(c.OneStepMargin),
+		StateMargin:      finiteIfSet(c.StateMargin),
+		ActionMargin:     finiteIfSet(c.ActionMargin),
+		CertifiedHorizon: stepsIfSet(c.CertifiedHorizon),
+		EscapeHorizon:    stepsIfSet(c.EscapeHorizon),
+	}
+}
+
+func estimateOf(e loop.Estimate, horizon int) *v1alpha1.Estimate {
+	return &v1alpha1.Estimate{
+		Interval:         intervalOf(e.Cost),
+		Horizon:          int32(horizon),
+		ModelCorrection:  finite(e.ModelCorrection),
+		ModelShare:       finite(e.ModelShare),
+		EffectiveSamples: finiteIfSet(e.EffectiveSamples),
+		DegreesOfFreedom: finiteIfSet(e.DegreesOfFreedom),
+	}
+}
+
+func logsReadOf(result loop.Result, read logs.Summary) *v1alpha1.LogsRead {
+	return &v1alpha1.LogsRead{
+		Digest:        v1alpha1.Digest(read.Digest),
+		RowsRead:      read.Read,
+		RowsKept:      read.Kept,
+		RowsSkipped:   read.Skipped.Total(),
+		Gaps:          read.Gaps,
+		Transitions:   int64(result.Transitions),
+		Episodes:      int64(result.Episodes),
+		ShortEpisodes: int64(result.ShortEpisodes),
+	}
+}
+
+func intervalOf(i evaluation.Interval) v1alpha1.Interval {
+	return v1alpha1.Interval{Value: finite(i.Value), Lower: finite(i.Lower), Upper: finite(i.Upper)}
+}
+
+// finite leaves out a number that JSON cannot carry: one NaN would fail the whole
+// write, and leave the old verdict standing.
+func finite(x float64) *float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	return &x
+}
+
+func finiteIfSet(x *float64) *float64 {
+	if x == nil {
+		return nil
+	}
+	return finite(*x)
+}
+
+func stepsIfSet(steps *int) *int64 {
+	if steps == nil {
+		return nil
+	}
+	return new(int64(*steps))
+}
