@@ -19,7 +19,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&PlantModel{}, &PlantModelList{},
 		&Plan{}, &PlanList{},
 		&PlanEvaluation{}, &PlanEvaluationList{},
-		// 		&RolloutGate{}, &RolloutGateList{},RolloutGate{}, &RolloutGateList{}, once rolloutgate_types.go exists: whoever adds it may edit this line.
+		&RolloutGate{}, &RolloutGateList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

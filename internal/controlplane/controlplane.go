@@ -1,0 +1,148 @@
+// Package controlplane runs a real Kubernetes API server on loopback, with plangate's
+// CRDs and admission policy, for tests and the demo. It works from within a checkout.
+package controlplane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+const patience = 2 * time.Minute
+
+// A ControlPlane is etcd and an API server. It has no controllers and no nodes.
+type ControlPlane struct {
+	// Config, Client and the file Kubeconfig are an administrator's. Client has no cache.
+	Config     *rest.Config
+	Client     client.Client
+	Kubeconfig string
+	// Root is the checkout's folder, and Binaries the one that holds kubectl.
+	Root, Binaries string
+
+	environment *envtest.Environment
+	scratch     string
+}
+
+// Start returns once the CRDs are served and the admission policy applies.
+func Start(ctx context.Context) (*ControlPlane, error) {
+	module, err := output(exec.CommandContext(ctx, "go", "env", "GOMOD"))
+	if err != nil {
+		return nil, err
+	}
+	c := &ControlPlane{Root: filepath.Dir(module)}
+	c.Binaries, err = output(exec.CommandContext(ctx, filepath.Join(c.Root, "hack", "control-plane-binaries.sh")))
+	if err != nil {
+		return nil, err
+	}
+	if c.scratch, err = os.MkdirTemp("", "plangate-control-plane-"); err != nil {
+		return nil, err
+	}
+	c.environment = &envtest.Environment{
+		UseExistingCluster:       new(false),
+		BinaryAssetsDirectory:    c.Binaries,
+		ControlPlaneStartTimeout: patience,
+		ControlPlaneStopTimeout:  patience,
+	}
+	c.environment.ControlPlane.GetAPIServer().Configure().
+		Set("bind-address", "127.0.0.1").
+		Set("advertise-address", "127.0.0.1").
+		Set("endpoint-reconciler-type", "none")
+	if err := c.start(ctx); err != nil {
+		return nil, errors.Join(err, c.Stop())
+	}
+	return c, nil
+}
+
+func (c *ControlPlane) start(ctx context.Context) (err error) {
+	if c.Config, err = c.environment.Start(); err != nil {
+		return err
+	}
+	c.Kubeconfig = filepath.Join(c.scratch, "kubeconfig")
+	if err := os.WriteFile(c.Kubeconfig, c.environment.KubeConfig, 0o600); err != nil {
+		return err
+	}
+	for _, args := range [][]string{
+		{"apply", "--server-side", "--kustomize", filepath.Join(c.Root, "config", "crd")},
+		{"wait", "--for=condition=Established", "customresourcedefinitions", "--all"},
+		{"apply", "--server-side", "--kustomize", filepath.Join(c.Root, "config", "admission")},
+	} {
+		if _, err := output(c.Kubectl(ctx, args...)); err != nil {
+			return err
+		}
+	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+		return err
+	}
+	if c.Client, err = client.New(c.Config, client.Options{Scheme: scheme}); err != nil {
+		return err
+	}
+	return c.AwaitPolicy(ctx)
+}
+
+// AwaitPolicy returns once the admission policy applies, which takes a moment after
+// it or its binding is written. It shuts a gate and tries dry runs against it.
+func (c *ControlPlane) AwaitPolicy(ctx context.Context) error {
+	gate := &v1alpha1.RolloutGate{}
+	gate.Namespace, gate.Name = "kube-public", "deployment-probe"
+	gate.Spec.TargetRef.Name = "probe"
+	if err := c.Client.Create(ctx, gate); err != nil {
+		return err
+	}
+	var answer error
+	err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
+		_, answer = output(c.Kubectl(ctx, "create", "deployment", "probe", "--namespace", gate.Namespace, "--image=probe", "--dry-run=server"))
+		return answer != nil && strings.Contains(answer.Error(), " is held: "), nil
+	})
+	if err != nil {
+		return errors.Join(fmt.Errorf("wait for the admission policy: %w", err), answer)
+	}
+	return c.Client.Delete(ctx, gate)
+}
+
+// Kubectl returns a kubectl command that reads none of the user's own configuration.
+func (c *ControlPlane) Kubectl(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, filepath.Join(c.Binaries, "kubectl"), args...)
+	cmd.Env = c.Environ()
+	return cmd
+}
+
+// Environ returns the process's environment, with kubectl on the path and aimed at
+// this control plane.
+func (c *ControlPlane) Environ() []string {
+	return append(os.Environ(),
+		"PATH="+c.Binaries+string(os.PathListSeparator)+os.Getenv("PATH"),
+		"KUBECONFIG="+c.Kubeconfig,
+		"KUBECACHEDIR="+filepath.Join(c.scratch, "cache"),
+		"KUBERC=off")
+}
+
+// Stop ends the processes and removes their files.
+func (c *ControlPlane) Stop() error {
+	return errors.Join(c.environment.Stop(), os.RemoveAll(c.scratch))
+}
+
+// output runs cmd and returns what it printed. An error quotes its standard error.
+func output(cmd *exec.Cmd) (string, error) {
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	stdout, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w: %s", cmd, err, stderr.String())
+	}
+	return strings.TrimSpace(string(stdout)), nil
+}

@@ -1,0 +1,111 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// Evidence is what one evaluation says of one change. The zero verdict holds it.
+type Evidence struct {
+	// Evaluation is the PlanEvaluation's name.
+	Evaluation string
+	Change     v1alpha1.Change
+	Criterion  string
+	Tolerance  float64
+	// Verdict is "" unless it was reached for the evaluation's present inputs.
+	Verdict    v1alpha1.Verdict
+	Difference v1alpha1.Interval
+	// Cause is the reason for an Infeasible verdict, or for the lack of a verdict.
+	Cause string
+}
+
+// A ruling is the joint answer of all the evaluations of one change.
+type ruling struct {
+	v1alpha1.Change
+	// evaluation names the one that is furthest from passing.
+	evaluation string
+	// objection says why the change has no pass, or is "".
+	objection string
+}
+
+// byGravity orders the verdicts by how much they explain a refusal.
+var byGravity = []v1alpha1.Verdict{
+	v1alpha1.VerdictUnfavourable, v1alpha1.VerdictInfeasible, v1alpha1.VerdictInconclusive, "", v1alpha1.VerdictFavourable,
+}
+
+// rule returns a ruling for each change that has evidence, ordered by its new revision.
+func rule(require []v1alpha1.Requirement, evidence []Evidence) []ruling {
+	byChange := map[v1alpha1.Change][]Evidence{}
+	for _, e := range evidence {
+		byChange[e.Change] = append(byChange[e.Change], e)
+	}
+	changes := slices.SortedFunc(maps.Keys(byChange), func(a, b v1alpha1.Change) int {
+		return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.From, b.From))
+	})
+	rulings := make([]ruling, len(changes))
+	for i, change := range changes {
+		worst := slices.MinFunc(byChange[change], func(a, b Evidence) int {
+			return cmp.Or(slices.Index(byGravity, a.Verdict)-slices.Index(byGravity, b.Verdict), cmp.Compare(a.Evaluation, b.Evaluation))
+		})
+		rulings[i] = ruling{change, worst.Evaluation, cmp.Or(worst.objection(), unmet(require, byChange[change]))}
+	}
+	return rulings
+}
+
+func (e Evidence) objection() string {
+	subject := "PlanEvaluation " + e.Evaluation
+	figures := fmt.Sprintf("the cost changes by %s [%s, %s], and the tolerance is %.4g",
+		figure(e.Difference.Value, "an unknown amount"), figure(e.Difference.Lower, "-Inf"), figure(e.Difference.Upper, "+Inf"), e.Tolerance)
+	switch e.Verdict {
+	case v1alpha1.VerdictFavourable:
+		return ""
+	case v1alpha1.VerdictUnfavourable:
+		return fmt.Sprintf("%s is Unfavourable: %s. Improve the plan.", subject, figures)
+	case v1alpha1.VerdictInconclusive:
+		return fmt.Sprintf("%s is Inconclusive: %s. More logs may decide.", subject, figures)
+	case v1alpha1.VerdictInfeasible:
+		return fmt.Sprintf("%s is Infeasible (InfeasibleEvaluation: %.40s): the logs cannot evaluate the plan, so there is no interval. Its status says what would help.", subject, e.Cause)
+	default:
+		return fmt.Sprintf("%s has no verdict for its present inputs (%.40s). See its status.", subject, cmp.Or(e.Cause, v1alpha1.ReasonEvaluating))
+	}
+}
+
+// unmet describes the first requirement that the evidence does not meet, or returns "".
+func unmet(require []v1alpha1.Requirement, evidence []Evidence) string {
+	for _, r := range require {
+		if slices.ContainsFunc(evidence, func(e Evidence) bool {
+			return e.Criterion == r.Criterion && (r.MaxTolerance == nil || e.Tolerance <= *r.MaxTolerance)
+		}) {
+			continue
+		}
+		wanted := "criterion " + quote(r.Criterion)
+		if r.MaxTolerance != nil {
+			wanted += fmt.Sprintf(" and a tolerance of at most %g", *r.MaxTolerance)
+		}
+		return "the gate requires a PlanEvaluation of this change with " + wanted + ", and there is none. Apply one."
+	}
+	return ""
+}
+
+func figure(x *float64, absent string) string {
+	if x == nil {
+		return absent
+	}
+	return fmt.Sprintf("%+.4g", *x)
+}
+
+// quote makes a user's text fit in a one-line message. It cuts the middle of a long
+// one, since an image's tag is at the end.
+func quote(text string) string {
+	const end = 40
+	quoted := strconv.QuoteToASCII(text)
+	if len(quoted) <= 2*end+len("...") {
+		return quoted
+	}
+	return quoted[:end] + "..." + quoted[len(quoted)-end:]
+}

@@ -1,0 +1,63 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// maxRevision is the length of the longest revision that a status can hold.
+const maxRevision = 512
+
+// Name returns the name of the gate that guards a workload.
+func Name(kind, workload string) string {
+	return strings.ToLower(kind) + "-" + workload
+}
+
+// A Workload is what a gate knows of its target. The zero value is an absent workload.
+type Workload struct {
+	Exists bool
+	// Revision is "" if the workload has none.
+	Revision string
+	// Enforced says that the admission policy covers it, or would once it is created.
+	Enforced bool
+}
+
+// Revision returns the value that source points to in a pod template, or "". The
+// admission policy reads it in the same way. A value that is too long for a status
+// counts as none, because a status that cannot be written would keep its old passes.
+func Revision(source v1alpha1.RevisionSource, template *corev1.PodTemplateSpec) string {
+	var revision string
+	switch pod := template.Spec; {
+	case source.Volume != "":
+		i := slices.IndexFunc(pod.Volumes, func(v corev1.Volume) bool { return v.Name == source.Volume })
+		if i >= 0 && pod.Volumes[i].ConfigMap != nil {
+			revision = pod.Volumes[i].ConfigMap.Name
+		}
+	case source.Container != "":
+		if i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == source.Container }); i >= 0 {
+			revision = pod.Containers[i].Image
+		}
+	default:
+		revision = template.Annotations[source.Annotation]
+	}
+	if len(revision) > maxRevision {
+		return ""
+	}
+	return revision
+}
+
+// place names what source points to.
+func place(source v1alpha1.RevisionSource) string {
+	switch {
+	case source.Volume != "":
+		return "ConfigMap volume " + quote(source.Volume)
+	case source.Container != "":
+		return "container " + quote(source.Container)
+	default:
+		return "annotation " + quote(source.Annotation)
+	}
+}
