@@ -1,0 +1,99 @@
+package logs
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A csvTable is the rows of a CSV file, in the file's order.
+type csvTable struct {
+	snapshot *snapshot
+	columns  Columns
+	tuning   tuning
+}
+
+func (t csvTable) pour(ctx context.Context, to sink) (skipped Skipped, err error) {
+	err = t.snapshot.read(ctx, func(raw io.Reader) error {
+		layout, chunks, err := t.readHeader(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
+		if err != nil {
+			return err
+		}
+		to.begin(layout.shape())
+		var marks decimalMarks
+		for p := range parseAll(layout, chunks, t.tuning.workers) {
+			if err := to.take(p.batch); err != nil {
+				return err
+			}
+			if p.err != nil {
+				return p.err
+			}
+			skipped.add(p.skipped)
+			marks.merge(p.numbers.marks)
+		}
+		return marks.check(layout)
+	})
+	return skipped, err
+}
+
+// readHeader returns the file's layout, and the text below its header.
+func (t csvTable) readHeader(text io.Reader) (layout, *chunker, error) {
+	source := t.snapshot.source.Name
+	top, err := fill(text, nil, maxRowBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return layout{}, nil, err
+	}
+	if len(bytes.TrimSpace(top)) == 0 {
+		return layout{}, nil, &InputError{Source: source, Problem: "is empty; a log needs a header and a row for each step"}
+	}
+	h := findHeader(source, top, slices.Concat(t.columns.Observed, t.columns.Actions))
+	if len(h.names) == 0 || h.end == maxRowBytes {
+		return layout{}, nil, &InputError{Source: source, Problem: fmt.Sprintf("has no CSV header in its first %d bytes", len(top))}
+	}
+	l, err := h.locate(t.columns)
+	below := io.MultiReader(bytes.NewReader(top[h.end:]), text)
+	return l, &chunker{r: below, size: t.tuning.chunkBytes, line: 1 + countLines(top[:h.end])}, err
+}
+
+// parseAll parses several chunks at once, and yields their parsers in the file's
+// order. No goroutine outlives the loop over it.
+func parseAll(l layout, chunks *chunker, workers int) iter.Seq[*parser] {
+	return func(yield func(*parser) bool) {
+		idle, busy := make(chan *parser, 2*workers), make(chan *parser, 2*workers)
+		for range cap(idle) {
+			idle <- &parser{layout: l, done: make(chan struct{}, 1)}
+		}
+		var running sync.WaitGroup
+		defer running.Wait()
+		defer close(idle)
+		running.Go(func() {
+			defer close(busy)
+			for p := range idle {
+				c, err := chunks.next(p.chunk.text)
+				running.Go(func() {
+					if p.parse(c); err != nil && !errors.Is(err, io.EOF) {
+						p.err = err
+					}
+					p.done <- struct{}{}
+				})
+				if busy <- p; err != nil {
+					return
+				}
+			}
+		})
+		for p := range busy {
+			if <-p.done; !yield(p) {
+				return
+			}
+			idle <- p
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package logs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"unicode/utf8"
+)
+
+// An InputError is a fault in a log, or in the columns asked of it. Reading the
+// same bytes again cannot help.
+type InputError struct {
+	Source string
+	// Row is the line of the file, counted from 1, or 0 for the log as a whole.
+	Row int64
+	// Column is empty unless the fault lies in one column.
+	Column  string
+	Problem string
+}
+
+func (e *InputError) Error() string {
+	place := []string{e.Source}
+	if e.Row > 0 {
+		place = append(place, fmt.Sprintf("row %d", e.Row))
+	}
+	if e.Column != "" {
+		place = append(place, fmt.Sprintf("column %q", e.Column))
+	}
+	return strings.Join(place, ", ") + ": " + e.Problem
+}
+
+// An UnavailableError is a failure that may pass: the source is not there yet,
+// could not be read to its end, or changed while it was read.
+type UnavailableError struct {
+	Source string
+	Err    error
+}
+
+func (e *UnavailableError) Error() string { return fmt.Sprintf("cannot read %s: %v", e.Source, e.Err) }
+
+func (e *UnavailableError) Unwrap() error { return e.Err }
+
+// unavailable classes an error that came from a source.
+func unavailable(source string, err error) error {
+	if _, ok := errors.AsType[*InputError](err); ok {
+		return err
+	}
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		err = path.Err // The source's name already says where.
+	}
+	return &UnavailableError{Source: source, Err: err}
+}
+
+// quote makes a log's own text safe and short enough for a message.
+func quote(text string) string {
+	const most = 40
+	if utf8.RuneCountInString(text) > most {
+		return fmt.Sprintf("%.*q…", most, text)
+	}
+	return fmt.Sprintf("%q", text)
+}

@@ -1,0 +1,88 @@
+package logs
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+var errUnordered = errors.New("the rows are out of order")
+
+// An order checks that rows come unit after unit, episode after episode, and by time.
+type order struct {
+	shape shape
+	last  row
+	// start is when the last row's episode began.
+	start float64
+	units map[string]struct{}
+	// episodes holds those of the last row's unit, and runs counts those of all.
+	episodes map[uint64]struct{}
+	runs     int
+}
+
+// A change is what a row begins.
+type change int
+
+const (
+	sameRun change = iota
+	newEpisode
+	newUnit
+)
+
+func (o *order) next(r row) (change, error) {
+	last := o.last
+	o.last = r
+	switch {
+	case o.runs == 0 || r.unit != last.unit:
+		if _, seen := o.units[r.unit]; seen {
+			return newUnit, errUnordered
+		}
+		if o.runs == 0 {
+			o.units = map[string]struct{}{}
+		}
+		o.units[strings.Clone(r.unit)] = struct{}{}
+		o.episodes = map[uint64]struct{}{}
+		return newUnit, o.begin(r)
+	case r.episode != last.episode:
+		if _, seen := o.episodes[r.episode]; seen || r.time < o.start {
+			return newEpisode, errUnordered
+		}
+		return newEpisode, o.begin(r)
+	case r.time < last.time:
+		return sameRun, errUnordered
+	case r.time == last.time && o.shape.time != "":
+		return sameRun, o.sameTime(last, r)
+	default:
+		return sameRun, nil
+	}
+}
+
+func (o *order) begin(r row) error {
+	o.episodes[r.episode] = struct{}{}
+	o.start = r.time
+	o.runs++
+	return o.shape.checkCounts(r, len(o.units), o.runs)
+}
+
+func (s shape) checkCounts(r row, units, runs int) error {
+	switch {
+	case units > maxUnits:
+		return &InputError{Source: s.source, Row: r.line, Column: s.unit, Problem: fmt.Sprintf("passes the limit of %d units", maxUnits)}
+	case runs > maxEpisodes:
+		return &InputError{Source: s.source, Row: r.line, Column: s.episode, Problem: fmt.Sprintf("passes the limit of %d episodes", maxEpisodes)}
+	default:
+		return nil
+	}
+}
+
+func (o *order) sameTime(a, b row) error {
+	advice := "remove the repeated row, or log time more finely"
+	if o.shape.episode == "" {
+		advice = "if time restarts with each episode, name that column in logs.columns.episode; else " + advice
+	}
+	if o.shape.unit == "" {
+		advice = "if they are of different units, name that column in logs.columns.unit; " + advice
+	}
+	return &InputError{Source: o.shape.source, Row: b.line, Column: o.shape.time,
+		Problem: fmt.Sprintf("has the same time as row %d; %s", a.line, advice)}
+}

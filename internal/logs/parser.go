@@ -1,0 +1,166 @@
+package logs
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A parser turns one chunk after another into a batch.
+type parser struct {
+	layout
+	done    chan struct{}
+	chunk   chunk
+	numbers numberParser
+	dates   dateParser
+
+	// batch holds the rows above the first fault, which is err.
+	batch   batch
+	skipped Skipped
+	err     error
+}
+
+func (p *parser) parse(c chunk) {
+	p.chunk, p.numbers, p.skipped = c, newNumberParser(c.text), Skipped{}
+	p.batch.reset()
+	p.err = p.parseRows()
+}
+
+func (p *parser) parseRows() error {
+	text := p.chunk.text
+	r := newCSVReader(text, p.separator)
+	for {
+		start := r.InputOffset()
+		cells, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		line := 0
+		if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
+			line = malformed.StartLine
+		} else {
+			line, _ = r.FieldPos(0)
+		}
+		at := p.chunk.firstLine + int64(line) - 1
+		raw := bytes.TrimLeft(text[start:r.InputOffset()], "\r\n")
+		switch {
+		case errors.Is(err, csv.ErrBareQuote):
+			return p.rowFault(at, absent, `has a quote inside a cell; put the cell in quotes and write that quote as ""`)
+		case len(raw) > maxRowBytes:
+			return p.rowFault(at, absent, fmt.Sprintf("is longer than the limit of %d bytes, or has a quote that never closes", maxRowBytes))
+		case err == nil && !slices.ContainsFunc(cells, hasText):
+		case p.unfinished(raw, cells):
+			p.skipped.Unfinished++
+		case err != nil:
+			return p.rowFault(at, absent, "has a quote that does not close at the end of its cell")
+		case len(cells) != len(p.names):
+			return p.ragged(at, len(cells))
+		default:
+			if err := p.parseRow(at, cells); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func hasText(cell string) bool { return strings.TrimSpace(cell) != "" }
+
+// unfinished reports whether a row is the file's last, has no line's end, and so may
+// lack part of a cell that is wanted: "0.12" could be the start of "0.125e-3".
+func (p *parser) unfinished(raw []byte, cells []string) bool {
+	last := raw[len(raw)-1]
+	if last == '\n' || last == '\r' || bytes.IndexByte(raw, '\n') >= 0 {
+		return false
+	}
+	return len(cells) < len(p.names) || len(cells) == len(p.names) && last != '"' && p.uses(len(cells)-1)
+}
+
+func (p *parser) rowFault(line int64, place int, problem string) error {
+	return &InputError{Source: p.source, Row: line, Column: p.name(place), Problem: problem}
+}
+
+func (p *parser) ragged(line int64, cells int) error {
+	counts := fmt.Sprintf("the row has %d cells where the header has %d", cells, len(p.names))
+	if cells < len(p.names) {
+		return p.rowFault(line, cells, "has no cell: "+counts)
+	}
+	return p.rowFault(line, len(p.names)-1, fmt.Sprintf("is not the last cell: %s; put a cell that holds %q in quotes", counts, p.separator))
+}
+
+func (p *parser) parseRow(line int64, cells []string) error {
+	r := row{line: line}
+	placed, err := p.parseKeys(&r, cells)
+	if err != nil {
+		return err
+	}
+	values := p.batch.values
+	emptyStates, emptyActions := 0, 0
+	for i, place := range p.values {
+		cell := strings.TrimSpace(cells[place])
+		value, ok := math.NaN(), true
+		switch {
+		case cell != "":
+			value, ok = p.numbers.parse(cell, spot{line, place})
+		case i < p.observed:
+			emptyStates++
+		default:
+			emptyActions++
+		}
+		if !ok {
+			return p.rowFault(line, place, explainNumber(cell, p.name(place)))
+		}
+		values = append(values, value)
+	}
+	switch {
+	case !placed:
+		p.skipped.EmptyCell++
+		return nil
+	case emptyStates+emptyActions == 0:
+	case emptyStates == 0 && emptyActions == len(p.values)-p.observed:
+		r.content = actionless
+	default:
+		r.content = incomplete
+	}
+	p.batch.rows, p.batch.values = append(p.batch.rows, r), values
+	return nil
+}
+
+// parseKeys reads a row's time, unit and episode, and reports whether all are there.
+// Leaving out a row that lacks one is safe only where time shows the gap.
+func (p *parser) parseKeys(r *row, cells []string) (placed bool, err error) {
+	for _, place := range [...]int{p.time, p.unit, p.episode} {
+		if place == absent {
+			continue
+		}
+		switch cell := strings.TrimSpace(cells[place]); {
+		case cell == "" && p.time == absent:
+			return false, p.rowFault(r.line, place, "is empty, so the row's run is unknown; fill it in, or name a time column in logs.columns.time")
+		case cell == "":
+			return false, nil
+		case place == p.episode:
+			r.episode = xxhash.Sum64String(cell)
+		case place == p.unit && len(cell) > maxUnitBytes:
+			return false, p.rowFault(r.line, place, fmt.Sprintf("is longer than the limit of %d bytes for a unit's name", maxUnitBytes))
+		case place == p.unit:
+			r.unit = cell
+		default:
+			var ok bool
+			if looksLikeDate(cell) {
+				r.time, ok = p.dates.parse(cell)
+			} else {
+				r.time, ok = p.numbers.parse(cell, spot{r.line, place})
+			}
+			if !ok {
+				return false, p.rowFault(r.line, place, explainTime(cell, p.name(place)))
+			}
+		}
+	}
+	return true, nil
+}

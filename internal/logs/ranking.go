@@ -1,0 +1,61 @@
+package logs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A ranking is the sink that learns the order in which a log's runs are to be read:
+// units by name, and a unit's episodes by start time, then by appearance.
+type ranking struct {
+	shape shape
+	units map[string]string
+	index map[runKey]int
+	runs  []run
+}
+
+type runKey struct {
+	unit    string
+	episode uint64
+}
+
+type run struct {
+	runKey
+	start float64
+}
+
+func (k *ranking) begin(s shape) {
+	*k = ranking{shape: s, units: map[string]string{}, index: map[runKey]int{}}
+}
+
+func (k *ranking) take(b batch) error {
+	for _, r := range b.rows {
+		if i, seen := k.index[runKey{r.unit, r.episode}]; seen {
+			k.runs[i].start = min(k.runs[i].start, r.time)
+			continue
+		}
+		unit, seen := k.units[r.unit]
+		if !seen {
+			unit = strings.Clone(r.unit) // The original would keep its whole row in memory.
+			k.units[unit] = unit
+		}
+		key := runKey{unit, r.episode}
+		k.index[key] = len(k.runs)
+		k.runs = append(k.runs, run{key, r.time})
+		if err := k.shape.checkCounts(r, len(k.units), len(k.runs)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settle puts the runs in order. Shorter names go first, so that unit 9 precedes unit 10.
+func (k *ranking) settle() {
+	slices.SortStableFunc(k.runs, func(a, b run) int {
+		return cmp.Or(cmp.Compare(len(a.unit), len(b.unit)), cmp.Compare(a.unit, b.unit), cmp.Compare(a.start, b.start))
+	})
+	for i, r := range k.runs {
+		k.index[r.runKey] = i
+	}
+}

@@ -1,0 +1,52 @@
+package logs
+
+import "context"
+
+// A row is a logged row without its values.
+type row struct {
+	line int64
+	time float64
+	unit string
+	// episode is a hash of the label, since a log may have millions.
+	episode uint64
+	content content
+}
+
+// content says how much of a row is there.
+type content uint8
+
+const (
+	whole content = iota
+	// actionless rows have every state and no action.
+	actionless
+	// incomplete rows have a place in their run, and an empty cell.
+	incomplete
+)
+
+// A batch is some rows, and their values one row after another.
+type batch struct {
+	rows   []row
+	values []float64
+}
+
+func (b *batch) reset() { b.rows, b.values = b.rows[:0], b.values[:0] }
+
+// A shape says what a log's rows hold.
+type shape struct {
+	source string
+	width  int
+	// time, unit and episode name those columns, or are empty.
+	time, unit, episode string
+}
+
+// A sink takes a table's shape, then its batches. A batch is valid during the call.
+type sink interface {
+	begin(shape)
+	take(batch) error
+}
+
+// A table is a log's rows before they are cut into runs.
+type table interface {
+	// pour gives every row to the sink, and counts those that have no place in a run.
+	pour(context.Context, sink) (Skipped, error)
+}

@@ -1,0 +1,138 @@
+package logs
+
+import "github.com/plangate/plangate/evaluation"
+
+// blockRows bounds a block. It is fixed so that sums round alike on every machine.
+const blockRows = 4096
+
+// A cutter is the sink that cuts ordered rows into blocks of consecutive steps.
+type cutter struct {
+	visit func(evaluation.Block) error
+	shape shape
+	order order
+
+	// pilot holds the first rows back until they have set the clock.
+	pilot batch
+	clock *clock
+	// tick is the last row's, and shift how far its episode was moved to follow the one before.
+	tick, shift int64
+
+	block evaluation.Block
+	// link is how the next kept row follows the last, and begins what it is the first of.
+	link   evaluation.Link
+	begins change
+
+	summary Summary
+}
+
+func (c *cutter) begin(s shape) { c.shape, c.order = s, order{shape: s} }
+
+func (c *cutter) take(b batch) error {
+	if c.clock == nil {
+		n := min(len(b.rows), pilotRows-len(c.pilot.rows))
+		c.pilot.rows = append(c.pilot.rows, b.rows[:n]...)
+		c.pilot.values = append(c.pilot.values, b.values[:n*c.shape.width]...)
+		if len(c.pilot.rows) < pilotRows {
+			return nil
+		}
+		if err := c.setClock(); err != nil {
+			return err
+		}
+		b = batch{rows: b.rows[n:], values: b.values[n*c.shape.width:]}
+	}
+	for i, r := range b.rows {
+		if err := c.place(r); err != nil {
+			return err
+		}
+		if err := c.add(r.content, b.values[i*c.shape.width:][:c.shape.width]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *cutter) setClock() error {
+	c.clock = new(newClock(c.pilot.rows))
+	return c.take(c.pilot)
+}
+
+// place finds a row's tick, and how it follows the row before.
+func (c *cutter) place(r row) error {
+	interval := r.time - c.order.last.time
+	change, err := c.order.next(r)
+	if err != nil {
+		return err
+	}
+	c.begins = max(c.begins, change)
+	switch {
+	case change == newUnit:
+		c.tick, c.shift = c.clock.tick(r.time), 0
+	case change == newEpisode:
+		c.tick = max(c.tick+1, c.clock.tick(r.time))
+		c.shift = c.tick - c.clock.tick(r.time)
+	case c.shape.time == "" || c.clock.adjacent(interval, r.line):
+		c.tick++
+	default:
+		c.tick = max(c.tick+1, c.clock.tick(r.time)+c.shift)
+		c.link = evaluation.Resumes
+		c.summary.Gaps++
+	}
+	return nil
+}
+
+// add puts the row just placed in a block, or skips it.
+func (c *cutter) add(has content, values []float64) error {
+	if has == incomplete {
+		c.summary.Skipped.EmptyCell++
+		c.link = evaluation.Resumes
+		return nil
+	}
+	if c.begins != sameRun {
+		c.link = evaluation.Starts
+		if c.begins == newUnit && c.shape.unit != "" {
+			c.summary.Units++
+		}
+		if c.shape.episode != "" {
+			c.summary.Episodes++
+		}
+	}
+	if c.link != evaluation.Continues || len(c.block.Values) == blockRows*len(values) {
+		if err := c.flush(); err != nil {
+			return err
+		}
+		c.block = evaluation.Block{Values: c.block.Values[:0], Link: c.link, Unit: c.summary.Units, Episode: c.summary.Episodes, Tick: c.tick}
+	}
+	c.block.Values = append(c.block.Values, values...)
+	c.summary.Kept++
+	c.link, c.begins = evaluation.Continues, sameRun
+	if has == actionless {
+		c.link = evaluation.Resumes
+	}
+	return nil
+}
+
+func (c *cutter) flush() error {
+	if len(c.block.Values) == 0 {
+		return nil
+	}
+	return c.visit(c.block)
+}
+
+// finish yields the rows still held, and sums up with those that the table left out.
+func (c *cutter) finish(unplaced Skipped) (Summary, error) {
+	if c.clock == nil {
+		if err := c.setClock(); err != nil {
+			return Summary{}, err
+		}
+	}
+	s := c.summary
+	s.Skipped.add(unplaced)
+	s.Read, s.Step = s.Kept+s.Skipped.Total(), c.clock.seconds()
+	if s.Kept == 0 {
+		return s, &InputError{Source: c.shape.source, Problem: s.Skipped.explainEmpty()}
+	}
+	if err := c.clock.check(c.shape); err != nil {
+		return s, err
+	}
+	return s, c.flush()
+}

@@ -1,0 +1,132 @@
+package logs
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+)
+
+// A sortedTable is another table's rows in order. It keeps them as sorted parts, all
+// but the last in a temporary file, and merges those each time it is poured.
+type sortedTable struct {
+	ranking   ranking
+	unplaced  Skipped
+	partBytes int
+	pending   []byte
+	parts     []*io.SectionReader
+	spool     *os.File
+	spooled   int64
+}
+
+// load reads the table twice: for the order of its runs, then for its rows.
+func (t *sortedTable) load(ctx context.Context, from table) (err error) {
+	if _, err = from.pour(ctx, &t.ranking); err != nil {
+		return err
+	}
+	t.ranking.settle()
+	if t.unplaced, err = from.pour(ctx, t); err != nil {
+		return err
+	}
+	last := t.sortPending()
+	t.parts, t.pending = append(t.parts, io.NewSectionReader(bytes.NewReader(last), 0, int64(len(last)))), nil
+	return nil
+}
+
+func (t *sortedTable) begin(shape) {}
+
+func (t *sortedTable) take(b batch) error {
+	width := t.ranking.shape.width
+	for i, r := range b.rows {
+		t.pending = appendRecord(t.pending, t.ranking.index[runKey{r.unit, r.episode}], r, b.values[i*width:][:width])
+		if len(t.pending) >= t.partBytes {
+			if err := t.spill(); err != nil {
+				return t.failed(err)
+			}
+		}
+	}
+	return nil
+}
+
+// sortPending empties the pending records, and returns them in order.
+func (t *sortedTable) sortPending() []byte {
+	records := slices.Collect(slices.Chunk(t.pending, recordBytes(t.ranking.shape)))
+	slices.SortFunc(records, func(a, b []byte) int { return record(a).compare(b) })
+	t.pending = t.pending[:0]
+	return slices.Concat(records...)
+}
+
+func (t *sortedTable) spill() (err error) {
+	if t.spool == nil {
+		if t.spool, err = os.CreateTemp("", "plangate-sort-"); err != nil {
+			return err
+		}
+		// Where an open file can be removed, not even a killed process leaves it behind.
+		_ = os.Remove(t.spool.Name())
+	}
+	n, err := t.spool.Write(t.sortPending())
+	t.parts = append(t.parts, io.NewSectionReader(t.spool, t.spooled, int64(n)))
+	t.spooled += int64(n)
+	return err
+}
+
+func (t *sortedTable) close() {
+	if t.spool != nil {
+		_ = t.spool.Close()
+		_ = os.Remove(t.spool.Name())
+	}
+}
+
+func (t *sortedTable) failed(err error) error {
+	return &UnavailableError{Source: t.ranking.shape.source, Err: fmt.Errorf("sorting its rows in a temporary file: %w", err)}
+}
+
+// A cursor is a part's least record that is not yet poured.
+type cursor struct {
+	record record
+	rest   *bufio.Reader
+}
+
+func (t *sortedTable) pour(ctx context.Context, to sink) (Skipped, error) {
+	to.begin(t.ranking.shape)
+	// queue is kept in order, least record first.
+	var queue []cursor
+	advance := func(c cursor) error {
+		if _, err := io.ReadFull(c.rest, c.record); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return t.failed(err)
+		}
+		i, _ := slices.BinarySearchFunc(queue, c, func(a, b cursor) int { return a.record.compare(b.record) })
+		queue = slices.Insert(queue, i, c)
+		return nil
+	}
+	for _, part := range t.parts {
+		rest := bufio.NewReaderSize(io.NewSectionReader(part, 0, part.Size()), int(min(part.Size(), pageBytes)))
+		if err := advance(cursor{make(record, recordBytes(t.ranking.shape)), rest}); err != nil {
+			return Skipped{}, err
+		}
+	}
+	var b batch
+	for len(queue) > 0 {
+		if err := ctx.Err(); err != nil {
+			return Skipped{}, err
+		}
+		for b.reset(); len(queue) > 0 && len(b.rows) < blockRows; {
+			least := queue[0]
+			least.record.appendTo(&b, t.ranking.runs)
+			queue = slices.Delete(queue, 0, 1)
+			if err := advance(least); err != nil {
+				return Skipped{}, err
+			}
+		}
+		if err := to.take(b); err != nil {
+			return Skipped{}, err
+		}
+	}
+	return t.unplaced, nil
+}

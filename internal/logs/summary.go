@@ -1,0 +1,48 @@
+package logs
+
+// A Summary describes one whole scan of a log.
+type Summary struct {
+	// Read counts the rows below the header, blank ones apart. It is Kept plus
+	// the rows of Skipped.
+	Read, Kept int64
+	Skipped    Skipped
+	// Gaps counts the places where time jumps by more than a step within a run.
+	Gaps int64
+	// Units and Episodes are 0 in a log without such a column.
+	Units, Episodes int
+	// Step is the typical time between rows, or 0 in a log without time. It is in
+	// seconds for dates and Unix times, else in the column's own unit.
+	Step float64
+	// Sorted says that the rows were out of order, and were sorted.
+	Sorted bool
+	// Digest identifies the bytes read, as "sha256:" and 64 hex digits.
+	Digest string
+}
+
+// Skipped counts the rows left out, by cause.
+type Skipped struct {
+	// EmptyCell counts rows with an empty cell.
+	EmptyCell int64
+	// Unfinished is 1 if the last line may have been cut short by its writer.
+	Unfinished int64
+}
+
+// Total counts the rows left out for any cause.
+func (s Skipped) Total() int64 { return s.EmptyCell + s.Unfinished }
+
+func (s *Skipped) add(more Skipped) {
+	s.EmptyCell += more.EmptyCell
+	s.Unfinished += more.Unfinished
+}
+
+// explainEmpty says why a log that skipped these rows has none left.
+func (s Skipped) explainEmpty() string {
+	switch {
+	case s.EmptyCell > 0:
+		return "is empty of whole rows: every row has an empty cell"
+	case s.Unfinished > 0:
+		return "is empty but for one row, which has no line end and may be cut short"
+	default:
+		return "is empty below its header; a log needs a row for each step"
+	}
+}
