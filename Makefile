@@ -1,8 +1,53 @@
-CONTROLLER_GEN := bin/controller-gen
+SHELL := bash
+.SHELLFLAGS := -eu -o pipefail -c
+.DEFAULT_GOAL := help
+
+CONTROLLER_GEN_VERSION := v0.23.0
+GOLANGCI_LINT_VERSION := 2.12.2
+
+CONTROLLER_GEN := bin/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-gen
+GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+GENERATED := api/v1alpha1/zz_generated.deepcopy.go config/crd/plangate.dev_*.yaml config/rbac/role.yaml docs/fields.md
+
+.PHONY: help
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+.PHONY: build
+build: ## Build plangate and plangate-operator into bin/
+	CGO_ENABLED=0 go build -o bin/ ./cmd/...
+
+.PHONY: test
+test: ## Run every test, first installing a Kubernetes control plane if there is none
+	assets=$$(hack/control-plane-binaries.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m ./...
+
+.PHONY: demo
+demo: ## Show the gate at work on a local API server
+	@hack/demo.sh
+
+.PHONY: lint
+lint: $(GOLANGCI_LINT) ## Vet and lint all code, tests included
+	go vet ./...
+	$(GOLANGCI_LINT) run ./...
 
 .PHONY: generate
-generate: $(CONTROLLER_GEN) ## Write the deep copies, CRDs and RBAC from the Go source
+generate: $(CONTROLLER_GEN) ## Write the deep copies, CRDs, RBAC and field reference from the Go source
 	$(CONTROLLER_GEN) object crd:allowDangerousTypes=true paths=./api/... output:crd:dir=config/crd
+	$(CONTROLLER_GEN) rbac:roleName=plangate-operator 'paths={./controllers/...,./cmd/plangate-operator/...}' output:rbac:dir=config/rbac
+	go run ./hack/fields docs/fields.md
+
+.PHONY: check-generated
+check-generated: ## Fail if generate changes anything
+	@before=$$(cksum $(GENERATED)); $(MAKE) --no-print-directory generate; \
+	diff <(echo "$$before") <(cksum $(GENERATED)) || { echo "Generated files were out of date: commit the result of make generate." >&2; exit 1; }
 
 $(CONTROLLER_GEN):
-	GOBIN=$(CURDIR)/bin go install sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0
+	GOBIN=$(abspath $(@D)) go install sigs.k8s.io/controller-tools/cmd/controller-gen@$(CONTROLLER_GEN_VERSION)
+
+# conda-forge's build, where it can be had, saves minutes of compiling.
+$(GOLANGCI_LINT):
+	if command -v micromamba >/dev/null; then \
+	  micromamba create --yes --quiet --no-deps --prefix $(abspath $(@D)/..) --override-channels --channel conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION); \
+	else \
+	  GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION); \
+	fi

@@ -12,8 +12,11 @@ const (
 	// ConditionInfeasibleEvaluation is True if they cannot. Like Certified, it then
 	// has the refusal's reason, such as PlanUnstable.
 	ConditionInfeasibleEvaluation = "InfeasibleEvaluation"
-	// ConditionGated is False if the RolloutGate of the rolloutRef holds nothing.
+	// ConditionGated is present, and False, while the RolloutGate holds nothing.
 	ConditionGated = "Gated"
+	// ConditionRolledOut is present, and True, from when the revision goes live until
+	// the workload returns to the one that the pass leads away from.
+	ConditionRolledOut = "RolledOut"
 	// ConditionReady is True for a Favourable verdict or a live revision. Gates
 	// read the verdict, never this.
 	ConditionReady = "Ready"

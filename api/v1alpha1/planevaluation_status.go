@@ -57,7 +57,7 @@ type Certificate struct {
 	Method string `json:"method"`
 	// Whether the logs can evaluate the plan.
 	Certified bool `json:"certified"`
-	// The number of transitions or, over a horizon, of episodes.
+	// The number of transitions or, for PDIS, of episodes.
 	Samples int64 `json:"samples"`
 	// log(1 + χ²) of the method's weights.
 	// +optional

@@ -200,6 +200,12 @@ type RolloutRef struct {
 	// +kubebuilder:validation:MaxLength=512
 	// +optional
 	Revision string `json:"revision,omitempty"`
+	// What this evaluation measures, for a RolloutGate that requires several.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:default=cost
+	// +optional
+	Criterion string `json:"criterion,omitempty"`
 }
 
 // From returns the revision that this evaluation's pass leads away from, or ""

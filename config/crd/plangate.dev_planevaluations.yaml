@@ -289,6 +289,13 @@ spec:
                     enum:
                     - apps
                     type: string
+                  criterion:
+                    default: cost
+                    description: What this evaluation measures, for a RolloutGate
+                      that requires several.
+                    maxLength: 63
+                    minLength: 1
+                    type: string
                   from:
                     description: The revision that the pass leads away from. If absent,
                       the name in loggerRef.
@@ -386,8 +393,7 @@ spec:
                       It decides nothing.
                     type: number
                   samples:
-                    description: The number of transitions or, over a horizon, of
-                      episodes.
+                    description: The number of transitions or, for PDIS, of episodes.
                     format: int64
                     type: integer
                   smoothing:
@@ -534,6 +540,10 @@ spec:
                         type: string
                       episodes:
                         description: The episodes or windows that reach the horizon.
+                        format: int64
+                        type: integer
+                      gaps:
+                        description: The places where time jumps by more than a step.
                         format: int64
                         type: integer
                       rowsKept:

@@ -13,23 +13,17 @@ import (
 // error can quote the logs, and a refused write would leave the old status.
 const maxMessage = 4096
 
-// A Release says why a revision needs no verdict any more.
-type Release struct {
-	// Reason is RolledOut or Overridden.
-	Reason, Message string
-}
-
-// Summarize derives Ready, Reconciling and Stalled from Evaluated, so that at most
+// summarize derives Ready, Reconciling and Stalled from Evaluated, so that at most
 // one of them is True. A release, which may be nil, makes that one Ready.
-func Summarize(status *v1alpha1.PlanEvaluationStatus, release *Release) {
+func summarize(status *v1alpha1.PlanEvaluationStatus, released *release) {
 	evaluated := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionEvaluated)
 	if evaluated == nil {
 		return
 	}
 	state, reason, message := v1alpha1.ConditionStalled, evaluated.Reason, evaluated.Message
 	switch {
-	case release != nil:
-		state, reason, message = v1alpha1.ConditionReady, release.Reason, release.Message
+	case released != nil:
+		state, reason, message = v1alpha1.ConditionReady, released.reason, released.message
 	case status.Verdict == v1alpha1.VerdictFavourable:
 		state = v1alpha1.ConditionReady
 	case evaluated.Status == metav1.ConditionUnknown:
@@ -61,7 +55,7 @@ func (j *Job) Settled() bool {
 // conclude sets Evaluated from the finding and remedy, and what follows from it.
 func (r *Report) conclude(evaluated metav1.ConditionStatus, reason string) {
 	setCondition(&r.Status, v1alpha1.ConditionEvaluated, evaluated, reason, r.Finding+" "+r.Remedy)
-	Summarize(&r.Status, nil)
+	summarize(&r.Status, nil)
 }
 
 // setCertified sets Certified and its opposite from the finding and, for a

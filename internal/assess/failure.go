@@ -137,7 +137,7 @@ func (j *Job) locate(err error) error {
 }
 
 func is[E error](err error) bool {
-	_, ok := errors.AsType[E](err) //nolint:errcheck // the value is the error itself
+	_, ok := errors.AsType[E](err)
 	return ok
 }
 

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+
+	"github.com/plangate/plangate/controllers"
+)
+
+type settings struct {
+	kubeconfig                   string
+	metricsAddress, probeAddress string
+	leaderElect                  bool
+	leaseNamespace               string
+	evaluations                  controllers.EvaluationOptions
+	logging                      zap.Options
+}
+
+// parseFlags reads the command line, and writes help to usage.
+func parseFlags(args []string, usage io.Writer) (settings, error) {
+	var s settings
+	flags := flag.NewFlagSet("plangate-operator", flag.ContinueOnError)
+	flags.SetOutput(usage)
+	flags.StringVar(&s.kubeconfig, "kubeconfig", "", "kubeconfig `file` (default: $KUBECONFIG, ~/.kube/config, then the pod's service account)")
+	flags.StringVar(&s.metricsAddress, "metrics-bind-address", "0", "`address` of /metrics; 0 turns it off")
+	flags.StringVar(&s.probeAddress, "health-probe-bind-address", "0", "`address` of /healthz and /readyz; 0 turns them off")
+	flags.BoolVar(&s.leaderElect, "leader-elect", false, "work only while holding the lease, so that several replicas can run")
+	flags.StringVar(&s.leaseNamespace, "leader-election-namespace", "", "`namespace` of the lease (default: the pod's, or the kubeconfig's)")
+	flags.StringVar(&s.evaluations.LogsDir, "logs-dir", "", "`folder` with one folder of logs for each namespace, where spec.logs.path starts")
+	flags.IntVar(&s.evaluations.Concurrency, "max-concurrent-evaluations", 2, "most evaluations that run at once")
+	flags.DurationVar(&s.evaluations.Timeout, "evaluation-timeout", 10*time.Minute, "longest that one evaluation may run")
+	s.logging.BindFlags(flags)
+	if err := flags.Parse(args); err != nil {
+		return s, err
+	}
+
+	switch {
+	case flags.NArg() > 0:
+		return s, fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	case s.evaluations.Concurrency < 1:
+		return s, errors.New("--max-concurrent-evaluations must be at least 1")
+	case s.evaluations.Timeout <= 0:
+		return s, errors.New("--evaluation-timeout must be positive")
+	}
+	if dir := s.evaluations.LogsDir; dir != "" {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return s, fmt.Errorf("--logs-dir: %s is not a folder", dir)
+		}
+	}
+	return s, nil
+}

@@ -1,0 +1,16 @@
+# The whole installation. The namespace is not a setting: the admission policy leaves
+# plangate-system out by name, so that it can never refuse the operator itself.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+# In the order given: the policy refuses workloads while its CRD is missing.
+sortOptions:
+  order: fifo
+resources:
+- ../crd
+- namespace.yaml
+- ../rbac
+- operator.yaml
+- ../admission
+labels:
+- pairs:
+    app.kubernetes.io/part-of: plangate

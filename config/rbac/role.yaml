@@ -1,0 +1,86 @@
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: plangate-operator
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - admissionregistration.k8s.io
+  resources:
+  - validatingadmissionpolicies
+  - validatingadmissionpolicybindings
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - plangate
+  resources:
+  - validatingadmissionpolicybindings
+  verbs:
+  - patch
+- apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - rolloutgates.plangate.dev
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - get
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - plangate.dev
+  resources:
+  - planevaluations
+  - plans
+  - plantmodels
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - plangate.dev
+  resources:
+  - planevaluations/status
+  - rolloutgates/status
+  verbs:
+  - update
+- apiGroups:
+  - plangate.dev
+  resources:
+  - rolloutgates
+  verbs:
+  - create
+  - get
+  - list
+  - watch

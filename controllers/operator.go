@@ -1,0 +1,54 @@
+// Package controllers holds the reconcilers, and puts them together as the operator.
+package controllers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// NewOperator returns a manager with every controller, ready to start. It sets the
+// options' scheme and cache.
+func NewOperator(ctx context.Context, config *rest.Config, options manager.Options, evaluations EvaluationOptions) (manager.Manager, error) {
+	options.Scheme = runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme)); err != nil {
+		return nil, err
+	}
+	options.Cache = cache.Options{
+		DefaultTransform: cache.TransformStripManagedFields(),
+		ByObject:         map[client.Object]cache.ByObject{&corev1.ConfigMap{}: {Transform: keepIdentity}},
+	}
+	mgr, err := manager.New(config, options)
+	if err != nil {
+		return nil, fmt.Errorf("connect to the cluster: %w", err)
+	}
+	if err := SetupPlanEvaluations(ctx, mgr, evaluations); err != nil {
+		return nil, fmt.Errorf("watch PlanEvaluations (are the CRDs installed?): %w", err)
+	}
+	if err := SetupRolloutGates(ctx, mgr); err != nil {
+		return nil, fmt.Errorf("watch RolloutGates: %w", err)
+	}
+	return mgr, nil
+}
+
+// keepIdentity drops the metadata that can be large: kubectl apply copies a
+// ConfigMap's whole content into an annotation. Its signature is client-go's.
+func keepIdentity(cached any) (any, error) {
+	if object, ok := cached.(metav1.Object); ok {
+		object.SetAnnotations(nil)
+		object.SetLabels(nil)
+		object.SetManagedFields(nil)
+	}
+	return cached, nil
+}

@@ -1,0 +1,131 @@
+package controllers
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/assess"
+)
+
+// maxEventNote is the API server's limit on an event's message, in bytes.
+const maxEventNote = 1024
+
+// +kubebuilder:rbac:groups=plangate.dev,resources=planevaluations;plantmodels;plans;rolloutgates,verbs=get;list;watch
+// +kubebuilder:rbac:groups=plangate.dev,resources=planevaluations/status,verbs=update
+// +kubebuilder:rbac:groups="",resources=configmaps,verbs=get;list;watch
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// evaluationReconciler keeps each PlanEvaluation's status true to its inputs. It
+// never waits for an evaluation, so a verdict is withdrawn as soon as its inputs
+// change, however many evaluations are queued.
+type evaluationReconciler struct {
+	client client.Client
+	// store has no namespace yet.
+	store  clusterStore
+	runner *runner
+	events events.EventRecorder
+}
+
+// Reconcile implements reconcile.Reconciler.
+func (r *evaluationReconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	e := &v1alpha1.PlanEvaluation{}
+	if err := r.client.Get(ctx, request.NamespacedName, e); err != nil {
+		r.runner.stop(request.NamespacedName)
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	gate, err := r.gateOf(ctx, e)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	rollout := assess.RolloutOf(e, gate)
+	status, retry := r.answer(ctx, e, rollout)
+	if err := r.write(ctx, e, rollout.Annotate(status)); err != nil {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{}, retry
+}
+
+// answer returns the status that e's inputs call for, and starts or stops its
+// evaluation to match. With an error, the status says that a look-up failed.
+func (r *evaluationReconciler) answer(ctx context.Context, e *v1alpha1.PlanEvaluation, rollout assess.Rollout) (v1alpha1.PlanEvaluationStatus, error) {
+	key := client.ObjectKeyFromObject(e)
+	if rollout.Frozen() {
+		r.runner.stop(key)
+		return e.Status, nil
+	}
+	job, err := assess.Resolve(ctx, r.store.in(e.Namespace), e)
+	switch {
+	case err != nil:
+		r.runner.stop(key)
+		report := assess.Failed(e, err)
+		if report.Retry() {
+			return report.Status, err
+		}
+		return report.Status, nil
+	case job.Settled():
+		r.runner.stop(key)
+		return e.Status, nil
+	default:
+		return r.runner.status(key, question{e.UID, e.Generation, job.Digests}, job), nil
+	}
+}
+
+// gateOf returns the gate of e's workload, or nil if there is none.
+func (r *evaluationReconciler) gateOf(ctx context.Context, e *v1alpha1.PlanEvaluation) (*v1alpha1.RolloutGate, error) {
+	if e.Spec.RolloutRef == nil {
+		return nil, nil
+	}
+	gate := &v1alpha1.RolloutGate{}
+	if err := r.client.Get(ctx, client.ObjectKey{Namespace: e.Namespace, Name: gateNameOf(e)}, gate); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return gate, nil
+}
+
+// write stores the status if it says anything new.
+func (r *evaluationReconciler) write(ctx context.Context, e *v1alpha1.PlanEvaluation, status v1alpha1.PlanEvaluationStatus) error {
+	before := e.Status
+	for i, now := range status.Conditions {
+		if was := meta.FindStatusCondition(before.Conditions, now.Type); was != nil && was.Status == now.Status {
+			status.Conditions[i].LastTransitionTime = was.LastTransitionTime
+		}
+	}
+	if equality.Semantic.DeepEqual(before, status) {
+		return nil
+	}
+	e.Status = status
+	if err := r.client.Status().Update(ctx, e); err != nil {
+		// After a conflict the cache is behind, and catching up reconciles again.
+		return client.IgnoreNotFound(ignoreConflict(err))
+	}
+	r.announce(e, before.Conditions)
+	return nil
+}
+
+// announce records an event for each change that a user would want to hear of.
+func (r *evaluationReconciler) announce(e *v1alpha1.PlanEvaluation, before []metav1.Condition) {
+	for _, now := range e.Status.Conditions {
+		if now.Type != v1alpha1.ConditionReady && now.Type != v1alpha1.ConditionGated {
+			continue
+		}
+		if slices.ContainsFunc(before, func(was metav1.Condition) bool {
+			return was.Type == now.Type && was.Reason == now.Reason && was.Message == now.Message
+		}) {
+			continue
+		}
+		severity := corev1.EventTypeWarning
+		if now.Status == metav1.ConditionTrue || now.Reason == v1alpha1.ReasonEvaluating {
+			severity = corev1.EventTypeNormal
+		}
+		r.events.Eventf(e, nil, severity, now.Reason, "Evaluate", "%s", assess.Clip(now.Message, maxEventNote))
+	}
+}

@@ -1,0 +1,91 @@
+package controllers
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/gate"
+)
+
+// dependencyIndex finds evaluations by the "Kind/name" of what they depend on.
+const dependencyIndex = "dependencies"
+
+// EvaluationOptions bounds what evaluations may use.
+type EvaluationOptions struct {
+	// LogsDir has a folder of logs for each namespace. If it is empty, no path can be read.
+	LogsDir string
+	// Concurrency is the most evaluations that run at once.
+	Concurrency int
+	// Timeout bounds one evaluation, from when its turn comes.
+	Timeout time.Duration
+}
+
+// SetupPlanEvaluations adds the PlanEvaluation controller to a manager.
+func SetupPlanEvaluations(ctx context.Context, mgr manager.Manager, options EvaluationOptions) error {
+	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.PlanEvaluation{}, dependencyIndex, dependenciesOf); err != nil {
+		return err
+	}
+	r := &evaluationReconciler{
+		client: mgr.GetClient(),
+		store:  clusterStore{cached: mgr.GetClient(), direct: mgr.GetAPIReader(), logsDir: options.LogsDir},
+		runner: newRunner(options.Concurrency, options.Timeout),
+		events: mgr.GetEventRecorder("plangate"),
+	}
+	return builder.ControllerManagedBy(mgr).
+		For(&v1alpha1.PlanEvaluation{}).
+		Watches(&v1alpha1.PlantModel{}, r.dependents("PlantModel")).
+		Watches(&v1alpha1.Plan{}, r.dependents("Plan")).
+		Watches(&v1alpha1.RolloutGate{}, r.dependents("RolloutGate")).
+		WatchesMetadata(&corev1.ConfigMap{}, r.dependents("ConfigMap")).
+		WatchesRawSource(r.runner).
+		Complete(r)
+}
+
+func dependenciesOf(object client.Object) []string {
+	e, ok := object.(*v1alpha1.PlanEvaluation)
+	if !ok {
+		return nil
+	}
+	spec := e.Spec
+	keys := []string{"PlantModel/" + spec.PlantRef.Name, "Plan/" + spec.PlanRef.Name}
+	if spec.LoggerRef != nil {
+		keys = append(keys, "Plan/"+spec.LoggerRef.Name)
+	}
+	if spec.Logs != nil && spec.Logs.ConfigMapRef != nil {
+		keys = append(keys, "ConfigMap/"+spec.Logs.ConfigMapRef.Name)
+	}
+	if spec.RolloutRef != nil {
+		keys = append(keys, "RolloutGate/"+gateNameOf(e))
+	}
+	return keys
+}
+
+// dependents queues the evaluations that depend on an object of this kind.
+func (r *evaluationReconciler) dependents(kind string) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
+		var list v1alpha1.PlanEvaluationList
+		if err := r.client.List(ctx, &list, client.InNamespace(object.GetNamespace()),
+			client.MatchingFields{dependencyIndex: kind + "/" + object.GetName()}); err != nil {
+			log.FromContext(ctx).Error(err, "Cannot list dependent evaluations", "kind", kind, "name", object.GetName())
+			return nil
+		}
+		requests := make([]reconcile.Request, len(list.Items))
+		for i := range list.Items {
+			requests[i].NamespacedName = client.ObjectKeyFromObject(&list.Items[i])
+		}
+		return requests
+	})
+}
+
+func gateNameOf(e *v1alpha1.PlanEvaluation) string {
+	return gate.Name(e.Spec.RolloutRef.Kind, e.Spec.RolloutRef.Name)
+}

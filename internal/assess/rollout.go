@@ -1,0 +1,95 @@
+package assess
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/gate"
+)
+
+// A Rollout is what a gate means for one of its evaluations.
+type Rollout struct {
+	// Each pointer is nil unless what it names is so.
+	wentLive, overridden *release
+	lapse                *metav1.Condition
+	hasVerdict           bool
+}
+
+// A release says why a revision no longer waits for a verdict.
+type release struct{ reason, message string }
+
+// RolloutOf reads the gate of e's workload, which is nil if there is none.
+func RolloutOf(e *v1alpha1.PlanEvaluation, g *v1alpha1.RolloutGate) Rollout {
+	if e.Spec.RolloutRef == nil {
+		return Rollout{}
+	}
+	if g == nil {
+		g = &v1alpha1.RolloutGate{}
+	}
+	return Rollout{
+		wentLive:   wentLive(e, g),
+		overridden: overridden(e, g),
+		lapse:      gate.Lapse(g),
+		hasVerdict: e.Status.Verdict != "" && e.Status.ObservedGeneration == e.Generation,
+	}
+}
+
+// Frozen reports whether the verdict stands whatever its references do. Once the
+// revision is live, new rows are its own, and could not evaluate it against the old one.
+func (r Rollout) Frozen() bool { return r.wentLive != nil && r.hasVerdict }
+
+// Annotate returns a copy of an evaluation's status with what the gate knows.
+func (r Rollout) Annotate(answer v1alpha1.PlanEvaluationStatus) v1alpha1.PlanEvaluationStatus {
+	status := answer.DeepCopy()
+	meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionGated)
+	meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionRolledOut)
+	if r.lapse != nil {
+		setCondition(status, v1alpha1.ConditionGated, metav1.ConditionFalse, r.lapse.Reason, r.lapse.Message)
+	}
+	released := r.overridden
+	if r.wentLive != nil {
+		released = r.wentLive
+		setCondition(status, v1alpha1.ConditionRolledOut, metav1.ConditionTrue, released.reason, released.message)
+	}
+	summarize(status, released)
+	return *status
+}
+
+// wentLive holds from when the revision is live until the workload is back where
+// the pass starts. It outlasts later revisions, because a Ready that dropped would
+// block a delivery tool for good.
+func wentLive(e *v1alpha1.PlanEvaluation, g *v1alpha1.RolloutGate) *release {
+	revision := e.Spec.Revision()
+	if live := g.Status.Live; live != revision {
+		if live == e.Spec.From() {
+			return nil
+		}
+		recorded := meta.FindStatusCondition(e.Status.Conditions, v1alpha1.ConditionRolledOut)
+		if recorded != nil && recorded.ObservedGeneration == e.Generation {
+			return &release{recorded.Reason, recorded.Message}
+		}
+	}
+	switch reason := gate.Outcome(g, revision); reason {
+	case v1alpha1.ReasonRolledOut:
+		return &release{reason, fmt.Sprintf("Revision %s went live. Evaluate the next plan against it.", revision)}
+	case v1alpha1.ReasonOverridden:
+		return &release{reason, fmt.Sprintf("Revision %s went live without a pass. Go back, or evaluate the next plan against it.", revision)}
+	default:
+		return nil
+	}
+}
+
+// overridden holds while an override would admit the revision, so that a delivery
+// tool that waits for the evaluation goes on to apply the workload.
+func overridden(e *v1alpha1.PlanEvaluation, g *v1alpha1.RolloutGate) *release {
+	for _, o := range g.Spec.Overrides {
+		if o.Revision == e.Spec.Revision() && o.From == g.Status.Live {
+			return &release{v1alpha1.ReasonOverridden, fmt.Sprintf(
+				"RolloutGate %s admits revision %s by an override (%s). Roll it out, or remove the override.", g.Name, o.Revision, o.Reason)}
+		}
+	}
+	return nil
+}
