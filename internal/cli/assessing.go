@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/manifest"
+)
+
+// An assessor answers one PlanEvaluation.
+type assessor func(context.Context, assess.Store, *v1alpha1.PlanEvaluation) assess.Report
+
+// An answer is an evaluation and its report.
+type answer struct {
+	assess.Report
+	evaluation *v1alpha1.PlanEvaluation
+}
+
+var errInterrupted = errors.New("interrupted")
+
+// assessing makes cmd answer every PlanEvaluation in the manifests that its flags name.
+func assessing(result *outcome, answerOne assessor, cmd *cobra.Command) *cobra.Command {
+	var (
+		paths  []string
+		output string
+	)
+	cmd.Flags().StringArrayVarP(&paths, "filename", "f", nil, "a manifest, a folder of them, or - for standard input; may be repeated")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "print the PlanEvaluations with their status, as "+formatNames())
+	cmd.DisableFlagsInUseLine = true
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		switch {
+		case len(args) > 0:
+			return fmt.Errorf("unexpected argument %q; put -f before each manifest", args[0])
+		case len(paths) == 0:
+			return errors.New("name the manifests with -f FILE, -f DIR or -f -")
+		case formats[output] == nil:
+			return fmt.Errorf("unknown output format %q; use %s", output, formatNames())
+		}
+		return nil
+	}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		evaluations, err := load(cmd.Context(), paths, cmd.InOrStdin())
+		if err != nil {
+			return err
+		}
+		var answers []answer
+		for _, e := range evaluations {
+			a := answer{answerOne(cmd.Context(), e.Store, e.Object), e.Object}
+			if cmd.Context().Err() != nil {
+				return errInterrupted
+			}
+			if a.Err != nil {
+				printError(cmd.ErrOrStderr(), locate(e, a))
+			}
+			*result = max(*result, outcomeOf(a.Report))
+			answers = append(answers, a)
+		}
+		return formats[output](cmd.OutOrStdout(), answers)
+	}
+	return cmd
+}
+
+// load reads the manifests, but does not wait for a terminal or a pipe once ctx is done.
+func load(ctx context.Context, paths []string, stdin io.Reader) ([]manifest.Evaluation, error) {
+	var evaluations []manifest.Evaluation
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		evaluations, err = manifest.Load(paths, stdin)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, errInterrupted
+	case err := <-done:
+		if err == nil && len(evaluations) == 0 {
+			err = fmt.Errorf("found no PlanEvaluation in %s; add the manifest that has one with -f", strings.Join(paths, ", "))
+		}
+		return evaluations, err
+	}
+}
+
+// locate puts the evaluation's file and name before its error.
+func locate(e manifest.Evaluation, a answer) error {
+	problem := strings.TrimPrefix(a.Err.Error(), "PlanEvaluation "+e.Object.Name+": ")
+	return fmt.Errorf("%s: PlanEvaluation %s: %s", e.File, a.name(), problem)
+}
+
+// name is the evaluation's, after its namespace if it states one.
+func (a answer) name() string {
+	return strings.TrimPrefix(a.evaluation.Namespace+"/"+a.evaluation.Name, "/")
+}

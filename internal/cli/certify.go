@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/assess"
+)
+
+func certifyCommand(result *outcome) *cobra.Command {
+	var samples int
+	certify := func(ctx context.Context, store assess.Store, e *v1alpha1.PlanEvaluation) assess.Report {
+		return assess.Certify(ctx, store, e, samples)
+	}
+	cmd := assessing(result, certify, &cobra.Command{
+		Use:   "certify -f FILE|DIR|- --samples N",
+		Short: "Say whether logs of a given size could evaluate a plan, before there are any",
+		Long: `Say whether logs of a given size could evaluate a plan, before there are any.
+With no logs to fit, the PlantModel needs dynamics and the PlanEvaluation a loggerRef.`,
+		Example: "  plangate certify -f manifests/ --samples 4000",
+		PreRunE: func(*cobra.Command, []string) error {
+			if samples < 1 {
+				return errors.New("--samples must be at least 1: the transitions, or with a horizon the episodes, that the logs will have")
+			}
+			return nil
+		},
+	})
+	cmd.Flags().IntVar(&samples, "samples", 0, "the transitions, or with a horizon the episodes, that the logs will have")
+	return cmd
+}

@@ -1,0 +1,49 @@
+// Package cli is the plangate command.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+// Streams are the command's standard input, output and error.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Run runs the command with these arguments, and returns its exit code.
+func Run(ctx context.Context, args []string, streams Streams) int {
+	result := passed
+	root := &cobra.Command{
+		Use:   "plangate",
+		Short: "Tell from logs alone whether a new plan is better than the one in production",
+		Long: `plangate tells from logs alone whether a new plan is better than the one in production.
+It reads the resources that kubectl would take, and needs no cluster.
+
+Exit codes: 0 favourable or certified, 1 bad input or error,
+2 unfavourable or inconclusive, 3 infeasible.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(evaluateCommand(&result), certifyCommand(&result))
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.SetArgs(append([]string{}, args...)) // With nil, cobra would read os.Args.
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.Err)
+	if err := root.ExecuteContext(ctx); err != nil {
+		printError(streams.Err, err)
+		result = failed
+	}
+	return result.exitCode()
+}
+
+func printError(w io.Writer, err error) {
+	_, _ = fmt.Fprintf(w, "Error: %s\n", printable(err.Error()))
+}

@@ -1,0 +1,16 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/plangate/plangate/internal/assess"
+)
+
+func evaluateCommand(result *outcome) *cobra.Command {
+	return assessing(result, assess.Evaluate, &cobra.Command{
+		Use:   "evaluate -f FILE|DIR|-",
+		Short: "Say whether logs show a plan to be better than the one that made them",
+		Example: `  plangate evaluate -f plant.yaml -f plan.yaml -f evaluation.yaml
+  kustomize build . | plangate evaluate -f - -o json`,
+	})
+}

@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"encoding/json"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/yaml"
+)
+
+// formats holds the values of --output.
+var formats = map[string]func(io.Writer, []answer) error{
+	"":     writeReports,
+	"json": writeJSON,
+	"yaml": writeYAML,
+}
+
+func formatNames() string { return strings.Join(slices.Sorted(maps.Keys(formats))[1:], " or ") }
+
+func writeJSON(w io.Writer, answers []answer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(objectOf(answers))
+}
+
+func writeYAML(w io.Writer, answers []answer) error {
+	text, err := yaml.Marshal(objectOf(answers))
+	if err == nil {
+		_, err = w.Write(text)
+	}
+	return err
+}
+
+// objectOf is the PlanEvaluation with its status, or a List if there are several.
+func objectOf(answers []answer) runtime.Object {
+	list := &metav1.List{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}}
+	for _, a := range answers {
+		e := a.evaluation.DeepCopy()
+		e.Status = a.Status
+		list.Items = append(list.Items, runtime.RawExtension{Object: e})
+	}
+	if len(list.Items) == 1 {
+		return list.Items[0].Object
+	}
+	return list
+}

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// sections are a report's parts, in order.
+var sections = []func(answer) section{verdictSection, differenceSection, certificateSection, logsSection, nextSection}
+
+// writeReports writes a report for each answer. Errors have gone to standard error.
+func writeReports(w io.Writer, answers []answer) error {
+	var reports []string
+	for _, a := range answers {
+		if a.Err == nil {
+			reports = append(reports, report(a))
+		}
+	}
+	_, err := io.WriteString(w, strings.Join(reports, "\n"+strings.Repeat("-", textWidth)+"\n\n"))
+	return err
+}
+
+func report(a answer) string {
+	var parts []string
+	for _, build := range sections {
+		if s := build(a); len(s.lines) > 0 {
+			parts = append(parts, s.String())
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+func verdictSection(a answer) section {
+	verdict := cmp.Or(string(a.Status.Verdict), "Certified")
+	if meta.IsStatusConditionTrue(a.Status.Conditions, v1alpha1.ConditionInfeasibleEvaluation) {
+		verdict += " (" + meta.FindStatusCondition(a.Status.Conditions, v1alpha1.ConditionInfeasibleEvaluation).Reason + ")"
+	}
+	s := section{title: fmt.Sprintf("%s: plan %s, in PlanEvaluation %s", verdict, a.evaluation.Spec.PlanRef.Name, a.name())}
+	s.prose(a.Finding)
+	return s
+}
+
+func differenceSection(a answer) section {
+	status, spec := a.Status, a.evaluation.Spec
+	if status.Estimate == nil || status.Baseline == nil || status.Difference == nil {
+		return section{}
+	}
+	s := section{title: "Difference in cost a step"}
+	if horizon := status.Estimate.Horizon; horizon > 0 {
+		s.title = fmt.Sprintf("Difference in cost over a horizon of %d", horizon)
+	}
+	s.fact("plan", interval(status.Estimate.Interval))
+	s.fact("logs", figure(status.Baseline.Value))
+	s.fact("plan less logs", interval(*status.Difference))
+	s.fact("passes below", figure(&spec.Tolerance))
+	if correction := status.Estimate.ModelCorrection; correction != nil && *correction != 0 {
+		s.fact("model correction", figure(correction))
+	}
+	return s
+}
+
+func certificateSection(a answer) section {
+	c := a.Status.Certificate
+	s := section{title: "Certificate"}
+	s.fact("method", c.Method)
+	s.fact("samples", count(&c.Samples))
+	if c.EffectiveSamples != nil {
+		s.fact("effective samples", fmt.Sprintf("%.1f", *c.EffectiveSamples))
+	}
+	s.fact("smoothing", figure(c.Smoothing))
+	s.fact("smoothing limit", figure(c.SmoothingLimit))
+	s.fact("state margin", figure(c.StateMargin))
+	s.fact("action margin", figure(c.ActionMargin))
+	s.fact("certified horizon", count(c.CertifiedHorizon))
+	s.fact("escape horizon", count(c.EscapeHorizon))
+	if c.CIReliable != nil && !*c.CIReliable {
+		s.fact("interval", "may be too narrow: the weights are heavy-tailed")
+	}
+	return s
+}
+
+func logsSection(a answer) section {
+	read := a.Status.Inputs.Logs
+	if read == nil {
+		return section{}
+	}
+	s := section{title: "Logs"}
+	s.fact("rows", count(&read.RowsRead))
+	for _, part := range []struct {
+		label, note string
+		n           int64
+	}{
+		{"skipped", ", for an empty cell or a last line with no line end", read.RowsSkipped},
+		{"gaps in time", "", read.Gaps},
+		{"transitions", "", read.Transitions},
+		{"episodes", "", read.Episodes},
+		{"short episodes", ", which end before the horizon", read.ShortEpisodes},
+	} {
+		if part.n > 0 {
+			s.fact(part.label, count(&part.n)+part.note)
+		}
+	}
+	return s
+}
+
+func nextSection(a answer) section {
+	s := section{title: "Next"}
+	s.prose(a.Remedy)
+	return s
+}
+
+func interval(i v1alpha1.Interval) string {
+	return fmt.Sprintf("%-10s [%s, %s]", cmp.Or(figure(i.Value), "unknown"), cmp.Or(figure(i.Lower), "-Inf"), cmp.Or(figure(i.Upper), "+Inf"))
+}
+
+// figure and count are empty for a number that the status leaves out.
+func figure(x *float64) string {
+	if x == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*x, 'g', 5, 64)
+}
+
+func count(n *int64) string {
+	if n == nil {
+		return ""
+	}
+	return strconv.FormatInt(*n, 10)
+}

@@ -1,0 +1,119 @@
+// Package manifest reads the resources that kubectl would take, and admits them as
+// the API server would: with the CRDs' own defaults and validation.
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/assess"
+)
+
+// An Evaluation is a PlanEvaluation with what it can refer to.
+type Evaluation struct {
+	Object *v1alpha1.PlanEvaluation
+	// File names the manifest that holds it.
+	File string
+	// Store has the objects of its namespace, and paths relative to its manifest.
+	Store assess.Store
+}
+
+// Load returns the evaluations in the files and folders at paths, in their order.
+// The path "-" is stdin.
+func Load(paths []string, stdin io.Reader) ([]Evaluation, error) {
+	files, err := readFiles(paths, stdin)
+	if err != nil {
+		return nil, err
+	}
+	l := loader{namespaces: map[string]assess.Manifests{}, seen: map[identity]object{}}
+	for _, f := range files {
+		objects, err := f.objects()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", f.name, err)
+		}
+		for _, o := range objects {
+			if err := l.add(o); err != nil {
+				return nil, fmt.Errorf("%s: %s: %w", f.name, o, err)
+			}
+		}
+	}
+	return l.evaluations, nil
+}
+
+type identity struct{ kind, namespace, name string }
+
+// A loader files objects by namespace.
+type loader struct {
+	definitions definitions
+	namespaces  map[string]assess.Manifests
+	seen        map[identity]object
+	evaluations []Evaluation
+}
+
+func (l *loader) add(o object) error {
+	kept, err := l.admit(&o)
+	if err != nil || !kept {
+		return err
+	}
+	namespace := cmp.Or(o.namespace, metav1.NamespaceDefault)
+	id := identity{o.Kind, namespace, o.name}
+	if first, seen := l.seen[id]; seen && bytes.Equal(first.json, o.json) && first.file.dir == o.file.dir {
+		return nil
+	} else if seen {
+		return fmt.Errorf("is also defined in %s; remove or rename one", first.file.name)
+	}
+	l.seen[id] = o
+
+	store := l.store(namespace)
+	switch o.Kind {
+	case "ConfigMap":
+		store.ConfigMaps[o.name] = new(corev1.ConfigMap)
+		return decode(o.json, store.ConfigMaps[o.name])
+	case "PlantModel":
+		store.PlantModels[o.name] = new(v1alpha1.PlantModel)
+		return decode(o.json, store.PlantModels[o.name])
+	case "Plan":
+		store.Plans[o.name] = new(v1alpha1.Plan)
+		return decode(o.json, store.Plans[o.name])
+	case "PlanEvaluation":
+		store.Dir = o.file.dir
+		e := new(v1alpha1.PlanEvaluation)
+		l.evaluations = append(l.evaluations, Evaluation{Object: e, File: o.file.name, Store: store})
+		return decode(o.json, e)
+	default:
+		return nil
+	}
+}
+
+// admit reports whether an object is of use to plangate, and fills in its defaults.
+func (l *loader) admit(o *object) (kept bool, err error) {
+	if o.APIVersion == "v1" && o.Kind == "ConfigMap" {
+		return true, o.repeated
+	}
+	definition, err := l.definitions.find(o.TypeMeta)
+	if definition == nil {
+		return false, err
+	}
+	if o.repeated != nil {
+		return false, o.repeated
+	}
+	o.json, err = definition.admit(o.json)
+	return true, err
+}
+
+func (l *loader) store(namespace string) assess.Manifests {
+	if _, ok := l.namespaces[namespace]; !ok {
+		l.namespaces[namespace] = assess.Manifests{
+			PlantModels: map[string]*v1alpha1.PlantModel{},
+			Plans:       map[string]*v1alpha1.Plan{},
+			ConfigMaps:  map[string]*corev1.ConfigMap{},
+		}
+	}
+	return l.namespaces[namespace]
+}
