@@ -1,5 +1,7 @@
 package loop
 
+import "slices"
+
 // The largest problem that this package takes.
 const (
 	// MaxVariables bounds the states and actions together.
@@ -27,6 +29,12 @@ const (
 	Model Method = "Model"
 )
 
+// stationary reports whether the method weighs by stationary laws.
+func (m Method) stationary() bool { return m == MIS || m == DR }
+
+// weighted reports whether the method needs the plan and the logger to have densities.
+func (m Method) weighted() bool { return m == PDIS || m.stationary() }
+
 // A Plant is one step of the loop, x' = A x + B u + Offset + w with
 // w ~ N(0, Noise). Here and in the types below, a matrix is a slice of rows, and
 // an omitted matrix or vector is zero.
@@ -38,7 +46,8 @@ type Plant struct {
 
 // A Plan chooses actions: a Policy or a Schedule.
 type Plan interface {
-	isPlan()
+	validate(field string, d dimensions) error
+	actor(t *task) actor
 }
 
 // A Policy is u ~ N(Gain x + Offset, Covariance), for ever.
@@ -55,9 +64,6 @@ type Schedule struct {
 	Offsets    [][]float64
 	Covariance [][]float64
 }
-
-func (Policy) isPlan()   {}
-func (Schedule) isPlan() {}
 
 // A Law is the Gaussian that episodes start from. Its covariance may be singular.
 type Law struct {
@@ -104,3 +110,6 @@ type Problem struct {
 	// Confidence is the intervals' two-sided level. The default is 0.95.
 	Confidence *float64
 }
+
+// Columns names the values of a row of the log, in order.
+func (p Problem) Columns() []string { return slices.Concat(p.States, p.Actions) }

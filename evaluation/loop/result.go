@@ -9,7 +9,7 @@ type Certificate struct {
 	Method Method
 	// Refusal is nil if the logs can evaluate the plan.
 	Refusal *evaluation.Refusal
-	// Samples counts transitions or, over a horizon, episodes.
+	// Samples counts transitions or, for PDIS, episodes.
 	Samples int
 	// LogSecondMoment is log(1 + χ²) of the method's weights, and may be +Inf.
 	// EffectiveSamples is Samples / (1 + χ²).

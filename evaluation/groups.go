@@ -1,0 +1,105 @@
+package evaluation
+
+import (
+	"maps"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Sums is a list of tables of numbers that add over rows. What a table holds is up
+// to the estimator. A missing or empty table is zero.
+type Sums [][]float64
+
+// Table returns table i, making it with the given size on first use.
+func (s *Sums) Table(i, size int) []float64 {
+	for len(*s) <= i {
+		*s = append(*s, nil)
+	}
+	if len((*s)[i]) == 0 {
+		(*s)[i] = slices.Grow((*s)[i], size)[:size]
+		clear((*s)[i])
+	}
+	return (*s)[i]
+}
+
+// At returns table i, which is empty if nothing was added to it.
+func (s Sums) At(i int) []float64 {
+	if i >= len(s) {
+		return nil
+	}
+	return s[i]
+}
+
+// Add adds weight times other.
+func (s *Sums) Add(weight float64, other Sums) {
+	for i, table := range other {
+		if len(table) > 0 {
+			floats.AddScaled(s.Table(i, len(table)), weight, table)
+		}
+	}
+}
+
+// Reset empties every table and keeps its storage.
+func (s Sums) Reset() {
+	for i := range s {
+		s[i] = s[i][:0]
+	}
+}
+
+// Total adds up groups.
+func Total(groups []Sums) Sums {
+	var total Sums
+	for _, g := range groups {
+		total.Add(1, g)
+	}
+	return total
+}
+
+// Groups keeps Sums for stretches of an ordered key, such as a unit's number or a
+// tick. Whenever there would be more than Limit stretches, their length doubles and
+// neighbours merge, so memory does not grow with the log and the result does not
+// depend on the order of arrival.
+type Groups struct {
+	// Limit is the most stretches kept, at least 2.
+	Limit int
+
+	shift     uint
+	stretches map[int64]Sums
+}
+
+// Together reports whether two keys fall in one stretch. Once true, it stays true.
+func (g *Groups) Together(a, b int64) bool { return a>>g.shift == b>>g.shift }
+
+// Add adds sums to the stretch of key.
+func (g *Groups) Add(key int64, sums Sums) {
+	if g.stretches == nil {
+		g.stretches = map[int64]Sums{}
+	}
+	stretch := g.stretches[key>>g.shift]
+	stretch.Add(1, sums)
+	g.stretches[key>>g.shift] = stretch
+	for len(g.stretches) > g.Limit {
+		g.double()
+	}
+}
+
+func (g *Groups) double() {
+	merged := make(map[int64]Sums, len(g.stretches))
+	for key, sums := range g.stretches {
+		if neighbour, ok := merged[key>>1]; ok {
+			sums.Add(1, neighbour)
+		}
+		merged[key>>1] = sums
+	}
+	g.shift, g.stretches = g.shift+1, merged
+}
+
+// List returns the stretches that hold anything, in the order of their keys.
+func (g *Groups) List() []Sums {
+	list := make([]Sums, 0, len(g.stretches))
+	for _, key := range slices.Sorted(maps.Keys(g.stretches)) {
+		list = append(list, g.stretches[key])
+	}
+	return list
+}

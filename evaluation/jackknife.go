@@ -1,0 +1,88 @@
+package evaluation
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// A Statistic values a plan and its baseline on summed rows. It gives NaN where
+// there is no value, as for a loop that is unstable on those rows. It must not
+// keep or change the sums.
+type Statistic func(Sums) (plan, baseline float64)
+
+// leastWeight keeps every group in a reweighted fit.
+const leastWeight = 0.05
+
+// A Jackknife gives intervals for a Statistic of groups that are nearly independent.
+type Jackknife struct {
+	Groups []Sums
+	Level  Level
+	// Freedom, if positive, caps the degrees of freedom, for a statistic that
+	// rests in part on only some of the groups.
+	Freedom int
+}
+
+// Compare leaves out one group at a time. A replicate without a value is not
+// dropped: it makes the interval unbounded.
+//
+// A cost is convex in the fit, so a symmetric interval passes too often. Each
+// bound is therefore also sought by evaluating again with the groups reweighted
+// along their influences, and the wider of the two is kept.
+func (j Jackknife) Compare(ctx context.Context, statistic Statistic) (Comparison, error) {
+	total := Total(j.Groups)
+	plan, baseline := statistic(total)
+	plans, differences := make([]float64, len(j.Groups)), make([]float64, len(j.Groups))
+	var rest Sums
+	for g, group := range j.Groups {
+		if err := ctx.Err(); err != nil {
+			return Comparison{}, err
+		}
+		rest.Reset()
+		rest.Add(1, total)
+		rest.Add(-1, group)
+		p, b := statistic(rest)
+		plans[g], differences[g] = p, p-b
+		if math.IsNaN(p - b) {
+			break
+		}
+	}
+	c := Comparison{Baseline: baseline, Freedom: float64(len(j.Groups) - 1)}
+	if j.Freedom > 0 {
+		c.Freedom = min(c.Freedom, float64(j.Freedom))
+	}
+	quantile := j.Level.Quantile(c.Freedom)
+	c.Plan, _ = j.interval(plan, plans, quantile, func(s Sums) float64 {
+		p, _ := statistic(s)
+		return p
+	})
+	c.Difference, c.StandardError = j.interval(plan-baseline, differences, quantile, func(s Sums) float64 {
+		p, b := statistic(s)
+		return p - b
+	})
+	if math.IsNaN(c.StandardError) {
+		c.Plan = c.Plan.Holding(math.NaN())
+	}
+	return c, nil
+}
+
+// interval turns replicates, which it overwrites, into an interval and a standard error.
+func (j Jackknife) interval(value float64, replicates []float64, quantile float64, at func(Sums) float64) (Interval, float64) {
+	floats.AddConst(-stat.Mean(replicates, nil), replicates)
+	norm, count := math.Sqrt(floats.Dot(replicates, replicates)), float64(len(replicates))
+	standardError := norm * math.Sqrt((count-1)/count)
+	interval := Around(value, quantile*standardError)
+	if norm == 0 || math.IsInf(interval.Upper, 0) {
+		return interval, standardError
+	}
+	for _, side := range []float64{-quantile, quantile} {
+		var tilted Sums
+		for g, group := range j.Groups {
+			tilted.Add(max(leastWeight, 1+side*replicates[g]/norm), group)
+		}
+		interval = interval.Holding(at(tilted))
+	}
+	return interval, standardError
+}

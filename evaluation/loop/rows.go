@@ -1,0 +1,156 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/plangate/plangate/evaluation"
+)
+
+const (
+	// headRows is how much of a log's start is held in memory, to choose its frame.
+	headRows = 1 << 15
+	// farthestValue is the most scales from its column's centre that a value may
+	// lie. Its fourth power must not overflow.
+	farthestValue = 1e50
+)
+
+// A row is one logged step, in a frame.
+type row struct {
+	values []float64
+	// depth counts the earlier rows of its run.
+	depth int
+	// acted is false for a run's last row if that has no action.
+	acted bool
+	// starts is true for the first row of a unit or an episode.
+	starts        bool
+	unit, episode int
+	tick          int64
+}
+
+// cluster numbers the part of the log that is independent of the other parts, or is 0.
+func (r *row) cluster() int {
+	if r.unit > 0 {
+		return r.unit
+	}
+	return r.episode
+}
+
+// A source is a log with the frame to read it in.
+type source struct {
+	log     evaluation.Log
+	head    evaluation.Blocks
+	columns []string
+	// layout has every column of the log.
+	layout layout
+	frame  frame
+}
+
+var errHeadRead = errors.New("the head is read")
+
+// open reads the head of the log. A log that ends within it is not read again.
+func open(ctx context.Context, p Problem, log evaluation.Log) (source, error) {
+	s := source{log: log, columns: p.Columns(), layout: p.layout()}
+	width := s.layout.width()
+	var values []float64
+	err := log.Scan(ctx, func(b evaluation.Block) error {
+		if len(b.Values)%width != 0 {
+			return s.ragged(b)
+		}
+		room := headRows*width - len(values)
+		whole := len(b.Values) <= room
+		from := len(values)
+		values = append(values, b.Values[:min(room, len(b.Values))]...)
+		b.Values = values[from:len(values):len(values)]
+		s.head = append(s.head, b)
+		if !whole {
+			return errHeadRead
+		}
+		return nil
+	})
+	switch {
+	case err == nil:
+		s.log = s.head
+	case !errors.Is(err, errHeadRead):
+		return source{}, err
+	}
+	if len(values) == 0 {
+		return source{}, fault("logs", "has no rows")
+	}
+	s.frame = frameOf(values, width)
+	return s, nil
+}
+
+// headOnly is the source cut to its head.
+func (s source) headOnly() source {
+	s.log = s.head
+	return s
+}
+
+func (s source) ragged(b evaluation.Block) error {
+	return fault("logs", fmt.Sprintf("has a block of %d values, which is no whole number of rows of %d", len(b.Values), s.layout.width()))
+}
+
+// each shows every row to visit, which must not keep it.
+func (s source) each(ctx context.Context, visit func(*row)) error {
+	width, observed := s.layout.width(), s.layout.observed()
+	r := row{values: make([]float64, width)}
+	return s.log.Scan(ctx, func(b evaluation.Block) error {
+		if len(b.Values)%width != 0 {
+			return s.ragged(b)
+		}
+		r.unit, r.episode, r.tick, r.starts = b.Unit, b.Episode, b.Tick, b.Link == evaluation.Starts
+		r.acted = r.acted && b.Link == evaluation.Continues
+		for stated := range slices.Chunk(b.Values, width) {
+			if r.depth++; !r.acted {
+				r.depth = 0
+			}
+			s.frame.standardise(r.values, stated)
+			if r.acted = !math.IsNaN(stated[observed]); !r.acted {
+				clear(r.values[observed:])
+			}
+			for column, v := range r.values {
+				if !(math.Abs(v) < farthestValue) {
+					return fault("logs", fmt.Sprintf("has the value %g in column %q, where the others lie near %g",
+						stated[column], s.columns[column], s.frame.centre[column]))
+				}
+			}
+			visit(&r)
+			r.tick, r.starts = r.tick+1, false
+		}
+		return nil
+	})
+}
+
+// A cutter finds the stretches of a log that a horizon is measured on: the first
+// steps of each episode or, in a log without episodes, back-to-back windows.
+type cutter struct {
+	horizon         int
+	step            int
+	open            bool
+	begun, complete int
+}
+
+// next gives the row's step within its stretch, or false if it lies in none. A
+// stretch counts only once step horizon − 1 has been reached.
+func (c *cutter) next(r *row) (step int, ok bool) {
+	if r.depth == 0 {
+		c.step, c.open = 0, r.episode == 0 || r.starts
+		c.begun = max(c.begun, r.episode)
+	}
+	if !c.open || !r.acted {
+		return 0, false
+	}
+	step = c.step
+	if step == 0 && r.episode == 0 {
+		c.begun++
+	}
+	if c.step++; c.step == c.horizon {
+		c.step, c.open = 0, r.episode == 0
+		c.complete++
+	}
+	return step, true
+}

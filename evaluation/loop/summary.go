@@ -1,0 +1,205 @@
+package loop
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/plangate/plangate/evaluation"
+)
+
+const (
+	// mostGroups bounds the groups kept. A long log has more than half as many.
+	mostGroups = 80
+	// fewestClusters is how many units, or episodes, it takes to group by them
+	// and not by time.
+	fewestClusters = 20
+)
+
+// A recipe says what to sum besides the lagged second moments.
+type recipe struct {
+	// view is the layout of the fit, with its history.
+	view view
+	// features asks for FQE's fourth-order sums.
+	features bool
+	// horizon, if positive, asks for the starts and costs of episodes.
+	horizon int
+	cost    stepCost
+}
+
+// A summary is all that is kept of a log. It does not depend on the plan, nor,
+// without a horizon, on the cost.
+type summary struct {
+	recipe
+	groups []evaluation.Sums
+	total  evaluation.Sums
+
+	transitions, units      int
+	episodes, shortEpisodes int
+	// episodic is true if the log has episodes of its own.
+	episodic bool
+}
+
+// A summariser turns rows into a summary.
+type summariser struct {
+	summary
+	chunk  *chunk
+	cutter cutter
+	// sums belongs to the chunk, all of whose transitions fall in one group.
+	sums    evaluation.Sums
+	tick    int64
+	cluster int
+	// Until there are enough clusters to group by, both groupings are kept.
+	byTime, byCluster evaluation.Groups
+	// start is (0, y) at the first row of the open episode, and spent its cost so far.
+	start      []float64
+	startDepth int
+	spent      float64
+	y          []float64
+}
+
+func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
+	z := summariser{
+		summary: summary{recipe: r},
+		chunk:   newChunk(s.layout), cutter: cutter{horizon: r.horizon},
+		byTime: evaluation.Groups{Limit: mostGroups}, byCluster: evaluation.Groups{Limit: mostGroups},
+	}
+	z.sizeGroups(s.head, s.layout.width())
+	if err := s.each(ctx, z.add); err != nil {
+		return nil, err
+	}
+	z.flush()
+	z.groups = z.byTime.List()
+	if z.cluster >= fewestClusters {
+		z.groups = z.byCluster.List()
+	}
+	z.total = evaluation.Total(z.groups)
+	z.episodes, z.shortEpisodes = z.cutter.complete, z.cutter.begun-z.cutter.complete
+	return &z.summary, nil
+}
+
+// sizeGroups lets the groups of time grow to the size that the head calls for before
+// any row is summed, which saves summing its rows one by one.
+func (z *summariser) sizeGroups(head evaluation.Blocks, width int) {
+	for _, b := range head {
+		for i := range int64(len(b.Values)/width - 1) {
+			if i == 0 || !z.byTime.Together(b.Tick+i-1, b.Tick+i) {
+				z.byTime.Add(b.Tick+i, nil)
+			}
+		}
+	}
+}
+
+func (z *summariser) add(r *row) {
+	if z.chunk.full() || r.depth > 0 && !z.sameGroup(r) {
+		z.flush()
+	}
+	z.chunk.push(r.values)
+	if r.depth > 0 {
+		z.tick, z.cluster = r.tick-1, r.cluster()
+		z.chunk.transitions = append(z.chunk.transitions, transition{z.chunk.rows - 2, min(r.depth-1, maxLags), z.tick})
+		z.transitions++
+	}
+	z.units, z.episodic = r.unit, r.episode > 0
+	if z.horizon > 0 {
+		z.addToEpisode(r)
+	}
+}
+
+// sameGroup reports whether the transition that ends at r joins the chunk's.
+func (z *summariser) sameGroup(r *row) bool {
+	return z.byCluster.Together(int64(z.cluster), int64(r.cluster())) &&
+		(z.cluster >= fewestClusters || z.byTime.Together(z.tick, r.tick-1))
+}
+
+func (z *summariser) addToEpisode(r *row) {
+	step, ok := z.cutter.next(r)
+	if !ok {
+		return
+	}
+	stored := z.view.stored
+	if step == 0 {
+		z.startDepth, z.spent = min(r.depth, maxLags), 0
+		z.start = append(append(z.start[:0], make([]float64, stored.observed())...), 1)
+		for lag := range z.startDepth + 1 {
+			for _, column := range z.chunk.columns {
+				z.start = append(z.start, column[z.chunk.rows-1-lag])
+			}
+		}
+	}
+	z.y = z.view.present(z.y, r)
+	z.spent += z.cost.at(step, z.y)
+	if step == z.horizon-1 {
+		table := z.sums.Table(startRow.table(z.startDepth), packed(len(z.start)))
+		for i, v := range z.start {
+			floats.AddScaled(table[packed(i):packed(i+1)], v, z.start[:i+1])
+		}
+		floats.Add(z.sums.Table(episodeCosts, 2), []float64{1, z.spent})
+	}
+}
+
+// flush sums the chunk into its group.
+func (z *summariser) flush() {
+	if len(z.chunk.transitions) > 0 {
+		z.sumFamily(&z.sums, everyRow, z.chunk.transitions, maxLags)
+		if z.features {
+			z.sumFeatures()
+		}
+	}
+	if z.transitions > 0 {
+		if z.cluster > 0 {
+			z.byCluster.Add(int64(z.cluster), z.sums)
+		}
+		if z.cluster < fewestClusters {
+			z.byTime.Add(z.tick, z.sums)
+		}
+		z.sums.Reset()
+	}
+	z.chunk.turn()
+}
+
+// sumFamily fills a family's tables, of which that of depth deepest takes all deeper rows too.
+func (z *summariser) sumFamily(sums *evaluation.Sums, f family, transitions []transition, deepest int) {
+	stored := z.view.stored
+	for depth := range deepest + 1 {
+		if rows := rowsAt(transitions, depth, deepest); len(rows) > 0 {
+			size := packed(stored.observed() + stored.withHistory(depth).size())
+			z.chunk.sumLagged(sums.Table(f.table(depth), size), rows, depth)
+		}
+	}
+}
+
+// rowsAt lists the rows of the given depth, counting those beyond deepest as of that depth.
+func rowsAt(transitions []transition, depth, deepest int) []int {
+	var rows []int
+	for i, t := range transitions {
+		if min(t.depth, deepest) == depth {
+			if rows == nil {
+				rows = make([]int, 0, len(transitions)-i)
+			}
+			rows = append(rows, t.row)
+		}
+	}
+	return rows
+}
+
+// seenVariables lists the fit's (y, x') over the chunk's rows that reach back far enough.
+func (z *summariser) seenVariables() [][]float64 {
+	history := z.view.seen.history
+	rows := rowsAt(z.chunk.transitions, history, history)
+	if len(rows) == 0 {
+		return nil
+	}
+	return gather(z.chunk.variables(rows, history), z.view.indices())
+}
+
+func (z *summariser) sumFeatures() {
+	seen, variables := z.view.seen, z.seenVariables()
+	if variables == nil {
+		return
+	}
+	now := z.chunk.products(variables[:seen.size()])
+	then := z.chunk.products(gather(variables, gather(seen.advancing(), seen.known())))
+	sumGram(z.sums.Table(featureGram, packed(len(now))), now)
+	sumCross(z.sums.Table(featureCross, len(now)*len(then)), now, then)
+}
