@@ -2,6 +2,9 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+// PlanAnnotation is where a gate without planFrom reads the revision.
+const PlanAnnotation = "plangate.dev/plan"
+
 // The conditions of a RolloutGate and their reasons. It also has Ready.
 const (
 	// ConditionBypassed is true while the live revision is one that arrived without

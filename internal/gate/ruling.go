@@ -52,7 +52,10 @@ func rule(require []v1alpha1.Requirement, evidence []Evidence) []ruling {
 		worst := slices.MinFunc(byChange[change], func(a, b Evidence) int {
 			return cmp.Or(slices.Index(byGravity, a.Verdict)-slices.Index(byGravity, b.Verdict), cmp.Compare(a.Evaluation, b.Evaluation))
 		})
-		rulings[i] = ruling{change, worst.Evaluation, cmp.Or(worst.objection(), unmet(require, byChange[change]))}
+		rulings[i] = ruling{change, worst.Evaluation, worst.objection()}
+		if wanted := unmet(require, byChange[change]); wanted != "" && worst.Verdict == v1alpha1.VerdictFavourable {
+			rulings[i].objection = fmt.Sprintf("PlanEvaluation %s is Favourable, but the gate also requires one with %s. Apply one.", worst.Evaluation, wanted)
+		}
 	}
 	return rulings
 }
@@ -87,7 +90,7 @@ func unmet(require []v1alpha1.Requirement, evidence []Evidence) string {
 		if r.MaxTolerance != nil {
 			wanted += fmt.Sprintf(" and a tolerance of at most %g", *r.MaxTolerance)
 		}
-		return "the gate requires a PlanEvaluation of this change with " + wanted + ", and there is none. Apply one."
+		return wanted
 	}
 	return ""
 }

@@ -1,0 +1,172 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/events"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/gate"
+)
+
+// +kubebuilder:rbac:groups=plangate.dev,resources=rolloutgates,verbs=get;list;watch;create
+// +kubebuilder:rbac:groups=plangate.dev,resources=rolloutgates/status,verbs=update
+// +kubebuilder:rbac:groups=plangate.dev,resources=planevaluations;plans;plantmodels,verbs=get;list;watch
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch
+// +kubebuilder:rbac:groups="",resources=namespaces,verbs=list;watch
+// +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingadmissionpolicies;validatingadmissionpolicybindings,verbs=list;watch
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// evaluationsByGate indexes PlanEvaluations by the name of their workload's gate.
+const evaluationsByGate = "rolloutGate"
+
+type gateReconciler struct {
+	client client.Client
+	// server reads workloads past the cache, where an old revision would pass for an undo.
+	server   client.Reader
+	recorder events.EventRecorder
+	// missingSince is when each gate whose creation is put off was first missed. The
+	// controller has one worker.
+	missingSince map[client.ObjectKey]time.Time
+}
+
+// SetupRolloutGates adds the controllers that keep RolloutGates and their binding.
+func SetupRolloutGates(ctx context.Context, mgr ctrl.Manager) error {
+	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.PlanEvaluation{}, evaluationsByGate, func(o client.Object) []string {
+		if ref := o.(*v1alpha1.PlanEvaluation).Spec.RolloutRef; ref != nil {
+			return []string{gate.Name(ref.Kind, ref.Name)}
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	r := &gateReconciler{
+		client:       mgr.GetClient(),
+		server:       mgr.GetAPIReader(),
+		recorder:     mgr.GetEventRecorder("plangate"),
+		missingSince: map[client.ObjectKey]time.Time{},
+	}
+	// A cluster-scoped object has no namespace, which lists the gates of all.
+	neighbours := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []ctrl.Request {
+		return r.gatesIn(ctx, o.GetNamespace())
+	})
+	err := ctrl.NewControllerManagedBy(mgr).
+		For(&v1alpha1.RolloutGate{}).
+		Watches(&v1alpha1.PlanEvaluation{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []ctrl.Request {
+			if ref := o.(*v1alpha1.PlanEvaluation).Spec.RolloutRef; ref != nil {
+				return gateRequest(o.GetNamespace(), ref.Kind, ref.Name)
+			}
+			return nil
+		})).
+		WatchesMetadata(&appsv1.Deployment{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []ctrl.Request {
+			return gateRequest(o.GetNamespace(), "Deployment", o.GetName())
+		})).
+		WatchesMetadata(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []ctrl.Request {
+			return r.gatesIn(ctx, o.GetName())
+		})).
+		Watches(&v1alpha1.Plan{}, neighbours).
+		Watches(&v1alpha1.PlantModel{}, neighbours).
+		Watches(&admissionv1.ValidatingAdmissionPolicy{}, neighbours).
+		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, neighbours).
+		Complete(r)
+	return errors.Join(err, setupBindingOwner(mgr))
+}
+
+func gateRequest(namespace, kind, workload string) []ctrl.Request {
+	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: namespace, Name: gate.Name(kind, workload)}}}
+}
+
+func (r *gateReconciler) gatesIn(ctx context.Context, namespace string) []ctrl.Request {
+	var gates v1alpha1.RolloutGateList
+	if err := r.client.List(ctx, &gates, client.InNamespace(namespace)); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Could not list RolloutGates", "namespace", namespace)
+	}
+	requests := make([]ctrl.Request, len(gates.Items))
+	for i := range gates.Items {
+		requests[i].NamespacedName = client.ObjectKeyFromObject(&gates.Items[i])
+	}
+	return requests
+}
+
+func (r *gateReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	var evaluations v1alpha1.PlanEvaluationList
+	if err := r.client.List(ctx, &evaluations, client.InNamespace(req.Namespace), client.MatchingFields{evaluationsByGate: req.Name}); err != nil {
+		return ctrl.Result{}, err
+	}
+	g := &v1alpha1.RolloutGate{}
+	err := r.client.Get(ctx, req.NamespacedName, g)
+	if apierrors.IsNotFound(err) && len(evaluations.Items) > 0 {
+		return r.create(ctx, req.NamespacedName, evaluations.Items[0].Spec.RolloutRef)
+	}
+	delete(r.missingSince, req.NamespacedName)
+	if err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+
+	workload, err := r.workload(ctx, g)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	evidence := make([]gate.Evidence, len(evaluations.Items))
+	for i := range evaluations.Items {
+		if evidence[i], err = r.evidence(ctx, &evaluations.Items[i]); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	before := g.Status
+	if g.Status = gate.Status(g, workload, evidence); equality.Semantic.DeepEqual(before, g.Status) {
+		return ctrl.Result{}, nil
+	}
+	// An update, not a patch: the history must build on the stored one. The write that
+	// causes a conflict also causes another round.
+	if err := r.client.Status().Update(ctx, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(ignoreConflict(err))
+	}
+	r.announce(g, before)
+	return ctrl.Result{}, nil
+}
+
+func ignoreConflict(err error) error {
+	if apierrors.IsConflict(err) {
+		return nil
+	}
+	return err
+}
+
+// announce records an event for each thing that is new in the gate's status.
+func (r *gateReconciler) announce(g *v1alpha1.RolloutGate, before v1alpha1.RolloutGateStatus) {
+	for _, c := range g.Status.Conditions {
+		old := meta.FindStatusCondition(before.Conditions, c.Type)
+		if old != nil && old.Message == c.Message || c.Type == v1alpha1.ConditionBypassed && g.Status.Live == "" {
+			continue
+		}
+		kind := corev1.EventTypeNormal
+		if healthy := (c.Type == v1alpha1.ConditionReady) == (c.Status == metav1.ConditionTrue); !healthy {
+			kind = corev1.EventTypeWarning
+		}
+		r.recorder.Eventf(g, nil, kind, c.Reason, "Observe", "%s", c.Message)
+	}
+	for _, change := range g.Status.Allowed {
+		if !slices.Contains(before.Allowed, change) {
+			r.recorder.Eventf(g, nil, corev1.EventTypeNormal, "Allowed", "Judge", "%.100q may replace %.100q.", change.To, change.From)
+		}
+	}
+	for _, hold := range g.Status.Held {
+		if !slices.Contains(before.Held, hold) {
+			r.recorder.Eventf(g, nil, corev1.EventTypeNormal, "Held", "Judge", "%s", hold.Message)
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/gate"
+)
+
+func (r *gateReconciler) workload(ctx context.Context, g *v1alpha1.RolloutGate) (gate.Workload, error) {
+	var (
+		policies  admissionv1.ValidatingAdmissionPolicyList
+		bindings  admissionv1.ValidatingAdmissionPolicyBindingList
+		namespace metav1.PartialObjectMetadata
+	)
+	namespace.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Namespace"))
+	deployment, err := find(ctx, r.server, g.Namespace, g.Spec.TargetRef.Name, &appsv1.Deployment{})
+	if err := errors.Join(err, r.client.List(ctx, &policies), r.client.List(ctx, &bindings),
+		r.client.Get(ctx, client.ObjectKey{Name: g.Namespace}, &namespace)); err != nil {
+		return gate.Workload{}, err
+	}
+	var workload gate.Workload
+	subject := gate.Subject{Gate: g, NamespaceLabels: namespace.Labels}
+	if deployment != nil {
+		workload.Exists, workload.Revision = true, gate.Revision(g.Spec.PlanFrom, &deployment.Spec.Template)
+		subject.Workload = &deployment.ObjectMeta
+	}
+	workload.Enforced = subject.Enforced(policies.Items, bindings.Items)
+	return workload, nil
+}
+
+func (r *gateReconciler) evidence(ctx context.Context, e *v1alpha1.PlanEvaluation) (gate.Evidence, error) {
+	plant, plantErr := find(ctx, r.client, e.Namespace, e.Spec.PlantRef.Name, &v1alpha1.PlantModel{})
+	plan, planErr := find(ctx, r.client, e.Namespace, e.Spec.PlanRef.Name, &v1alpha1.Plan{})
+	var (
+		logger    *v1alpha1.Plan
+		loggerErr error
+	)
+	if ref := e.Spec.LoggerRef; ref != nil {
+		logger, loggerErr = find(ctx, r.client, e.Namespace, ref.Name, &v1alpha1.Plan{})
+	}
+	return gate.EvidenceOf(e, plant, plan, logger), errors.Join(plantErr, planErr, loggerErr)
+}
+
+// find reads the named object into blank and returns it, or nil if there is none.
+func find[Object client.Object](ctx context.Context, reader client.Reader, namespace, name string, blank Object) (none Object, err error) {
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, blank); err != nil {
+		return none, client.IgnoreNotFound(err)
+	}
+	return blank, nil
+}

@@ -1,0 +1,80 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// A Subject is what an admission policy's selectors see of a gate and its workload.
+type Subject struct {
+	Gate            *v1alpha1.RolloutGate
+	NamespaceLabels map[string]string
+	// Workload is nil while it is absent. Its labels are then taken to match.
+	Workload *metav1.ObjectMeta
+}
+
+// Enforced reports whether some policy that reads RolloutGates is bound so as to refuse
+// writes of the workload. It reads selectors and rules, not CEL.
+func (s Subject) Enforced(policies []admissionv1.ValidatingAdmissionPolicy, bindings []admissionv1.ValidatingAdmissionPolicyBinding) bool {
+	gates := admissionv1.ParamKind{APIVersion: v1alpha1.GroupVersion.String(), Kind: "RolloutGate"}
+	for _, policy := range policies {
+		if policy.Spec.ParamKind == nil || *policy.Spec.ParamKind != gates || !s.matches(policy.Spec.MatchConstraints) {
+			continue
+		}
+		if slices.ContainsFunc(bindings, func(b admissionv1.ValidatingAdmissionPolicyBinding) bool {
+			return b.Spec.PolicyName == policy.Name && slices.Contains(b.Spec.ValidationActions, admissionv1.Deny) &&
+				s.matches(b.Spec.MatchResources) && s.isParameter(b.Spec.ParamRef)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s Subject) isParameter(ref *admissionv1.ParamRef) bool {
+	return ref != nil && (ref.Namespace == "" || ref.Namespace == s.Gate.Namespace) &&
+		(ref.Name == "" || ref.Name == s.Gate.Name) && selects(ref.Selector, s.Gate.Labels)
+}
+
+func (s Subject) matches(match *admissionv1.MatchResources) bool {
+	if match == nil {
+		return true
+	}
+	if !selects(match.NamespaceSelector, s.NamespaceLabels) || s.Workload != nil && !selects(match.ObjectSelector, s.Workload.Labels) {
+		return false
+	}
+	for _, operation := range []admissionv1.OperationType{admissionv1.Create, admissionv1.Update} {
+		names := func(rule admissionv1.NamedRuleWithOperations) bool { return s.namedBy(rule, operation) }
+		if slices.ContainsFunc(match.ExcludeResourceRules, names) || len(match.ResourceRules) > 0 && !slices.ContainsFunc(match.ResourceRules, names) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s Subject) namedBy(rule admissionv1.NamedRuleWithOperations, operation admissionv1.OperationType) bool {
+	target := s.Gate.Spec.TargetRef
+	resource := strings.ToLower(target.Kind) + "s"
+	return lists(rule.Operations, operation) && lists(rule.APIGroups, target.APIGroup) &&
+		(lists(rule.Resources, resource) || slices.Contains(rule.Resources, "*/*") || slices.Contains(rule.Resources, resource+"/*")) &&
+		(rule.Scope == nil || *rule.Scope != admissionv1.ClusterScope) &&
+		(len(rule.ResourceNames) == 0 || slices.Contains(rule.ResourceNames, target.Name))
+}
+
+func lists[Name ~string](names []Name, name Name) bool {
+	return slices.Contains(names, name) || slices.Contains(names, "*")
+}
+
+func selects(selector *metav1.LabelSelector, set labels.Set) bool {
+	if selector == nil {
+		return true
+	}
+	parsed, err := metav1.LabelSelectorAsSelector(selector)
+	return err == nil && parsed.Matches(set)
+}
