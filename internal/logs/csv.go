@@ -21,14 +21,14 @@ type csvTable struct {
 	tuning   tuning
 }
 
-func (t csvTable) pour(ctx context.Context, to sink) (skipped Skipped, err error) {
-	err = t.snapshot.read(ctx, func(raw io.Reader) error {
+func (t csvTable) pour(ctx context.Context, to sink) (Skipped, error) {
+	var all tally
+	err := t.snapshot.read(ctx, func(raw io.Reader) error {
 		layout, chunks, err := t.readHeader(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
 		if err != nil {
 			return err
 		}
 		to.begin(layout.shape())
-		var marks decimalMarks
 		for p := range parseAll(layout, chunks, t.tuning.workers) {
 			if err := to.take(p.batch); err != nil {
 				return err
@@ -36,12 +36,11 @@ func (t csvTable) pour(ctx context.Context, to sink) (skipped Skipped, err error
 			if p.err != nil {
 				return p.err
 			}
-			skipped.add(p.skipped)
-			marks.merge(p.numbers.marks)
+			all.merge(p.tally)
 		}
-		return marks.check(layout)
+		return all.check(layout)
 	})
-	return skipped, err
+	return all.skipped, err
 }
 
 // readHeader returns the file's layout, and the text below its header.

@@ -104,6 +104,10 @@ func (h header) fault(column, problem string) error {
 	return &InputError{Source: h.source, Row: h.line, Column: column, Problem: problem}
 }
 
+func (h header) cellFault(line int64, place int, problem string) error {
+	return &InputError{Source: h.source, Row: line, Column: h.name(place), Problem: problem}
+}
+
 // locate finds the columns in the header.
 func (h header) locate(c Columns) (layout, error) {
 	l := layout{header: h, observed: len(c.Observed), time: absent, unit: absent, episode: absent}

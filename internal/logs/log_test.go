@@ -51,9 +51,10 @@ func TestRowsAreCutIntoRuns(t *testing.T) {
 			"starts 0.1@0 [1 1 2 2]; starts 0.2@10 [3 3 4 4]"},
 		"interleaved units are sorted": {"unit,x,u\n10,3,3\n9,1,1\n10,4,4\n9,2,2\n",
 			"starts 1.0@0 [1 1 2 2]; starts 2.0@0 [3 3 4 4]"},
-		"interleaved episodes are sorted": {"episode,x,u\nb,1,1\na,3,3\nb,2,2\n", "starts 0.1@0 [1 1 2 2]; starts 0.2@2 [3 3]"},
-		"a last cell may be cut short":    {"x,u\n1,2\n3,0.1", "starts 0.0@0 [1 2]"},
-		"a last line may be cut short":    {"x,u\n1,2\n3e", "starts 0.0@0 [1 2]"},
+		"interleaved episodes are sorted":                 {"episode,x,u\nb,1,1\na,3,3\nb,2,2\n", "starts 0.1@0 [1 1 2 2]; starts 0.2@2 [3 3]"},
+		"an episode without its first row does not start": {"episode,x,u\na,1,1\nb,,2\nb,3,3\n", "starts 0.1@0 [1 1]; resumes 0.2@2 [3 3]"},
+		"a last cell may be cut short":                    {"x,u\n1,2\n3,0.1", "starts 0.0@0 [1 2]"},
+		"a last line may be cut short":                    {"x,u\n1,2\n3e", "starts 0.0@0 [1 2]"},
 	} {
 		if got, _, err := describe(t.Context(), textLog(c.text)); got != c.want || err != nil {
 			t.Errorf("%s:\n got %s, %v\nwant %s", name, got, err, c.want)
@@ -109,7 +110,7 @@ func TestBadLogsNameThePlaceAndTheCause(t *testing.T) {
 	cases := map[string]string{
 		"":                                 "log.csv: is empty",
 		"x,u\n":                            "log.csv: is empty below its header",
-		"x,u\n,1\n":                        "every row has an empty cell",
+		"x,u\n,1\n":                        `row 2, column "x": is empty, and every row has an empty cell`,
 		"X (m),u\n1,2\n":                   `row 1, column "x": is missing; did you mean "X (m)"?`,
 		"Title\na;u\n1;2\n":                `row 2, column "x": is missing; the header has "a", "u"`,
 		"1,2\n3,4\n":                       "has no header",

@@ -113,6 +113,5 @@ func (m *decimalMarks) check(l layout) error {
 	default:
 		return nil
 	}
-	return &InputError{Source: l.source, Row: m.comma.line, Column: l.name(m.comma.place),
-		Problem: problem + "; write every number with a decimal point and no thousands separator"}
+	return l.cellFault(m.comma.line, m.comma.place, problem+"; write every number with a decimal point and no thousands separator")
 }

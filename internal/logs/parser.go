@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -22,15 +23,16 @@ type parser struct {
 	dates   dateParser
 
 	// batch holds the rows above the first fault, which is err.
-	batch   batch
-	skipped Skipped
-	err     error
+	batch batch
+	tally tally
+	err   error
 }
 
 func (p *parser) parse(c chunk) {
-	p.chunk, p.numbers, p.skipped = c, newNumberParser(c.text), Skipped{}
+	p.chunk, p.numbers, p.tally = c, newNumberParser(c.text), tally{}
 	p.batch.reset()
 	p.err = p.parseRows()
+	p.tally.marks = p.numbers.marks
 }
 
 func (p *parser) parseRows() error {
@@ -52,14 +54,14 @@ func (p *parser) parseRows() error {
 		raw := bytes.TrimLeft(text[start:r.InputOffset()], "\r\n")
 		switch {
 		case errors.Is(err, csv.ErrBareQuote):
-			return p.rowFault(at, absent, `has a quote inside a cell; put the cell in quotes and write that quote as ""`)
+			return p.cellFault(at, absent, `has a quote inside a cell; put the cell in quotes and write that quote as ""`)
 		case len(raw) > maxRowBytes:
-			return p.rowFault(at, absent, fmt.Sprintf("is longer than the limit of %d bytes, or has a quote that never closes", maxRowBytes))
+			return p.cellFault(at, absent, fmt.Sprintf("is longer than the limit of %d bytes, or has a quote that never closes", maxRowBytes))
 		case err == nil && !slices.ContainsFunc(cells, hasText):
 		case p.unfinished(raw, cells):
-			p.skipped.Unfinished++
+			p.tally.skipped.Unfinished++
 		case err != nil:
-			return p.rowFault(at, absent, "has a quote that does not close at the end of its cell")
+			return p.cellFault(at, absent, "has a quote that does not close at the end of its cell")
 		case len(cells) != len(p.names):
 			return p.ragged(at, len(cells))
 		default:
@@ -82,16 +84,12 @@ func (p *parser) unfinished(raw []byte, cells []string) bool {
 	return len(cells) < len(p.names) || len(cells) == len(p.names) && last != '"' && p.uses(len(cells)-1)
 }
 
-func (p *parser) rowFault(line int64, place int, problem string) error {
-	return &InputError{Source: p.source, Row: line, Column: p.name(place), Problem: problem}
-}
-
 func (p *parser) ragged(line int64, cells int) error {
 	counts := fmt.Sprintf("the row has %d cells where the header has %d", cells, len(p.names))
 	if cells < len(p.names) {
-		return p.rowFault(line, cells, "has no cell: "+counts)
+		return p.cellFault(line, cells, "has no cell: "+counts)
 	}
-	return p.rowFault(line, len(p.names)-1, fmt.Sprintf("is not the last cell: %s; put a cell that holds %q in quotes", counts, p.separator))
+	return p.cellFault(line, len(p.names)-1, fmt.Sprintf("is not the last cell: %s; put a cell that holds %q in quotes", counts, p.separator))
 }
 
 func (p *parser) parseRow(line int64, cells []string) error {
@@ -101,29 +99,27 @@ func (p *parser) parseRow(line int64, cells []string) error {
 		return err
 	}
 	values := p.batch.values
-	emptyStates, emptyActions := 0, 0
+	empty, lacksState := 0, false
 	for i, place := range p.values {
 		cell := strings.TrimSpace(cells[place])
-		value, ok := math.NaN(), true
-		switch {
-		case cell != "":
-			value, ok = p.numbers.parse(cell, spot{line, place})
-		case i < p.observed:
-			emptyStates++
-		default:
-			emptyActions++
+		if cell == "" {
+			p.noteEmpty(spot{line, place})
+			values, empty, lacksState = append(values, math.NaN()), empty+1, lacksState || i < p.observed
+			continue
 		}
+		value, ok := p.numbers.parse(cell, spot{line, place})
 		if !ok {
-			return p.rowFault(line, place, explainNumber(cell, p.name(place)))
+			return p.cellFault(line, place, explainNumber(cell, p.name(place)))
 		}
 		values = append(values, value)
 	}
 	switch {
 	case !placed:
-		p.skipped.EmptyCell++
+		p.tally.skipped.EmptyCell++
 		return nil
-	case emptyStates+emptyActions == 0:
-	case emptyStates == 0 && emptyActions == len(p.values)-p.observed:
+	case empty == 0:
+		p.tally.hasWhole = true
+	case !lacksState && empty == len(p.values)-p.observed:
 		r.content = actionless
 	default:
 		r.content = incomplete
@@ -131,6 +127,8 @@ func (p *parser) parseRow(line int64, cells []string) error {
 	p.batch.rows, p.batch.values = append(p.batch.rows, r), values
 	return nil
 }
+
+func (p *parser) noteEmpty(at spot) { p.tally.firstEmpty = cmp.Or(p.tally.firstEmpty, at) }
 
 // parseKeys reads a row's time, unit and episode, and reports whether all are there.
 // Leaving out a row that lacks one is safe only where time shows the gap.
@@ -141,13 +139,14 @@ func (p *parser) parseKeys(r *row, cells []string) (placed bool, err error) {
 		}
 		switch cell := strings.TrimSpace(cells[place]); {
 		case cell == "" && p.time == absent:
-			return false, p.rowFault(r.line, place, "is empty, so the row's run is unknown; fill it in, or name a time column in logs.columns.time")
+			return false, p.cellFault(r.line, place, "is empty, so the row's run is unknown; fill it in, or name a time column in logs.columns.time")
 		case cell == "":
+			p.noteEmpty(spot{r.line, place})
 			return false, nil
 		case place == p.episode:
 			r.episode = xxhash.Sum64String(cell)
 		case place == p.unit && len(cell) > maxUnitBytes:
-			return false, p.rowFault(r.line, place, fmt.Sprintf("is longer than the limit of %d bytes for a unit's name", maxUnitBytes))
+			return false, p.cellFault(r.line, place, fmt.Sprintf("is longer than the limit of %d bytes for a unit's name", maxUnitBytes))
 		case place == p.unit:
 			r.unit = cell
 		default:
@@ -158,7 +157,7 @@ func (p *parser) parseKeys(r *row, cells []string) (placed bool, err error) {
 				r.time, ok = p.numbers.parse(cell, spot{r.line, place})
 			}
 			if !ok {
-				return false, p.rowFault(r.line, place, explainTime(cell, p.name(place)))
+				return false, p.cellFault(r.line, place, explainTime(cell, p.name(place)))
 			}
 		}
 	}

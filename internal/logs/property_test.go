@@ -116,7 +116,7 @@ func FuzzRead(f *testing.F) {
 func contract() func(evaluation.Block) error {
 	unit, next := -1, int64(0)
 	return func(b evaluation.Block) error {
-		sound := len(b.Values) > 0 && (b.Unit == unit && b.Tick >= next || b.Unit > unit && b.Link == evaluation.Starts)
+		sound := len(b.Values) > 0 && (b.Unit == unit && b.Tick >= next || b.Unit > unit && b.Link != evaluation.Continues)
 		for i, x := range b.Values {
 			sound = sound && (x-x == 0 || math.IsNaN(x) && i == len(b.Values)-1)
 		}

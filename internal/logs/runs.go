@@ -63,7 +63,9 @@ func (c *cutter) place(r row) error {
 	if err != nil {
 		return err
 	}
-	c.begins = max(c.begins, change)
+	if change != sameRun {
+		c.link, c.begins = evaluation.Starts, max(c.begins, change)
+	}
 	switch {
 	case change == newUnit:
 		c.tick, c.shift = c.clock.tick(r.time), 0
@@ -87,14 +89,11 @@ func (c *cutter) add(has content, values []float64) error {
 		c.link = evaluation.Resumes
 		return nil
 	}
-	if c.begins != sameRun {
-		c.link = evaluation.Starts
-		if c.begins == newUnit && c.shape.unit != "" {
-			c.summary.Units++
-		}
-		if c.shape.episode != "" {
-			c.summary.Episodes++
-		}
+	if c.begins == newUnit && c.shape.unit != "" {
+		c.summary.Units++
+	}
+	if c.begins != sameRun && c.shape.episode != "" {
+		c.summary.Episodes++
 	}
 	if c.link != evaluation.Continues || len(c.block.Values) == blockRows*len(values) {
 		if err := c.flush(); err != nil {
@@ -128,9 +127,6 @@ func (c *cutter) finish(unplaced Skipped) (Summary, error) {
 	s := c.summary
 	s.Skipped.add(unplaced)
 	s.Read, s.Step = s.Kept+s.Skipped.Total(), c.clock.seconds()
-	if s.Kept == 0 {
-		return s, &InputError{Source: c.shape.source, Problem: s.Skipped.explainEmpty()}
-	}
 	if err := c.clock.check(c.shape); err != nil {
 		return s, err
 	}

@@ -34,15 +34,3 @@ func (s *Skipped) add(more Skipped) {
 	s.EmptyCell += more.EmptyCell
 	s.Unfinished += more.Unfinished
 }
-
-// explainEmpty says why a log that skipped these rows has none left.
-func (s Skipped) explainEmpty() string {
-	switch {
-	case s.EmptyCell > 0:
-		return "is empty of whole rows: every row has an empty cell"
-	case s.Unfinished > 0:
-		return "is empty but for one row, which has no line end and may be cut short"
-	default:
-		return "is empty below its header; a log needs a row for each step"
-	}
-}
