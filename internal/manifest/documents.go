@@ -27,7 +27,9 @@ func (f *file) documents() ([]document, error) {
 		return documents, nil
 	}
 	var documents []document
-	reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(f.text)))
+	// YAML takes a bare CR for a line's end, but the reader would miss a --- after one.
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(f.text))
+	reader := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(lines)))
 	for line := 1; ; {
 		text, err := reader.Read()
 		if errors.Is(err, io.EOF) {
