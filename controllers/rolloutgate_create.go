@@ -15,8 +15,8 @@ import (
 )
 
 // gateGrace is how long a default gate that would find no revision is put off. planFrom
-// is immutable, so without it nobody could replace such a gate with the right one.
-const gateGrace = 3 * time.Second
+// is immutable, so that gate must not overtake one that the user is about to apply.
+const gateGrace = 2 * time.Second
 
 // create makes the default gate for a workload that evaluations name. It has no owner,
 // so that deleting them does not open it.
@@ -31,7 +31,7 @@ func (r *gateReconciler) create(ctx context.Context, key client.ObjectKey, ref *
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	if deployment != nil && gate.Revision(g.Spec.PlanFrom, &deployment.Spec.Template) == "" {
+	if deployment == nil || gate.Revision(g.Spec.PlanFrom, &deployment.Spec.Template) == "" {
 		if _, missed := r.missingSince[key]; !missed {
 			r.missingSince[key] = time.Now()
 		}

@@ -1,0 +1,19 @@
+# Favourable: the linear-quadratic regulator for this cost.
+apiVersion: plangate.dev/v1alpha1
+kind: Plan
+metadata:
+  name: pricer-v2
+spec:
+  policy: {gain: [[1.014, 0.424]]}
+---
+apiVersion: plangate.dev/v1alpha1
+kind: PlanEvaluation
+metadata:
+  name: pricer-v2
+spec:
+  plantRef: {name: market}
+  planRef: {name: pricer-v2}
+  loggerRef: {name: pricer-v1}
+  cost: {q: [[2, 0], [0, 1]], r: [[0.4]]}
+  logs: {path: logs.csv}
+  rolloutRef: {apiGroup: apps, kind: Deployment, name: pricer}

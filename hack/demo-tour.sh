@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# The story that hack/demo.sh tells. Its argument is a folder that holds the operator.
+set -euo pipefail
+scratch=${1:?run hack/demo.sh instead}
+: "${PLANGATE_THROWAWAY_CLUSTER:?run hack/demo.sh instead}"
+cd "$(dirname "$0")/../examples/market"
+
+# The operator reads the logs of the namespace "market" from examples/market.
+"$scratch/plangate-operator" --kubeconfig "$KUBECONFIG" --logs-dir .. \
+  --metrics-bind-address 0 --health-probe-bind-address 0 >"$scratch/operator.log" 2>&1 &
+operator=$!
+trap 'kill "$operator" 2>/dev/null; wait "$operator" || true' EXIT
+trap 'exit 130' INT TERM HUP
+
+say() { printf '\n\n'; printf '# %s\n' "$@"; }
+
+show() {
+  printf '\n$ %s\n' "$1"
+  eval "$1"
+}
+
+fail() {
+  printf '\nThe demo failed: %s. The operator logged:\n' "$1" >&2
+  tail -n 20 "$scratch/operator.log" >&2
+  exit 1
+}
+
+# await OBJECT JSONPATH TEXT waits until the field contains the text.
+await() {
+  local deadline=$((SECONDS + 60))
+  until [[ $(kubectl get "$1" --output "jsonpath={$2}") == *"$3"* ]]; do
+    ((SECONDS < deadline)) || fail "$2 of $1 never showed $3"
+    sleep 0.2
+  done
+}
+
+# evaluate FILE NAME VERDICT applies a candidate and shows its verdict.
+evaluate() {
+  show "kubectl apply -f $1"
+  await "planevaluation/$2" .status.verdict "$3"
+  show "kubectl get planevaluation $2"
+}
+
+roll_out() { show "sed s/pricer-v1/$1/ deployment.yaml | kubectl apply --server-side -f -"; }
+
+runs() {
+  local stored
+  stored=$(kubectl get deployment pricer --output 'jsonpath={.spec.template.spec.volumes[0].configMap.name}')
+  [[ $stored == "$1" ]] || fail "the Deployment has $stored, not $1"
+}
+
+# refused REVISION REASON tries a rollout that the gate must hold.
+refused() {
+  await rolloutgate/deployment-pricer ".status.held[?(@.revision=='$1')].message" "$2"
+  if roll_out "$1" 2>&1 | tee "$scratch/refusal"; then fail "$1 was admitted"; fi
+  grep -q "denied request.*$2" "$scratch/refusal" || fail "the refusal of $1 does not say $2"
+  runs pricer-v1
+}
+
+kubectl create namespace market >/dev/null
+kubectl config set-context --current --namespace market >/dev/null
+
+say "A pricer keeps a market in balance. It runs the plan pricer-v1, which has logged" \
+  "4,000 steps. A RolloutGate judges every change of its plan."
+show "kubectl apply --server-side -f market.yaml -f deployment.yaml -f gate.yaml"
+await rolloutgate/deployment-pricer .status.live pricer-v1
+show "kubectl get rolloutgates"
+
+say "1. A worse plan. From the old plan's logs alone, plangate finds that it costs more."
+evaluate worse.yaml pricer-lavish Unfavourable
+say "The API server refuses to roll it out."
+refused pricer-lavish Unfavourable
+
+say "2. A plan that these logs cannot evaluate. plangate says so, and does not guess."
+evaluate infeasible.yaml pricer-inverted Infeasible
+await planevaluation/pricer-inverted '.status.conditions[?(@.type=="InfeasibleEvaluation")].status' True
+say "It is held too."
+refused pricer-inverted InfeasibleEvaluation
+
+say "3. A better plan."
+evaluate better.yaml pricer-v2 Favourable
+show "kubectl get planevaluation pricer-v2 -o jsonpath='{.status.difference}{\"\\n\"}'"
+say "The whole interval of its change in cost is below zero, so it is admitted."
+await rolloutgate/deployment-pricer '.status.allowed[*].to' pricer-v2
+sleep 1 # the admission policy reads gates from a cache
+roll_out pricer-v2 || fail "pricer-v2 was refused"
+runs pricer-v2
+await planevaluation/pricer-v2 '.status.conditions[?(@.type=="Ready")].reason' RolledOut
+show "kubectl get rolloutgates,planevaluations"
