@@ -35,13 +35,9 @@ func Evaluate(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) Repo
 // Run reads the logs and decides.
 func (j *Job) Run(ctx context.Context) Report {
 	return j.guard(func() (Report, error) {
-		problem := j.problem()
-		if err := problem.Validate(); err != nil {
-			return Report{}, err
-		}
 		var result loop.Result
 		summary, err := logs.New(j.source, j.columns()).Read(ctx, func(log evaluation.Log) (err error) {
-			result, err = loop.Evaluate(ctx, problem, log)
+			result, err = loop.Evaluate(ctx, j.problem(), log)
 			return err
 		})
 		if err != nil {

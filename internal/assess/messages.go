@@ -48,9 +48,9 @@ func (j *Job) verdictMessage(verdict evaluation.Verdict, result loop.Result) (fi
 	}
 	d := estimate.Difference
 	finding = fmt.Sprintf("Plan %s costs %s %s against the logs' %s: a difference of %s, with a %.6g%% interval of [%s, %s]",
-		j.plan.Name, figure(estimate.Cost.Value), span, figure(estimate.Baseline),
-		figure(d.Value), 100*confidence, figure(d.Lower), figure(d.Upper))
-	tolerance := figure(spec.Tolerance)
+		j.plan.Name, Figure(estimate.Cost.Value), span, Figure(estimate.Baseline),
+		Figure(d.Value), 100*confidence, Figure(d.Lower), Figure(d.Upper))
+	tolerance := Figure(spec.Tolerance)
 
 	switch verdict {
 	case evaluation.Favourable:
@@ -72,12 +72,12 @@ func inconclusiveRemedy(d evaluation.Interval, tolerance float64) string {
 		return "The estimate itself does not pass: change the plan, or evaluate on longer logs to narrow the interval."
 	default:
 		return fmt.Sprintf("Evaluate on longer logs to narrow the interval, or raise spec.tolerance above %s if that cost is acceptable.",
-			figure(d.Upper))
+			Figure(d.Upper))
 	}
 }
 
-// figure writes a number to four significant digits, or whole if it has a few more.
-func figure(x float64) string {
+// Figure writes a number to four significant digits, or whole if it has a few more.
+func Figure(x float64) string {
 	if size := math.Abs(x); size >= 1e3 && size < 1e9 {
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	}

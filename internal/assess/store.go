@@ -3,8 +3,6 @@ package assess
 import (
 	"context"
 	"errors"
-	"io"
-	"os"
 	"path/filepath"
 
 	corev1 "k8s.io/api/core/v1"
@@ -54,9 +52,7 @@ func (m Manifests) Path(path string) logs.Source {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(m.Dir, path)
 	}
-	return logs.Source{Name: path, Open: func(context.Context) (io.ReadCloser, error) {
-		return os.Open(path)
-	}}
+	return logs.File(path)
 }
 
 func found[T v1alpha1.PlantModel | v1alpha1.Plan | corev1.ConfigMap](object *T) (*T, error) {
