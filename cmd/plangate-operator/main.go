@@ -25,6 +25,7 @@ import (
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=plangate-system
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=plangate-operator,verbs=get;update,namespace=plangate-system
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch,namespace=plangate-system
+
 const leaseName = "plangate-operator"
 
 func main() {

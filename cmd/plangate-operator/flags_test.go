@@ -1,0 +1,28 @@
+package main
+
+import (
+	"io"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestSettingsThatCannotWorkAreRefusedAtTheStart(t *testing.T) {
+	for arg, want := range map[string]string{
+		"--max-concurrent-evaluations=0":                     "at least 1",
+		"--evaluation-timeout=0s":                            "must be positive",
+		"--logs-dir=" + filepath.Join(t.TempDir(), "absent"): "is not a folder",
+		"run": `unexpected argument "run"`,
+	} {
+		if _, err := parseFlags([]string{arg}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error %v, want one with %q", arg, err, want)
+		}
+	}
+}
+
+func TestNothingListensUnlessAskedTo(t *testing.T) {
+	s, err := parseFlags(nil, io.Discard)
+	if err != nil || s.metricsAddress != "0" || s.probeAddress != "0" {
+		t.Errorf("settings %+v, error %v", s, err)
+	}
+}
