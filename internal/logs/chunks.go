@@ -20,9 +20,9 @@ type chunker struct {
 	line int64
 }
 
-// next fills buffer with the next chunk, and returns io.EOF with the last.
-func (c *chunker) next(buffer []byte) (chunk, error) {
-	text := append(buffer[:0], c.rest...)
+// next overwrites text with the next chunk, and returns io.EOF with the last.
+func (c *chunker) next(text []byte) (chunk, error) {
+	text = append(text[:0], c.rest...)
 	var err error
 	end := 0
 	for size := len(text) + c.size; end == 0; size *= 2 {

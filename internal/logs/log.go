@@ -34,7 +34,7 @@ type Log struct {
 
 // New returns the log in source. It reads nothing yet.
 func New(source Source, columns Columns) *Log {
-	return newTuned(source, columns, tuning{chunkBytes: 256 << 10, workers: min(runtime.GOMAXPROCS(0), 16), sortBytes: 32 << 20})
+	return newTuned(source, columns, tuning{chunkBytes: 256 << 10, workers: min(runtime.GOMAXPROCS(0), 16), sortBytes: 16 << 20})
 }
 
 func newTuned(source Source, columns Columns, t tuning) *Log {

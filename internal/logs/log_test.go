@@ -99,9 +99,9 @@ func TestFilesAsPeopleSaveThemGiveTheCleanResult(t *testing.T) {
 }
 
 func TestBadLogsNameThePlaceAndTheCause(t *testing.T) {
-	twoUnits := "time,x,u\n"
+	var twoUnits strings.Builder
 	for i := range 30 {
-		twoUnits += fmt.Sprintf("%d,1,1\n%[1]d.01,2,2\n", i)
+		fmt.Fprintf(&twoUnits, "%d,1,1\n%[1]d.01,2,2\n", i)
 	}
 	var manyUnits strings.Builder
 	for i := range maxUnits + 1 {
@@ -130,7 +130,7 @@ func TestBadLogsNameThePlaceAndTheCause(t *testing.T) {
 		"time,x,u\n1,1,1\n1,2,2\n":         "row 3, column \"time\": has the same time as row 2; if they are of different units, name that column in logs.columns.unit",
 		"time,x,u\n0,1,1\n1,1,1\n0,2,2\n":  "logs.columns.episode",
 		"unit,x,u\na,1,1\n,2,2\n":          `row 3, column "unit": is empty`,
-		twoUnits:                           "no steady step",
+		"time,x,u\n" + twoUnits.String():   "no steady step",
 		"unit,x,u\n" + manyUnits.String():  "limit of 100000 units",
 		strings.Repeat("a", 2*maxRowBytes): "has no CSV header",
 

@@ -31,13 +31,13 @@ func (n *numberParser) parse(cell string, at spot) (float64, bool) {
 			return value, true
 		}
 	}
-	comma := strings.IndexByte(cell, ',')
-	if comma < 0 {
+	integer, fraction, hasComma := strings.Cut(cell, ",")
+	if !hasComma {
 		n.marks.notePoint(cell, at)
 		return parseFinite(cell)
 	}
 	n.marks.noteComma(cell, at)
-	return parseFinite(cell[:comma] + "." + cell[comma+1:])
+	return parseFinite(integer + "." + fraction)
 }
 
 func isHex(cell string) bool {

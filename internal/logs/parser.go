@@ -44,7 +44,7 @@ func (p *parser) parseRows() error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		line := 0
+		var line int
 		if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
 			line = malformed.StartLine
 		} else {
@@ -118,7 +118,7 @@ func (p *parser) parseRow(line int64, cells []string) error {
 		p.tally.skipped.EmptyCell++
 		return nil
 	case empty == 0:
-		p.tally.hasWhole = true
+		r.content, p.tally.hasWhole = whole, true
 	case !lacksState && empty == len(p.values)-p.observed:
 		r.content = actionless
 	default:

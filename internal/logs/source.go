@@ -30,6 +30,6 @@ func File(path string) Source {
 		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 			return nil, &InputError{Source: path, Problem: "is not a regular file; name one CSV file"}
 		}
-		return os.Open(path) //nolint:gosec // The caller's user chooses the file.
+		return os.Open(path)
 	}}
 }

@@ -60,7 +60,7 @@ func readFile(name string, stdin io.Reader) (f *file, err error) {
 		f.name = "standard input"
 		f.text, err = io.ReadAll(stdin)
 	} else {
-		f.text, err = os.ReadFile(name) //nolint:gosec // The user names the file.
+		f.text, err = os.ReadFile(name)
 	}
 	if err == nil {
 		f.text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), f.text)

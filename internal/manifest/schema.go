@@ -86,7 +86,7 @@ func (s *schema) unknown(path string) error {
 		}
 	}
 	if near, ok := spelling.Nearest(steps[len(steps)-1], slices.Sorted(maps.Keys(parent.Properties))); ok {
-		return fmt.Errorf("unknown field %q; did you mean %q?", path, near) //nolint:staticcheck // It is a question.
+		return fmt.Errorf("unknown field %q; did you mean %q?", path, near)
 	}
 	return fmt.Errorf("unknown field %q", path)
 }
