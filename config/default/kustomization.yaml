@@ -2,9 +2,6 @@
 # plangate-system out by name, so that it can never refuse the operator itself.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-# In the order given: the policy refuses workloads while its CRD is missing.
-sortOptions:
-  order: fifo
 resources:
 - ../crd
 - namespace.yaml
