@@ -7,6 +7,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 
 CONTROLLER_GEN := bin/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-gen
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+PYTHON := bin/python/bin/python
 GENERATED := api/v1alpha1/zz_generated.deepcopy.go config/crd/plangate.dev_*.yaml config/rbac/role.yaml docs/fields.md
 
 .PHONY: help
@@ -24,6 +25,10 @@ test: ## Run every test, first installing a Kubernetes control plane if there is
 .PHONY: demo
 demo: ## Show the gate at work on a local API server
 	@hack/demo.sh
+
+.PHONY: crosscheck
+crosscheck: $(PYTHON) ## Compare point estimates with a NumPy implementation (needs micromamba, or PYTHON=...)
+	PLANGATE_PYTHON=$(abspath $(PYTHON)) go test -count=1 ./test/baseline
 
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Vet and lint all code, tests included
@@ -51,3 +56,6 @@ $(GOLANGCI_LINT):
 	else \
 	  GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION); \
 	fi
+
+bin/python/bin/python:
+	micromamba create --yes --quiet --prefix $(abspath bin/python) --override-channels --channel conda-forge python numpy scipy pyyaml polars
