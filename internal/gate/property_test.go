@@ -18,79 +18,89 @@ func pick[Item string | v1alpha1.Verdict](r *rand.Rand, items []Item) Item {
 	return items[r.IntN(len(items))]
 }
 
+var revisions = strings.Fields("a b c d e f g h")
+
+func randomEvidence(r *rand.Rand) []gate.Evidence {
+	evidence := make([]gate.Evidence, r.IntN(40))
+	for i := range evidence {
+		e := says(pick(r, revisions), pick(r, revisions), pick(r, verdicts))
+		e.Evaluation, e.Criterion, e.Tolerance = strconv.Itoa(i), pick(r, []string{"cost", "latency"}), float64(r.IntN(3))
+		evidence[i] = e
+	}
+	return evidence
+}
+
+// randomWorkload deletes the workload, or gives it any revision, none or one with a pass.
+func randomWorkload(r *rand.Rand, status v1alpha1.RolloutGateStatus) gate.Workload {
+	switch n := r.IntN(8); {
+	case n == 0:
+		return absent
+	case n == 1:
+		return running("")
+	case n < 4:
+		return running(pick(r, revisions))
+	case len(status.Allowed) > 0:
+		return running(status.Allowed[0].To)
+	default:
+		return running(status.Live)
+	}
+}
+
+// hasPass restates the rule, for a gate that may require latency within 1.
+func hasPass(g *v1alpha1.RolloutGate, evidence []gate.Evidence, change v1alpha1.Change) bool {
+	met := false
+	for _, e := range evidence {
+		if e.Change == change {
+			if e.Verdict != favourable {
+				return false
+			}
+			met = met || g.Spec.Require == nil || e.Criterion == "latency" && e.Tolerance <= 1
+		}
+	}
+	return met
+}
+
 func TestNoSequenceOfEventsAdmitsARevisionWithoutAPass(t *testing.T) {
-	revisions := strings.Fields("a b c d e f g h")
 	passesSeen := 0
 	for seed := range uint64(200) {
-		r := rand.New(rand.NewPCG(seed, 0))
-		g, workload := newGate(), absent
+		r, g := rand.New(rand.NewPCG(seed, 0)), newGate()
 		if seed%2 == 0 {
 			g.Spec.Require = []v1alpha1.Requirement{{Criterion: "latency", MaxTolerance: new(1.0)}}
 		}
 		earned := map[string]bool{} // went live first, or with a pass
 		for range 60 {
-			evidence := make([]gate.Evidence, r.IntN(40))
-			for i := range evidence {
-				evidence[i] = says(pick(r, revisions), pick(r, revisions), pick(r, verdicts))
-				evidence[i].Evaluation = strconv.Itoa(i)
-				evidence[i].Criterion, evidence[i].Tolerance = pick(r, []string{"cost", "latency"}), float64(r.IntN(3))
-			}
-			hasPass := func(from, to string) bool {
-				met := false
-				for _, e := range evidence {
-					if e.Change == (v1alpha1.Change{From: from, To: to}) {
-						if e.Verdict != favourable {
-							return false
-						}
-						met = met || g.Spec.Require == nil || e.Criterion == "latency" && e.Tolerance <= 1
-					}
-				}
-				return met
-			}
-			switch r.IntN(8) {
-			case 0:
-				workload = absent
-			case 1:
-				workload = running("")
-			case 2, 3:
-				workload = running(pick(r, revisions))
-			default:
-				if allowed := g.Status.Allowed; len(allowed) > 0 {
-					workload = running(allowed[0].To)
-					earned[workload.Revision] = true
-				}
-			}
-			if change := (v1alpha1.Change{From: g.Status.Live, To: workload.Revision}); change.From == "" ||
-				hasPass(change.From, change.To) || slices.Contains(g.Status.Allowed, change) {
-				earned[change.To] = true
-			}
+			evidence, workload := randomEvidence(r), randomWorkload(r, g.Status)
+			change := v1alpha1.Change{From: g.Status.Live, To: workload.Revision}
+			earned[change.To] = earned[change.To] || change.From == "" || hasPass(g, evidence, change) || slices.Contains(g.Status.Allowed, change)
 
 			g.Status = gate.Status(g, workload, evidence)
-			s := g.Status
-			for _, to := range revisions {
-				allowed := slices.Contains(s.Allowed, v1alpha1.Change{From: s.Live, To: to})
-				if allowed != (hasPass(s.Live, to) && !slices.Contains(s.History, to)) {
-					t.Fatalf("seed %d: %s allowed is %t in %+v, given %+v", seed, to, allowed, s, evidence)
+			if g.Status.Live != "" {
+				passesSeen += len(g.Status.Allowed)
+				if !admitsJustWhatIsEarned(g, evidence, earned) {
+					t.Fatalf("seed %d: got %+v from %+v", seed, g.Status, evidence)
 				}
 			}
-			if s.Live == "" {
-				continue
-			}
-			passesSeen += len(s.Allowed)
-			if slices.ContainsFunc(s.Allowed, func(c v1alpha1.Change) bool { return c.From != s.Live }) ||
-				slices.ContainsFunc(s.History[1:], func(revision string) bool { return !earned[revision] }) ||
-				s.Adopting || s.History[0] != s.Live || len(s.History) > 6 {
-				t.Fatalf("seed %d: %+v admits too much", seed, s)
-			}
 			r.Shuffle(len(evidence), reflect.Swapper(evidence))
-			if again := gate.Status(g, workload, evidence); !reflect.DeepEqual(again, s) {
-				t.Fatalf("seed %d: the same inputs changed %+v to %+v", seed, s, again)
+			if again := gate.Status(g, workload, evidence); !reflect.DeepEqual(again, g.Status) {
+				t.Fatalf("seed %d: the same inputs changed %+v to %+v", seed, g.Status, again)
 			}
 		}
 	}
 	if passesSeen < 1000 {
 		t.Errorf("only %d passes were drawn", passesSeen)
 	}
+}
+
+func admitsJustWhatIsEarned(g *v1alpha1.RolloutGate, evidence []gate.Evidence, earned map[string]bool) bool {
+	s := g.Status
+	var want []v1alpha1.Change
+	for _, to := range revisions {
+		if change := (v1alpha1.Change{From: s.Live, To: to}); hasPass(g, evidence, change) && !slices.Contains(s.History, to) {
+			want = append(want, change)
+		}
+	}
+	return slices.Equal(s.Allowed, want) && !s.Adopting && s.History[0] == s.Live && len(s.History) <= 6 &&
+		!slices.ContainsFunc(s.History[1:], func(revision string) bool { return !earned[revision] })
 }
 
 func TestARefusalIsOneShortLineWhateverTheNames(t *testing.T) {
