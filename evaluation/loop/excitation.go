@@ -34,7 +34,7 @@ func (s *study) refuseUnexcited() *evaluation.Refusal {
 	gram := v.gram(s.summary.total, allRows, maxLags)
 	logged, needed := lawOf(gram), min(max(ditheredRows/gram.At(0, 0), leastDitherShare), plentyDitherShare)
 	known := v.seen.known()
-	for i, action := range v.seen.actionsAt(0) {
+	for i, action := range v.seen.actionsNow() {
 		fit, _ := regress(gram, known, []int{action})
 		variance := logged.covariance.At(action, action)
 		if !(variance > dependence*logged.mean[action]*logged.mean[action]) {

@@ -24,11 +24,11 @@ func regress(gram matrix, inputs, outputs []int) (r rule, idle []int) {
 // fitPlant reports false if the rows do not show what the actions do.
 func fitPlant(l layout, gram matrix) (rule, bool) {
 	plant, idle := regress(gram, span(0, l.size()), l.next())
-	return plant, !slices.ContainsFunc(l.actionsAt(0), func(i int) bool { return slices.Contains(idle, i) })
+	return plant, !slices.ContainsFunc(l.actionsNow(), func(i int) bool { return slices.Contains(idle, i) })
 }
 
 func fitLogger(l layout, gram matrix) rule {
-	logger, _ := regress(gram, l.known(), l.actionsAt(0))
+	logger, _ := regress(gram, l.known(), l.actionsNow())
 	return logger
 }
 

@@ -1,10 +1,6 @@
 package loop
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-)
+import "gonum.org/v1/gonum/floats"
 
 // A gaussian is a law by its mean and covariance. A law of y has a first entry that
 // is 1 with no variance.
@@ -95,6 +91,3 @@ func (r rule) logDensity() func(drawn, y []float64) float64 {
 func (g gaussian) asRule() rule {
 	return rule{reads: []int{0}, coefficients: outer(g.mean, []float64{1}), noise: g.covariance}
 }
-
-// spread is the standard deviation of entry i.
-func (g gaussian) spread(i int) float64 { return math.Sqrt(max(0, g.covariance.At(i, i))) }

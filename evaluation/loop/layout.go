@@ -25,9 +25,9 @@ func (l layout) withHistory(history int) layout {
 	return l
 }
 
-// observedAt and actionsAt are the indices of those columns, lag steps back.
+// observedAt is the indices of those columns, lag steps back, and actionsNow those of u_t.
 func (l layout) observedAt(lag int) []int { return span(l.at(lag, 0), l.at(lag, l.observed())) }
-func (l layout) actionsAt(lag int) []int  { return span(l.at(lag, l.observed()), l.at(lag+1, 0)) }
+func (l layout) actionsNow() []int        { return span(l.at(0, l.observed()), l.at(1, 0)) }
 
 // known is the indices of all that is known before acting: y without u_t.
 func (l layout) known() []int {

@@ -54,7 +54,7 @@ func newPerDecision(w *weighted, horizon int) *perDecision {
 	p := &perDecision{weights: make([]float64, horizon), weight: make([]float64, horizon), cost: make([]float64, horizon)}
 	floats.AddConst(1, p.weights)
 	if w != nil {
-		p.logger, p.actionAt = w.logger.lasting().logDensity(), w.world.actionsAt(0)[0]
+		p.logger, p.actionAt = w.logger.lasting().logDensity(), w.world.actionsNow()[0]
 		for _, r := range w.smoothed.rules {
 			p.plan = append(p.plan, r.logDensity())
 		}

@@ -84,12 +84,6 @@ func open(ctx context.Context, p Problem, log evaluation.Log) (source, error) {
 	return s, nil
 }
 
-// headOnly is the source cut to its head.
-func (s source) headOnly() source {
-	s.log = s.head
-	return s
-}
-
 func (s source) ragged(b evaluation.Block) error {
 	return fault("logs", fmt.Sprintf("has a block of %d values, which is no whole number of rows of %d", len(b.Values), s.layout.width()))
 }
