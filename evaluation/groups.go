@@ -84,6 +84,13 @@ func (g *Groups) Add(key int64, sums Sums) {
 	}
 }
 
+// Reserve lets the stretches grow as if sums had been added for each key from up to to.
+func (g *Groups) Reserve(from, to int64) {
+	for key := from; key < to; key = (key>>g.shift + 1) << g.shift {
+		g.Add(key, nil)
+	}
+}
+
 func (g *Groups) double() {
 	merged := make(map[int64]Sums, len(g.stretches))
 	for key, sums := range g.stretches {
@@ -99,7 +106,9 @@ func (g *Groups) double() {
 func (g *Groups) List() []Sums {
 	list := make([]Sums, 0, len(g.stretches))
 	for _, key := range slices.Sorted(maps.Keys(g.stretches)) {
-		list = append(list, g.stretches[key])
+		if sums := g.stretches[key]; len(sums) > 0 {
+			list = append(list, sums)
+		}
 	}
 	return list
 }

@@ -35,13 +35,33 @@ func (i Interval) HalfWidth() float64 { return (i.Upper - i.Lower) / 2 }
 type Level struct {
 	// Confidence is the two-sided level, such as 0.95.
 	Confidence float64
+	// Growing, if positive, is the present number of samples of a log that is
+	// judged again as it grows. The level then holds for all looks at once.
+	Growing int
+}
+
+// tightestAt is the number of samples at which a growing log's interval is tightest.
+const tightestAt = 1e4
+
+// tail is the probability that a normal interval at this level leaves on each side. For
+// a growing log it is that of the asymptotic confidence sequence of Waudby-Smith and
+// others (2021).
+func (l Level) tail() float64 {
+	alpha := 1 - l.Confidence
+	if l.Growing == 0 {
+		return alpha / 2
+	}
+	v := float64(l.Growing) * (-2*math.Log(alpha) + math.Log(1-2*math.Log(alpha))) / tightestAt
+	return math.Erfc(math.Sqrt((v+1)/v*math.Log(math.Sqrt(v+1)/alpha))) / 2
 }
 
 // Quantile is the number of standard errors in a half-width, for a standard error
 // with the given degrees of freedom. With +Inf it is the normal's.
 func (l Level) Quantile(freedom float64) float64 {
-	tail := (1 - l.Confidence) / 2
+	tail := l.tail()
 	switch {
+	case !(tail > 0):
+		return math.Inf(1)
 	case math.IsInf(freedom, 1):
 		return -distuv.UnitNormal.Quantile(tail)
 	case freedom > 0:
@@ -58,7 +78,25 @@ type Comparison struct {
 	// Difference is the plan less the baseline. Its bounds come from the paired
 	// differences, so what the two share cancels.
 	Difference Interval
-	// StandardError is the difference's. Freedom is the degrees of freedom of the
-	// intervals' Student's t, and +Inf if they are normal.
-	StandardError, Freedom float64
+	// PlanError and DifferenceError are standard errors.
+	PlanError, DifferenceError float64
+	// Freedom is the degrees of freedom of the intervals' Student's t, and +Inf if
+	// they are normal.
+	Freedom float64
 }
+
+// Holding returns the comparison with its intervals grown to hold the other's.
+func (c Comparison) Holding(other Comparison) Comparison {
+	c.Plan = c.Plan.Holding(other.Plan.Lower, other.Plan.Upper)
+	c.Difference = c.Difference.Holding(other.Difference.Lower, other.Difference.Upper)
+	return c
+}
+
+// Unbounded returns the comparison without bounds.
+func (c Comparison) Unbounded() Comparison {
+	c.Plan, c.Difference = c.Plan.Holding(math.NaN()), c.Difference.Holding(math.NaN())
+	return c
+}
+
+// Bounded reports whether the difference has both bounds.
+func (c Comparison) Bounded() bool { return c.Difference.HalfWidth() < math.Inf(1) }

@@ -54,16 +54,16 @@ func (j Jackknife) Compare(ctx context.Context, statistic Statistic) (Comparison
 		c.Freedom = min(c.Freedom, float64(j.Freedom))
 	}
 	quantile := j.Level.Quantile(c.Freedom)
-	c.Plan, _ = j.interval(plan, plans, quantile, func(s Sums) float64 {
+	c.Plan, c.PlanError = j.interval(plan, plans, quantile, func(s Sums) float64 {
 		p, _ := statistic(s)
 		return p
 	})
-	c.Difference, c.StandardError = j.interval(plan-baseline, differences, quantile, func(s Sums) float64 {
+	c.Difference, c.DifferenceError = j.interval(plan-baseline, differences, quantile, func(s Sums) float64 {
 		p, b := statistic(s)
 		return p - b
 	})
-	if math.IsNaN(c.StandardError) {
-		c.Plan = c.Plan.Holding(math.NaN())
+	if math.IsNaN(c.DifferenceError) {
+		return c.Unbounded(), nil
 	}
 	return c, nil
 }

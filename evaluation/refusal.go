@@ -13,6 +13,8 @@ const (
 	InfiniteVariance       Reason = "InfiniteVariance"
 	TooFewEffectiveSamples Reason = "TooFewEffectiveSamples"
 	HorizonTooLong         Reason = "HorizonTooLong"
+	LimitsBind             Reason = "LimitsBind"
+	MissingSupport         Reason = "MissingSupport"
 )
 
 // A Refusal says why the logs cannot evaluate a plan. It is a result, not an error.

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/plangate/plangate/evaluation"
@@ -23,23 +24,26 @@ func Certify(p Problem, samples int) (Certificate, error) {
 	case samples < 1:
 		return Certificate{}, fault("samples", "must be at least 1")
 	}
-	t := newTask(p, plainFrame(p.layout().width()))
+	t := newTask(p, p.layout(), plainFrame(p.layout().width()))
 	start, ok := t.statedStart(*t.logger)
 	if ok {
-		t = newTask(p, frame{centre: start.and(t.logger.lasting()).pick(t.acting()).mean[1:], scale: t.frame.scale})
+		t = newTask(p, t.layout, frame{centre: start.and(t.logger.lasting()).pick(t.acting()).mean[1:], scale: t.frame.scale})
 		start, _ = t.statedStart(*t.logger)
 	} else if t.horizon > 0 {
 		return Certificate{}, fault("initial", "is needed, because the logger's loop has no stationary law to start from")
 	}
 	m := t.statedModel(start, *t.logger)
-	return firstCertified(t.candidates(), func(method Method) Certificate {
-		if refusal := m.refuse(t.plan); refusal != nil {
-			return m.refused(method, samples, t.plan, refusal)
+	return t.firstCertified(func(method Method, plan actor) (c Certificate) {
+		switch refusal := m.refuse(plan); {
+		case refusal != nil:
+			return m.refused(method, samples, plan, refusal)
+		case method.weighted():
+			c = m.weighing(method, samples).mostEffective(plan)
+		default:
+			c = m.featureCertificate(method, samples, plan, nil)
 		}
-		if method.weighted() {
-			return m.weighing(method, samples).mostEffective(t.plan)
-		}
-		return m.featureCertificate(method, samples, t.plan, nil)
+		c.Refusal = cmp.Or(m.refuseBeyondLimits(plan), c.Refusal)
+		return c
 	}), nil
 }
 
@@ -63,10 +67,17 @@ func (t *task) candidates() []Method {
 	}
 }
 
-// firstCertified is the first certificate that holds, or else the last refusal.
-func firstCertified(methods []Method, certify func(Method) Certificate) (c Certificate) {
-	for _, method := range methods {
-		if c = certify(method); c.Certified() {
+// firstCertified is the plan's certificate under the first candidate that certifies it
+// and the baseline, or else the last refusal.
+func (t *task) firstCertified(certify func(Method, actor) Certificate) (c Certificate) {
+	for _, method := range t.candidates() {
+		if c = certify(method, t.plan); c.Certified() && t.baseline != nil {
+			if other := certify(method, *t.baseline); !other.Certified() {
+				c = other
+				c.Refusal = ofBaseline(*other.Refusal)
+			}
+		}
+		if c.Certified() {
 			break
 		}
 	}

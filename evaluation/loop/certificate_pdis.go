@@ -23,7 +23,7 @@ func (w weighing) tilt(smoothed actor, alpha float64, visit func(step int, logMo
 	if !planFactor.definite() {
 		return logMoments
 	}
-	onlyDither := rule{reads: l.actionsNow(), coefficients: identity(l.actions)}.over(l.size())
+	onlyDither := rule{reads: l.actionsAt(0), coefficients: identity(l.actions)}.over(l.size())
 	action := rule{reads: span(0, l.size()), coefficients: plus(logger.over(l.size()), 1, onlyDither), noise: scaled(0, logger.noise)}
 	dither := gaussian{make([]float64, l.actions), logger.noise}.asRule()
 	planPrecision, loggerCurve := planFactor.inverse(), sandwich(transpose(onlyDither), loggerFactor.inverse())

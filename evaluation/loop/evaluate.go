@@ -9,7 +9,8 @@ import (
 )
 
 // Evaluate certifies that the log can evaluate the plan and, if it can, estimates the
-// plan's cost and its difference from the logs' own.
+// plan's cost and its difference from the baseline, with intervals wide enough to hold
+// what the checks found.
 //
 // A refusal is part of the result. An error is an [*evaluation.InputError], or comes
 // from the log or the context.
@@ -22,30 +23,71 @@ func Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error
 		return Result{}, err
 	}
 	result := Result{
-		Certificate: s.certify(s.plan), Horizon: s.horizon,
+		Certificate: s.certify(), Horizon: s.horizon,
 		Transitions: s.summary.transitions, Episodes: s.summary.episodes, ShortEpisodes: s.summary.shortEpisodes,
 	}
-	switch c := &result.Certificate; {
-	case !c.Certified():
-	case c.Method.weighted():
-		simple := s.at(0)
-		w := simple.assumedModel(simple.whole()).weighing(c.Method, c.Samples)
-		result.Estimate, c.Refusal, err = s.weigh(ctx, w.prepare(s.plan, *cmp.Or(c.Smoothing, new(0.0))))
-	default:
-		var comparison evaluation.Comparison
-		comparison, err = s.regression(ctx, c.Method)
-		result.Estimate = newEstimate(comparison)
+	if !result.Certificate.Certified() {
+		return result, nil
 	}
-	if err != nil {
-		return Result{}, err
+	method := result.Certificate.Method
+	a, refusal, err := s.answer(ctx, method)
+	if result.Certificate.Refusal = refusal; err != nil || refusal != nil {
+		return result, err
 	}
+	if !p.Unchecked {
+		if a.Comparison, result.Checks, err = s.check(ctx, method, a.Comparison); err != nil {
+			return Result{}, err
+		}
+		if result.LoggerCheck, err = s.checkLogger(ctx, method); err != nil {
+			return Result{}, err
+		}
+	}
+	result.Estimate = s.estimate(a)
+	result.Warnings = warningsOf(result)
 	return result, nil
 }
 
-func newEstimate(c evaluation.Comparison) *Estimate {
-	e := &Estimate{Cost: c.Plan, Baseline: c.Baseline, Difference: c.Difference}
-	if !math.IsInf(c.Freedom, 1) {
-		e.DegreesOfFreedom = &c.Freedom
+// An answer is a method's comparison, with what else the method has to report.
+type answer struct {
+	evaluation.Comparison
+	details Estimate
+}
+
+func (s *study) answer(ctx context.Context, method Method) (a answer, _ *evaluation.Refusal, err error) {
+	switch method {
+	case Model:
+		a.Comparison, err = s.byModel(ctx, allRows, loggedBaseline)
+	case FQE:
+		a.Comparison, err = s.byFQE(ctx)
+	default:
+		return s.at(0).weigh(ctx, method)
 	}
-	return e
+	a.details.History = s.history
+	return a, nil, err
+}
+
+func (s *study) estimate(a answer) *Estimate {
+	e := a.details
+	e.Cost, e.Baseline, e.Difference = a.Plan, a.Baseline, a.Difference
+	if !math.IsInf(a.Freedom, 1) {
+		e.DegreesOfFreedom = &a.Freedom
+	}
+	e.DitherShare = s.ditherShare(-a.Difference.Value)
+	return &e
+}
+
+// ditherShare is the share of a gain that is only the price of the baseline's dither, less
+// that of the plan's own, on the fitted plant.
+func (s *study) ditherShare(gain float64) *float64 {
+	if !(gain > 0) {
+		return nil
+	}
+	m := s.fittedModel(s.whole())
+	price := func(a actor) float64 {
+		return m.world.value(a, s.cost) - m.world.value(a.withNoise(zeros(s.actions, s.actions)), s.cost)
+	}
+	if share := (price(*cmp.Or(s.baseline, &m.logger)) - price(s.plan)) / gain; finite(share) {
+		return new(min(1, max(0, share)))
+	}
+	return nil
 }

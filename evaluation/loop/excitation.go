@@ -9,22 +9,10 @@ import (
 // An action is excited if the share of its variance that nothing else explains amounts
 // to ditheredRows rows' worth, within these bounds. Rounding in a log stays below them.
 const (
-	ditheredRows       = 4
-	leastDitherShare   = 1e-5
-	plentyDitherShare  = 1e-3
-	leastShareOfSample = 0.1
+	ditheredRows      = 4
+	leastDitherShare  = 1e-5
+	plentyDitherShare = 1e-3
 )
-
-// deepestUseful is the longest history, up to most, that enough rows have for a fit.
-func (s *study) deepestUseful(most int) int {
-	for history := most; history > 0; history-- {
-		rows := s.view().count(s.summary.total, everyRow, history, maxLags)
-		if rows >= float64(rowsPerCoefficient*s.withHistory(history).size()) && rows >= leastShareOfSample*float64(s.summary.transitions) {
-			return history
-		}
-	}
-	return 0
-}
 
 // refuseUnexcited refuses logs in which an action follows from what came before it. It
 // looks as far back as it can: to a fit without memory, a controller's own memory looks
@@ -34,7 +22,7 @@ func (s *study) refuseUnexcited() *evaluation.Refusal {
 	gram := v.gram(s.summary.total, allRows, maxLags)
 	logged, needed := lawOf(gram), min(max(ditheredRows/gram.At(0, 0), leastDitherShare), plentyDitherShare)
 	known := v.seen.known()
-	for i, action := range v.seen.actionsNow() {
+	for i, action := range v.seen.actionsAt(0) {
 		fit, _ := regress(gram, known, []int{action})
 		variance := logged.covariance.At(action, action)
 		if !(variance > dependence*logged.mean[action]*logged.mean[action]) {

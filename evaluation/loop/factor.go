@@ -79,14 +79,16 @@ func (f factor) divide(how blas.Transpose, b matrix) matrix {
 	return b
 }
 
-// solve is a⁻¹ b, with zero rows for the dropped variables.
-func (f factor) solve(b matrix) matrix {
+// whitened is L⁻¹ b, and solve a⁻¹ b, with zero rows for the dropped variables.
+func (f factor) whitened(b matrix) matrix {
 	x := f.divide(blas.NoTrans, mat.DenseCopyOf(b))
 	for _, i := range f.dropped {
 		clear(x.RawRowView(i))
 	}
-	return f.divide(blas.Trans, x)
+	return x
 }
+
+func (f factor) solve(b matrix) matrix { return f.divide(blas.Trans, f.whitened(b)) }
 
 func (f factor) inverse() matrix { return f.solve(identity(order(f.lower))) }
 

@@ -24,11 +24,11 @@ func regress(gram matrix, inputs, outputs []int) (r rule, idle []int) {
 // fitPlant reports false if the rows do not show what the actions do.
 func fitPlant(l layout, gram matrix) (rule, bool) {
 	plant, idle := regress(gram, span(0, l.size()), l.next())
-	return plant, !slices.ContainsFunc(l.actionsNow(), func(i int) bool { return slices.Contains(idle, i) })
+	return plant, !slices.ContainsFunc(l.actionsAt(0), func(i int) bool { return slices.Contains(idle, i) })
 }
 
 func fitLogger(l layout, gram matrix) rule {
-	logger, _ := regress(gram, l.known(), l.actionsNow())
+	logger, _ := regress(gram, l.known(), l.actionsAt(0))
 	return logger
 }
 
@@ -38,9 +38,10 @@ const (
 	loggedCost = iota
 	// pooledGram is the sums of (y, x') over the rows that have the whole history.
 	pooledGram
-	// The two tables of FQE, as they are in the group.
+	// The two tables of FQE and that of the noise, as they are in the group.
 	pooledFeatures
 	pooledCross
+	pooledNoise
 	evidenceByDepth
 )
 
@@ -58,7 +59,7 @@ func (s *study) evidence(groups []evaluation.Sums, rows rowSet) []evaluation.Sum
 		e[pooledGram] = cells(v.gram(group, rows, maxLags))
 		evidence[g] = e
 		if s.horizon == 0 {
-			present := v.withHistory(0).gram(group, allRows, maxLags)
+			present := v.withHistory(0).gram(group, rows.costed(), maxLags)
 			e[loggedCost] = []float64{present.At(0, 0), traceOf(s.cost.form(), present)}
 			continue
 		}

@@ -8,7 +8,7 @@ import (
 
 // mostAutoFeatures is the most variables, lags included, for which Auto tries FQE,
 // whose sums grow with their fourth power.
-const mostAutoFeatures = 16
+const mostAutoFeatures = 12
 
 // A momentMap is FQE's dynamics: the regression of every monomial of the next state,
 // to degree 2, on every such monomial of y. It takes second moments to second

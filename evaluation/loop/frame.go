@@ -22,16 +22,25 @@ func plainFrame(width int) frame {
 // frameSample is the most rows that a frame is read from.
 const frameSample = 512
 
+// spreadSample picks rows out of so many. The golden ratio spreads them evenly, in step
+// with no period.
+func spreadSample(count int) []int {
+	rows := make([]int, min(count, frameSample))
+	for i := range rows {
+		_, place := math.Modf(float64(i) * math.Phi)
+		rows[i] = int(place * float64(count))
+	}
+	return rows
+}
+
 // frameOf takes each column's median and, for its scale, the central 98 % range,
 // which for a Gaussian is 4.65 standard deviations. A few wild rows move neither.
 func frameOf(rows []float64, width int) frame {
 	f, count := plainFrame(width), len(rows)/width
 	for column := range width {
 		var sample []float64
-		for i := range min(count, frameSample) {
-			// The golden ratio spreads the sample over the rows, in step with no period.
-			_, place := math.Modf(float64(i) * math.Phi)
-			if v := rows[int(place*float64(count))*width+column]; !math.IsNaN(v) {
+		for _, i := range spreadSample(count) {
+			if v := rows[i*width+column]; !math.IsNaN(v) {
 				sample = append(sample, v)
 			}
 		}
@@ -71,6 +80,11 @@ func (f frame) standardise(out, row []float64) {
 
 // part is the frame of the columns from up to to.
 func (f frame) part(from, to int) frame { return frame{f.centre[from:to], f.scale[from:to]} }
+
+// pick is the frame of the given columns.
+func (f frame) pick(columns []int) frame {
+	return frame{gather(f.centre, columns), gather(f.scale, columns)}
+}
 
 // perUnit is the factors that take values into the frame.
 func (f frame) perUnit() []float64 {

@@ -1,6 +1,10 @@
 package loop
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // A gaussian is a law by its mean and covariance. A law of y has a first entry that
 // is 1 with no variance.
@@ -74,20 +78,29 @@ func (g gaussian) and(r rule) gaussian {
 	return joint
 }
 
-// logDensity returns the rule's log density, as a function of what was drawn and
-// of y, up to the constant that all rules of this size share. The noise must be definite.
-func (r rule) logDensity() func(drawn, y []float64) float64 {
-	f := factorise(r.noise)
-	precision, level := f.inverse(), f.logDet()
-	miss := make([]float64, order(r.noise))
-	return func(drawn, y []float64) float64 {
-		r.predict(miss, y)
-		floats.Sub(miss, drawn)
-		return -(quadratic(precision, miss) + level) / 2
-	}
+// A density is that of rules with one noise, which must be definite.
+type density struct {
+	precision matrix
+	logDet    float64
+	miss      []float64
+}
+
+func densityOf(noise matrix) density {
+	f := factorise(noise)
+	return density{precision: f.inverse(), logDet: f.logDet(), miss: make([]float64, order(noise))}
+}
+
+// log is the log density of what r drew at y, up to a constant that depends only on its size.
+func (d density) log(r rule, drawn, y []float64) float64 {
+	r.predict(d.miss, y)
+	floats.Sub(d.miss, drawn)
+	return -(quadratic(d.precision, d.miss) + d.logDet) / 2
 }
 
 // asRule is the law as a rule that reads only the constant.
 func (g gaussian) asRule() rule {
 	return rule{reads: []int{0}, coefficients: outer(g.mean, []float64{1}), noise: g.covariance}
 }
+
+// spread is the standard deviation of entry i.
+func (g gaussian) spread(i int) float64 { return math.Sqrt(max(0, g.covariance.At(i, i))) }

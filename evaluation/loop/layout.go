@@ -2,16 +2,16 @@ package loop
 
 // A layout places the variables of one step in the vector
 //
-//	y = (1, z_t, z_{t−1}, …, z_{t−history}),  z = (x, u).
+//	y = (1, z_t, z_{t−1}, …, z_{t−history}),  z = (x, context, u).
 //
 // The vector for a shorter history is a prefix of that for a longer one.
 type layout struct {
-	states, actions int
-	history         int
+	states, context, actions int
+	history                  int
 }
 
 // observed is the number of a row's columns that are seen before acting.
-func (l layout) observed() int { return l.states }
+func (l layout) observed() int { return l.states + l.context }
 
 func (l layout) width() int { return l.observed() + l.actions }
 
@@ -25,9 +25,9 @@ func (l layout) withHistory(history int) layout {
 	return l
 }
 
-// observedAt is the indices of those columns, lag steps back, and actionsNow those of u_t.
+// observedAt and actionsAt are the indices of those columns, lag steps back.
 func (l layout) observedAt(lag int) []int { return span(l.at(lag, 0), l.at(lag, l.observed())) }
-func (l layout) actionsNow() []int        { return span(l.at(0, l.observed()), l.at(1, 0)) }
+func (l layout) actionsAt(lag int) []int  { return span(l.at(lag, l.observed()), l.at(lag+1, 0)) }
 
 // known is the indices of all that is known before acting: y without u_t.
 func (l layout) known() []int {

@@ -23,13 +23,14 @@ func (s *study) scorer(w *weighted) scorer {
 	l := w.world.layout
 	logged := lawOf(s.view().withHistory(0).gram(s.summary.total, allRows, maxLags)).pick(span(1, l.size()))
 	logged.covariance = scaled(float64(w.samples)/float64(w.samples-1), logged.covariance)
-	planDensity, loggedDensity := w.stationaryPair(w.smoothed).asRule().logDensity(), logged.asRule().logDensity()
+	planLaw, loggedLaw := w.stationaryPair(w.smoothed).asRule(), logged.asRule()
+	planDensity, loggedDensity := densityOf(planLaw.noise), densityOf(loggedLaw.noise)
 	score := func(y, _ []float64) float64 { return s.cost.at(0, y) }
 	if w.method == DR {
 		score = w.robustScore()
 	}
 	return func(y, next []float64) (float64, float64) {
-		return math.Exp(planDensity(y[1:], y) - loggedDensity(y[1:], y)), score(y, next)
+		return math.Exp(planDensity.log(planLaw, y[1:], y) - loggedDensity.log(loggedLaw, y[1:], y)), score(y, next)
 	}
 }
 
@@ -107,12 +108,16 @@ func (s *study) weighTransitions(ctx context.Context, sides [2]*weighted) (weigh
 		return weighedPair{}, err
 	}
 	plan, planInfluences, freedom := sums[0].reduce()
-	baseline, baselineInfluences, _ := sums[1].reduce()
+	baseline, baselineInfluences, baselineFreedom := sums[1].reduce()
+	if sides[1] != nil {
+		freedom = min(freedom, baselineFreedom)
+	}
+	effective := func(b *batchSums) float64 { return effectiveCount(floats.Sum(b.w[:]), floats.Sum(b.ww[:])) }
 	standardError := func(means []float64) float64 { return stat.StdErr(stat.StdDev(means, nil), float64(len(means))) }
 	return weighedPair{
 		plan: plan, baseline: baseline, freedom: freedom,
 		planError:       standardError(planInfluences),
 		differenceError: standardError(minus(planInfluences, baselineInfluences)),
-		effective:       effectiveCount(floats.Sum(sums[0].w[:]), floats.Sum(sums[0].ww[:])),
+		effective:       [2]float64{effective(&sums[0]), effective(&sums[1])},
 	}, nil
 }

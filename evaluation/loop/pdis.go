@@ -38,11 +38,9 @@ func (s *study) eachEpisode(ctx context.Context, visit func(*episode)) error {
 
 // A perDecision sums, for each step, the episodes' weights W_t and their weighted costs.
 type perDecision struct {
-	// plan has one log density for each of the plan's rules. It is nil for the logs' own cost.
-	plan   []func(action, y []float64) float64
-	logger func(action, y []float64) float64
-	// actionAt is where the actions begin in y.
-	actionAt int
+	// plan is nil for the logs' own cost.
+	plan                       *weighted
+	planDensity, loggerDensity density
 
 	// weights belongs to the last episode weighed.
 	weights           []float64
@@ -51,13 +49,10 @@ type perDecision struct {
 }
 
 func newPerDecision(w *weighted, horizon int) *perDecision {
-	p := &perDecision{weights: make([]float64, horizon), weight: make([]float64, horizon), cost: make([]float64, horizon)}
+	p := &perDecision{plan: w, weights: make([]float64, horizon), weight: make([]float64, horizon), cost: make([]float64, horizon)}
 	floats.AddConst(1, p.weights)
 	if w != nil {
-		p.logger, p.actionAt = w.logger.lasting().logDensity(), w.world.actionsNow()[0]
-		for _, r := range w.smoothed.rules {
-			p.plan = append(p.plan, r.logDensity())
-		}
+		p.planDensity, p.loggerDensity = densityOf(w.smoothed.lasting().noise), densityOf(w.logger.lasting().noise)
 	}
 	return p
 }
@@ -66,9 +61,9 @@ func (p *perDecision) weigh(e *episode) {
 	if p.plan == nil {
 		return
 	}
-	logWeight := 0.0
+	logWeight, logger, actionAt := 0.0, p.plan.logger.lasting(), 1+p.plan.world.observed()
 	for step, y := range e.steps {
-		logWeight += p.plan[min(step, len(p.plan)-1)](y[p.actionAt:], y) - p.logger(y[p.actionAt:], y)
+		logWeight += p.planDensity.log(p.plan.smoothed.at(step, 0), y[actionAt:], y) - p.loggerDensity.log(logger, y[actionAt:], y)
 		p.weights[step] = math.Exp(logWeight)
 	}
 }
@@ -103,8 +98,14 @@ func (p *perDecision) influence(e *episode) float64 {
 	return influence
 }
 
-// weighEpisodes scans the log for PDIS, once for the value and once for the episodes'
-// influences on it. A nil side is the logs' own cost.
+// effective is the last step's (Σw)² / Σw².
+func (p *perDecision) effective() float64 {
+	return effectiveCount(p.weight[len(p.weight)-1], p.squares)
+}
+
+// weighEpisodes scans the log for PDIS, and again for its error. How that is read depends
+// on what is independent: units, episodes, or only distant parts of one run. A nil side
+// is the logs' own cost.
 func (s *study) weighEpisodes(ctx context.Context, sides [2]*weighted) (weighedPair, error) {
 	plan, baseline := newPerDecision(sides[0], s.horizon), newPerDecision(sides[1], s.horizon)
 	if err := s.eachEpisode(ctx, func(e *episode) {
@@ -113,16 +114,28 @@ func (s *study) weighEpisodes(ctx context.Context, sides [2]*weighted) (weighedP
 	}); err != nil {
 		return weighedPair{}, err
 	}
-	var planSquares, differenceSquares float64
+	pair := weighedPair{plan: plan.value(), baseline: baseline.value(), effective: [2]float64{plan.effective(), baseline.effective()}}
+	if s.summary.units > 1 {
+		return s.bootstrap(ctx, pair)
+	}
+	own, paired := s.newSpread(), s.newSpread()
 	err := s.eachEpisode(ctx, func(e *episode) {
-		own := plan.influence(e)
-		paired := own - baseline.influence(e)
-		planSquares, differenceSquares = planSquares+own*own, differenceSquares+paired*paired
+		influence := plan.influence(e)
+		own.add(e.tick, influence)
+		paired.add(e.tick, influence-baseline.influence(e))
 	})
-	unbiased := plan.episodes / (plan.episodes - 1)
-	return weighedPair{
-		plan: plan.value(), baseline: baseline.value(), freedom: math.Inf(1),
-		planError: math.Sqrt(unbiased * planSquares), differenceError: math.Sqrt(unbiased * differenceSquares),
-		effective: effectiveCount(plan.weight[s.horizon-1], plan.squares),
-	}, err
+	pair.planError, pair.freedom = own.standardError()
+	pair.differenceError, _ = paired.standardError()
+	return pair, err
+}
+
+// normalisationBias is −Σ_t E_b[W_t²] (E*_t[c_t] − J_t) / n, where E*_t is under the logger's
+// law tilted by W_t² and J_t is the plan's expected cost at the step.
+func (w *weighted) normalisationBias() float64 {
+	cost, planned, bias := w.task.cost, make([]float64, w.world.horizon), 0.0
+	w.world.follow(w.smoothed, func(step int, law gaussian) { planned[step] = cost.expected(step, law) })
+	w.tilt(w.smoothed, 2, func(step int, logMoment float64, law gaussian) {
+		bias -= math.Exp(logMoment) * (cost.expected(step, law) - planned[step]) / float64(w.samples)
+	})
+	return bias
 }

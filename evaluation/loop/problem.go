@@ -8,6 +8,12 @@ const (
 	MaxVariables = 32
 	// MaxHorizon bounds the horizon, and so a schedule's length.
 	MaxHorizon = 5000
+	// MaxHistory bounds the earlier steps that join the state.
+	MaxHistory = maxLags
+	// MaxContext bounds the context columns.
+	MaxContext = 16
+	// MaxResamples bounds a bootstrap's draws.
+	MaxResamples = 2000
 )
 
 // A Method is an estimator of a plan's cost.
@@ -81,16 +87,28 @@ type Cost struct {
 	Targets [][]float64
 }
 
+// A Limit is the range that an action can take. A nil side has no limit.
+type Limit struct {
+	Action   string
+	Min, Max *float64
+}
+
 // A Problem asks what a plan costs on a loop.
 type Problem struct {
-	// States and Actions name the variables. A row of the log holds the states,
-	// then the actions taken in them.
+	// States and Actions name the variables. Columns gives their order in a row.
 	States, Actions []string
+	// Context names further columns that the logger may have read. The checks ask
+	// whether they move the plant.
+	Context []string
+	Limits  []Limit
 	// Plant is the stated model. Evaluate fits one if it is nil.
 	Plant *Plant
 	Plan  Plan
 	// Logger is the plan that made the logs. Evaluate fits one if it is nil.
 	Logger Plan
+	// Baseline is what the plan is compared with, by the same method. If it is nil,
+	// that is the logs' own cost.
+	Baseline Plan
 	// Cost is not read by Certify.
 	Cost   Cost
 	Method Method
@@ -99,6 +117,9 @@ type Problem struct {
 	Horizon int
 	// Initial is read by Certify alone. Its default is the logger's stationary law.
 	Initial *Law
+	// History is the number of earlier steps that join the state for FQE and Model.
+	// If it is nil, it is the furthest of the last three that the logs show to matter.
+	History *int
 	// Smoothing is the τ that gives a deterministic plan a density, for PDIS, MIS
 	// and DR. If it is nil, one is chosen.
 	Smoothing *float64
@@ -109,7 +130,17 @@ type Problem struct {
 	MinEffective *float64
 	// Confidence is the intervals' two-sided level. The default is 0.95.
 	Confidence *float64
+	// Growing makes the intervals hold at every look at a log that grows from a
+	// fixed start, at a price in width.
+	Growing bool
+	// Resamples (default 200) is the number of draws of PDIS's bootstrap over units,
+	// and MaxRefused (default 0.05) the share of them that the certificate may refuse.
+	Resamples  int
+	MaxRefused *float64
+	// Unchecked gives the method's own intervals, with no checks and no test of the
+	// logged range. It is for studying the methods: such a verdict is not safe.
+	Unchecked bool
 }
 
 // Columns names the values of a row of the log, in order.
-func (p Problem) Columns() []string { return slices.Concat(p.States, p.Actions) }
+func (p Problem) Columns() []string { return slices.Concat(p.States, p.Context, p.Actions) }

@@ -29,6 +29,12 @@ func loggerUnstable(where string, radius float64) *evaluation.Refusal {
 	}
 }
 
+func ofBaseline(r evaluation.Refusal) *evaluation.Refusal {
+	r.Finding = "The plan is certified, but the baseline, judged as a plan, is not. " + r.Finding
+	r.Remedy = "Leave out the baseline to compare with the logs' own cost, or: " + lowerFirst(r.Remedy)
+	return &r
+}
+
 func noExcitation(finding string) *evaluation.Refusal {
 	return &evaluation.Refusal{
 		Reason:  evaluation.NoExcitation,

@@ -10,14 +10,29 @@ import (
 // A worldFit fits a world to evidence, or reports that it cannot.
 type worldFit func(evaluation.Sums) (world, bool)
 
-// statistic values the plan in the fitted world against the logs' own cost.
-func (t *task) statistic(fit worldFit) evaluation.Statistic {
+// A baselineFit values the logger, for a task that names no other baseline.
+type baselineFit func(t *task, w world, e evaluation.Sums) float64
+
+// loggedBaseline is the logs' own mean cost.
+func loggedBaseline(_ *task, _ world, e evaluation.Sums) float64 { return meanLoggedCost(e) }
+
+// modelledBaseline is the cost of the fitted logger in the fitted world.
+func modelledBaseline(t *task, w world, e evaluation.Sums) float64 {
+	return w.value(t.fittedLogger(e), t.cost)
+}
+
+// statistic values the plan and the baseline in the fitted world.
+func (t *task) statistic(fit worldFit, logger baselineFit) evaluation.Statistic {
 	return func(e evaluation.Sums) (plan, baseline float64) {
 		w, ok := fit(e)
-		if !ok {
-			return math.NaN(), meanLoggedCost(e)
+		switch {
+		case !ok:
+			return math.NaN(), math.NaN()
+		case t.baseline != nil:
+			return w.value(t.plan, t.cost), w.value(*t.baseline, t.cost)
+		default:
+			return w.value(t.plan, t.cost), logger(t, w, e)
 		}
-		return w.value(t.plan, t.cost), meanLoggedCost(e)
 	}
 }
 
@@ -33,19 +48,36 @@ func (t *task) jackknife(evidence []evaluation.Sums) evaluation.Jackknife {
 	return evaluation.Jackknife{Groups: evidence, Level: t.level, Freedom: max(1, informed-1)}
 }
 
-// regression estimates by Model or FQE.
-func (s *study) regression(ctx context.Context, method Method) (evaluation.Comparison, error) {
-	evidence := s.evidence(s.summary.groups, allRows)
-	if method == Model {
-		return s.jackknife(evidence).Compare(ctx, s.statistic(s.fittedWorld))
+// byModel estimates by Model on the given rows.
+func (s *study) byModel(ctx context.Context, rows rowSet, logger baselineFit) (evaluation.Comparison, error) {
+	evidence := s.evidence(s.summary.groups, rows)
+	c, err := s.jackknife(evidence).Compare(ctx, s.statistic(s.fittedWorld, logger))
+	return s.unlessDiverging(c, evaluation.Total(evidence)), err
+}
+
+// unlessDiverging takes the bounds from a comparison over a horizon, which has a value
+// even so, if the plan must settle and on this evidence does not.
+func (t *task) unlessDiverging(c evaluation.Comparison, e evaluation.Sums) evaluation.Comparison {
+	if t.horizon > 0 && t.settles {
+		if _, unstable := t.fittedModel(e).instability(t.plan); unstable {
+			return c.Unbounded()
+		}
 	}
-	evidence = withFeatures(evidence, s.summary.groups)
+	return c
+}
+
+// byFQE estimates by FQE.
+func (s *study) byFQE(ctx context.Context) (evaluation.Comparison, error) {
+	evidence := withFeatures(s.evidence(s.summary.groups, allRows), s.summary.groups)
 	rank := len(featureFactor(s.layout, s.summary.total[featureGram]).kept)
 	fit := func(e evaluation.Sums) (world, bool) { return s.momentWorld(e, rank) }
-	c, err := s.jackknife(evidence).Compare(ctx, s.statistic(fit))
+	c, err := s.jackknife(evidence).Compare(ctx, s.statistic(fit, loggedBaseline))
 	w, _ := fit(evaluation.Total(evidence))
-	if moments, ok := w.plant.(momentMap); !ok || s.horizon == 0 && !moments.settles(s.layout, s.plan.lasting()) {
-		c.Plan, c.Difference = c.Plan.Holding(math.NaN()), c.Difference.Holding(math.NaN())
+	moments, ok := w.plant.(momentMap)
+	for _, a := range []*actor{&s.plan, s.baseline} {
+		if !ok || a != nil && s.horizon == 0 && !moments.settles(s.layout, a.lasting()) {
+			return c.Unbounded(), err
+		}
 	}
 	return c, err
 }

@@ -34,7 +34,7 @@ func (c Certificate) Certified() bool { return c.Method != "" && c.Refusal == ni
 type Estimate struct {
 	// Cost is the plan's average cost a step, or its cost over the horizon.
 	Cost evaluation.Interval
-	// Baseline is the logs' own cost, and Difference the plan's less that.
+	// Baseline is the baseline's cost, and Difference the plan's less that.
 	Baseline   float64
 	Difference evaluation.Interval
 	// ModelCorrection is the cost of smoothing, which was subtracted, and
@@ -44,13 +44,63 @@ type Estimate struct {
 	EffectiveSamples *float64
 	// DegreesOfFreedom is that of the interval's Student's t; nil if it is normal.
 	DegreesOfFreedom *float64
+	// History is the number of earlier steps that the method read.
+	History int
+	// NormalisationBias is PDIS's first-order bias on the model, from scaling each
+	// step's weights to mean 1.
+	NormalisationBias *float64
+	// Bootstrap is set for PDIS on several units.
+	Bootstrap *Bootstrap
+	// DitherShare, for a plan estimated to gain, is the share of that gain that the
+	// baseline would have by dropping its dither, from 0 to 1.
+	DitherShare *float64
 }
+
+// A Reading says what a bootstrap's intervals are worth.
+type Reading string
+
+// The readings.
+const (
+	// Complete means that no draw was refused.
+	Complete Reading = "Complete"
+	// Conditional means that a few were, and the intervals read the others.
+	Conditional Reading = "Conditional"
+	// Inconclusive means that too many were: the intervals cover less than they
+	// state, and give no verdict.
+	Inconclusive Reading = "Inconclusive"
+)
+
+// A Bootstrap says how intervals were read from resamples of the units.
+type Bootstrap struct {
+	Resamples, Refused int
+	Reading            Reading
+}
+
+// A LoggerCheck tests whether the logged actions read anything but the state and a
+// dither of their own, as the weights assume. It reports and does not refuse.
+type LoggerCheck struct {
+	// Action and Column are the pair with the largest Statistic.
+	Action, Column    string
+	Statistic, PValue float64
+	// Detectable is the partial correlation that any pair would have shown with power
+	// 0.8. A pass says nothing of weaker ones.
+	Detectable float64
+	// Rows counts the rows tested.
+	Rows int
+}
+
+// Passed reports whether the test found nothing.
+func (c LoggerCheck) Passed() bool { return c.PValue > loggerLevel }
 
 // A Result is what Evaluate found.
 type Result struct {
 	Certificate Certificate
 	// Estimate is nil if the certificate refuses.
 	Estimate *Estimate
+	// Checks, LoggerCheck and Warnings come with an estimate. Warnings are whole sentences.
+	Checks      []evaluation.Check
+	LoggerCheck *LoggerCheck
+	Warnings    []string
 	// Horizon is the horizon evaluated, or 0 for the average cost a step.
 	Horizon int
 	// Transitions counts the pairs of consecutive rows. Over a horizon, Episodes
@@ -62,6 +112,9 @@ type Result struct {
 func (r Result) Verdict(tolerance float64) evaluation.Verdict {
 	if r.Estimate == nil {
 		return evaluation.Infeasible
+	}
+	if b := r.Estimate.Bootstrap; b != nil && b.Reading == Inconclusive {
+		return evaluation.Inconclusive
 	}
 	return evaluation.Decide(r.Estimate.Difference, tolerance)
 }

@@ -44,6 +44,10 @@ type source struct {
 	log     evaluation.Log
 	head    evaluation.Blocks
 	columns []string
+	// sample is rows spread over the head, in the frame.
+	sample [][]float64
+	// clamp, if positive, is the most scales that a value is let lie from its centre.
+	clamp float64
 	// layout has every column of the log.
 	layout layout
 	frame  frame
@@ -53,7 +57,7 @@ var errHeadRead = errors.New("the head is read")
 
 // open reads the head of the log. A log that ends within it is not read again.
 func open(ctx context.Context, p Problem, log evaluation.Log) (source, error) {
-	s := source{log: log, columns: p.Columns(), layout: p.layout()}
+	s := source{log: log, columns: p.Columns(), layout: p.storedLayout()}
 	width := s.layout.width()
 	var values []float64
 	err := log.Scan(ctx, func(b evaluation.Block) error {
@@ -81,7 +85,27 @@ func open(ctx context.Context, p Problem, log evaluation.Log) (source, error) {
 		return source{}, fault("logs", "has no rows")
 	}
 	s.frame = frameOf(values, width)
+	for _, i := range spreadSample(len(values) / width) {
+		row := make([]float64, width)
+		if s.frame.standardise(row, values[i*width:(i+1)*width]); allFinite(row) {
+			s.sample = append(s.sample, row)
+		}
+	}
 	return s, nil
+}
+
+// headOnly is the source cut to its head.
+func (s source) headOnly() source {
+	s.log = s.head
+	return s
+}
+
+// reserve lets stretches of time grow to the length that the head calls for before any row
+// is summed, which saves summing its rows one by one.
+func (s source) reserve(stretches *evaluation.Groups) {
+	for _, b := range s.head {
+		stretches.Reserve(b.Tick, b.Tick+int64(len(b.Values)/s.layout.width())-1)
+	}
 }
 
 func (s source) ragged(b evaluation.Block) error {
@@ -110,6 +134,9 @@ func (s source) each(ctx context.Context, visit func(*row)) error {
 				if !(math.Abs(v) < farthestValue) {
 					return fault("logs", fmt.Sprintf("has the value %g in column %q, where the others lie near %g",
 						stated[column], s.columns[column], s.frame.centre[column]))
+				}
+				if s.clamp > 0 && math.Abs(v) > s.clamp {
+					r.values[column] = math.Copysign(s.clamp, v)
 				}
 			}
 			visit(&r)

@@ -16,7 +16,7 @@ func Simulate(p Problem, rows int, random *rand.Rand) ([]float64, error) {
 	if p.Plant == nil {
 		return nil, fault("plant", "needs stated dynamics to be simulated")
 	}
-	t := newTask(p, plainFrame(p.layout().width()))
+	t := newTask(p, p.layout(), plainFrame(p.layout().width()))
 	start, ok := t.statedStart(t.plan)
 	if !ok {
 		return nil, fault("initial", "is needed, because the loop has no stationary law to start from")

@@ -2,6 +2,8 @@ package loop
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -14,6 +16,8 @@ const (
 	// fewestClusters is how many units, or episodes, it takes to group by them
 	// and not by time.
 	fewestClusters = 20
+	// mostStretches bounds the timeline, and so sets how late a change can be seen.
+	mostStretches = 256
 )
 
 // A recipe says what to sum besides the lagged second moments.
@@ -22,6 +26,8 @@ type recipe struct {
 	view view
 	// features asks for FQE's fourth-order sums.
 	features bool
+	// pilot, if not nil, asks for the checks' sums.
+	pilot *pilot
 	// horizon, if positive, asks for the starts and costs of episodes.
 	horizon int
 	cost    stepCost
@@ -33,6 +39,12 @@ type summary struct {
 	recipe
 	groups []evaluation.Sums
 	total  evaluation.Sums
+	// timeline has everyRow, back to the fit's history, for short stretches of time.
+	timeline []evaluation.Sums
+	// ranges has the least and the greatest value of each action.
+	ranges [][2]float64
+	// firstStart and lastStart are the ticks at which episodes or windows began.
+	firstStart, lastStart int64
 
 	transitions, units      int
 	episodes, shortEpisodes int
@@ -51,6 +63,8 @@ type summariser struct {
 	cluster int
 	// Until there are enough clusters to group by, both groupings are kept.
 	byTime, byCluster evaluation.Groups
+	stretches         evaluation.Groups
+	stretch           evaluation.Sums
 	// start is (0, y) at the first row of the open episode, and spent its cost so far.
 	start      []float64
 	startDepth int
@@ -60,11 +74,16 @@ type summariser struct {
 
 func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
 	z := summariser{
-		summary: summary{recipe: r},
-		chunk:   newChunk(s.layout), cutter: cutter{horizon: r.horizon},
+		summary: summary{
+			recipe: r, ranges: slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, s.layout.actions),
+			firstStart: math.MaxInt64, lastStart: math.MinInt64,
+		},
+		stretches: evaluation.Groups{Limit: mostStretches},
+		chunk:     newChunk(s.layout), cutter: cutter{horizon: r.horizon},
 		byTime: evaluation.Groups{Limit: mostGroups}, byCluster: evaluation.Groups{Limit: mostGroups},
 	}
-	z.sizeGroups(s.head, s.layout.width())
+	s.reserve(&z.byTime)
+	s.reserve(&z.stretches)
 	if err := s.each(ctx, z.add); err != nil {
 		return nil, err
 	}
@@ -73,21 +92,9 @@ func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
 	if z.cluster >= fewestClusters {
 		z.groups = z.byCluster.List()
 	}
-	z.total = evaluation.Total(z.groups)
+	z.total, z.timeline = evaluation.Total(z.groups), z.stretches.List()
 	z.episodes, z.shortEpisodes = z.cutter.complete, z.cutter.begun-z.cutter.complete
 	return &z.summary, nil
-}
-
-// sizeGroups lets the groups of time grow to the size that the head calls for before
-// any row is summed, which saves summing its rows one by one.
-func (z *summariser) sizeGroups(head evaluation.Blocks, width int) {
-	for _, b := range head {
-		for i := range int64(len(b.Values)/width - 1) {
-			if i == 0 || !z.byTime.Together(b.Tick+i-1, b.Tick+i) {
-				z.byTime.Add(b.Tick+i, nil)
-			}
-		}
-	}
 }
 
 func (z *summariser) add(r *row) {
@@ -99,6 +106,11 @@ func (z *summariser) add(r *row) {
 		z.tick, z.cluster = r.tick-1, r.cluster()
 		z.chunk.transitions = append(z.chunk.transitions, transition{z.chunk.rows - 2, min(r.depth-1, maxLags), z.tick})
 		z.transitions++
+	}
+	for i, v := range r.values[z.view.stored.observed():] {
+		if r.acted && (v < z.ranges[i][0] || v > z.ranges[i][1]) {
+			z.ranges[i] = [2]float64{min(z.ranges[i][0], v), max(z.ranges[i][1], v)}
+		}
 	}
 	z.units, z.episodic = r.unit, r.episode > 0
 	if z.horizon > 0 {
@@ -119,6 +131,7 @@ func (z *summariser) addToEpisode(r *row) {
 	}
 	stored := z.view.stored
 	if step == 0 {
+		z.firstStart, z.lastStart = min(z.firstStart, r.tick), max(z.lastStart, r.tick)
 		z.startDepth, z.spent = min(r.depth, maxLags), 0
 		z.start = append(append(z.start[:0], make([]float64, stored.observed())...), 1)
 		for lag := range z.startDepth + 1 {
@@ -142,8 +155,12 @@ func (z *summariser) addToEpisode(r *row) {
 func (z *summariser) flush() {
 	if len(z.chunk.transitions) > 0 {
 		z.sumFamily(&z.sums, everyRow, z.chunk.transitions, maxLags)
-		if z.features {
-			z.sumFeatures()
+		rows, variables := z.seenVariables()
+		if z.features && len(rows) > 0 {
+			z.sumFeatures(variables)
+		}
+		if z.pilot != nil {
+			z.sumForChecks(rows, variables)
 		}
 	}
 	if z.transitions > 0 {
@@ -184,20 +201,16 @@ func rowsAt(transitions []transition, depth, deepest int) []int {
 }
 
 // seenVariables lists the fit's (y, x') over the chunk's rows that reach back far enough.
-func (z *summariser) seenVariables() [][]float64 {
+func (z *summariser) seenVariables() (rows []int, variables [][]float64) {
 	history := z.view.seen.history
-	rows := rowsAt(z.chunk.transitions, history, history)
-	if len(rows) == 0 {
-		return nil
+	if rows = rowsAt(z.chunk.transitions, history, history); len(rows) == 0 {
+		return nil, nil
 	}
-	return gather(z.chunk.variables(rows, history), z.view.indices())
+	return rows, gather(z.chunk.variables(rows, history), z.view.indices())
 }
 
-func (z *summariser) sumFeatures() {
-	seen, variables := z.view.seen, z.seenVariables()
-	if variables == nil {
-		return
-	}
+func (z *summariser) sumFeatures(variables [][]float64) {
+	seen := z.view.seen
 	now := z.chunk.products(variables[:seen.size()])
 	then := z.chunk.products(gather(variables, gather(seen.advancing(), seen.known())))
 	sumGram(z.sums.Table(featureGram, packed(len(now))), now)

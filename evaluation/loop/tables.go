@@ -21,6 +21,10 @@ const (
 	everyRow family = iota
 	// startRow holds the first row of each episode or window, with x' zero.
 	startRow
+	// innerRow holds the half of the transitions nearest the centre, and outlyingRow
+	// those that the pilot's plant misses by far. Both reach back only as far as the fit.
+	innerRow
+	outlyingRow
 	families
 )
 
@@ -34,6 +38,9 @@ const (
 	// y yᵀ, and ψ the same of what is known one step later.
 	featureGram
 	featureCross
+	// noiseGram is the packed Σ v vᵀ of v = (1, z, z², e²), with e the pilot's residuals
+	// of the plant and then of the logger.
+	noiseGram
 )
 
 // packed is the size of an n × n lower triangle, and so the start of its row n.
@@ -67,6 +74,9 @@ var (
 	startRows = rowSet{startRow: 1}
 )
 
+// costed is the rows whose cost is the baseline: all of them, less any that are taken out.
+func (r rowSet) costed() rowSet { return rowSet{everyRow: 1, outlyingRow: r[outlyingRow]} }
+
 // A view reads tables that were summed in one layout as a fit in another needs them.
 type view struct {
 	stored, seen layout
@@ -79,6 +89,15 @@ func (v view) column(seen int) int {
 		return seen
 	}
 	return seen + v.stored.observed() - v.seen.observed()
+}
+
+// columns lists the stored column of each seen one.
+func (v view) columns() []int {
+	columns := span(0, v.seen.width())
+	for i := range columns {
+		columns[i] = v.column(i)
+	}
+	return columns
 }
 
 // indices lists where the seen (y, x') lie in the stored (x', y).

@@ -21,16 +21,25 @@ type task struct {
 	frame   frame
 	horizon int
 	plan    actor
-	// plant and logger are nil unless they were stated.
-	plant  *rule
-	logger *actor
-	cost   stepCost
+	// plant, logger and baseline are nil unless they were stated.
+	plant            *rule
+	logger, baseline *actor
+	cost             stepCost
+	// settles is true once the logs have shown that the plan's loop must be stable.
+	settles bool
 
 	modelError, minEffective float64
 	level                    evaluation.Level
 }
 
 func (p Problem) layout() layout { return layout{states: len(p.States), actions: len(p.Actions)} }
+
+// storedLayout has the context columns too, as a row of the log does.
+func (p Problem) storedLayout() layout {
+	l := p.layout()
+	l.context = len(p.Context)
+	return l
+}
 
 func (p Problem) method() Method { return cmp.Or(p.Method, Auto) }
 
@@ -42,9 +51,9 @@ func (p Problem) horizon() int {
 	return p.Horizon
 }
 
-func newTask(p Problem, f frame) *task {
+func newTask(p Problem, l layout, f frame) *task {
 	t := &task{
-		layout: p.layout(), problem: p, frame: f, horizon: p.horizon(),
+		layout: l, problem: p, frame: f, horizon: p.horizon(),
 		modelError:   *cmp.Or(p.ModelError, new(defaultModelError)),
 		minEffective: *cmp.Or(p.MinEffective, new(defaultMinEffective)),
 		level:        evaluation.Level{Confidence: *cmp.Or(p.Confidence, new(defaultConfidence))},
@@ -53,7 +62,10 @@ func newTask(p Problem, f frame) *task {
 	if p.Logger != nil {
 		t.logger = new(p.Logger.actor(t))
 	}
-	if p.Plant != nil {
+	if p.Baseline != nil {
+		t.baseline = new(p.Baseline.actor(t))
+	}
+	if p.Plant != nil && l.context == 0 {
 		gain := zeros(t.states, t.width())
 		place(gain, 0, 0, dense(p.Plant.A, t.states, t.states))
 		place(gain, 0, t.observed(), dense(p.Plant.B, t.states, t.actions))

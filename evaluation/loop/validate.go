@@ -23,6 +23,8 @@ func (p Problem) Validate() error {
 		p.Plan.validate("plan", d),
 		p.validateLogger(d),
 		p.validateHorizon(),
+		p.validateBaseline(d),
+		p.validateLimits(),
 		p.Cost.validate(d, p.horizon()),
 		p.Initial.validate(d),
 		p.validateSettings(),
@@ -42,11 +44,16 @@ func (p Problem) validateNames() error {
 		return fault("states", "needs at least one name")
 	case len(p.Actions) == 0:
 		return fault("actions", "needs at least one name")
-	case len(names) > MaxVariables:
-		return fault("states", fmt.Sprintf("and actions number %d together, and the limit is %d", len(names), MaxVariables))
+	case len(p.Context) > MaxContext:
+		return fault("context", fmt.Sprintf("names %d columns, and the limit is %d", len(p.Context), MaxContext))
+	case p.layout().width() > MaxVariables:
+		return fault("states", fmt.Sprintf("and actions number %d together, and the limit is %d", p.layout().width(), MaxVariables))
 	}
 	for i, name := range names {
 		if slices.Contains(names[:i], name) {
+			if slices.Contains(p.Context, name) {
+				return fault("context", fmt.Sprintf("names %q, which is in use already", name))
+			}
 			return fault("states", fmt.Sprintf("and actions name %q twice", name))
 		}
 	}
@@ -102,6 +109,28 @@ func (p Problem) validateLogger(d dimensions) error {
 		return fault("logger.schedule", "cannot be the logger: name a policy, or leave the logger to be fitted")
 	}
 	return p.Logger.validate("logger", d)
+}
+
+func (p Problem) validateBaseline(d dimensions) error {
+	if p.Baseline == nil {
+		return nil
+	}
+	if schedule, ok := p.Baseline.(Schedule); ok && schedule.steps() != p.horizon() {
+		return fault("baseline.schedule", fmt.Sprintf("has %d steps, so the evaluation needs that horizon", schedule.steps()))
+	}
+	return p.Baseline.validate("baseline", d)
+}
+
+func (p Problem) validateLimits() error {
+	for i, limit := range p.Limits {
+		switch field := fmt.Sprintf("actionLimits[%d]", i); {
+		case !slices.Contains(p.Actions, limit.Action):
+			return fault(field+".action", fmt.Sprintf("is %q, which is not one of the actions", limit.Action))
+		case !(limit.bounds()[0] < limit.bounds()[1]):
+			return fault(field+".min", "must be below max")
+		}
+	}
+	return nil
 }
 
 func (p Problem) validateHorizon() error {
@@ -161,7 +190,18 @@ func (p Problem) validateSettings() error {
 	if c := p.Confidence; c != nil && !(*c > 0 && *c < 1) {
 		return fault("confidence", fmt.Sprintf("is %g, and must lie between 0 and 1, such as 0.95", *c))
 	}
+	switch history := *cmp.Or(p.History, new(0)); {
+	case history < 0 || history > MaxHistory:
+		return fault("history", fmt.Sprintf("is %d, and must be from 0 to %d", history, MaxHistory))
+	case history > 0 && p.method().weighted():
+		return fault("history", fmt.Sprintf("cannot go with %s, whose weights read the present state alone: leave it out, or use Auto, FQE or Model", p.Method))
+	case p.Method == FQE && p.layout().withHistory(history).size()-1 > MaxVariables:
+		return fault("history", fmt.Sprintf("gives FQE more than %d variables: lower it, or use Auto or Model", MaxVariables))
+	case p.Resamples < 0 || p.Resamples > MaxResamples || p.Resamples == 1:
+		return fault("bootstrap.resamples", fmt.Sprintf("is %d, and must be from 2 to %d", p.Resamples, MaxResamples))
+	}
 	return cmp.Or(
+		checkAtLeast("bootstrap.maxRefused", p.MaxRefused, 0),
 		checkAtLeast("smoothing", p.Smoothing, 0),
 		checkAtLeast("modelError", p.ModelError, 0),
 		checkAtLeast("minEffective", p.MinEffective, 0),

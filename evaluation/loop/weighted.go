@@ -20,8 +20,23 @@ type weighted struct {
 	correction float64
 }
 
-func (w weighing) prepare(plan actor, tau float64) *weighted {
-	return &weighted{weighing: w, smoothed: w.task.smoothed(plan, tau), correction: w.correction(plan, tau)}
+// correctionOrZero is 0 for the logs' own cost, which is no plan.
+func (w *weighted) correctionOrZero() float64 {
+	if w == nil {
+		return 0
+	}
+	return w.correction
+}
+
+// sides smooths the plan and the baseline. The second is nil for the logs' own cost.
+func (w weighing) sides() (sides [2]*weighted) {
+	for i, plan := range []*actor{&w.task.plan, w.task.baseline} {
+		if plan != nil {
+			tau := w.leastError(*plan)
+			sides[i] = &weighted{weighing: w, smoothed: w.task.smoothed(*plan, tau), correction: w.correction(*plan, tau)}
+		}
+	}
+	return sides
 }
 
 // A weighedPair is a comparison by weights, before the smoothing is corrected for.
@@ -29,37 +44,45 @@ type weighedPair struct {
 	plan, baseline float64
 	// planError and differenceError are standard errors.
 	planError, differenceError float64
-	freedom, effective         float64
+	freedom                    float64
+	// effective is the effective samples of each side's weights.
+	effective [2]float64
+	bootstrap *Bootstrap
 }
 
-// weigh estimates by PDIS, MIS or DR. It gives a refusal in place of an estimate if the
-// weights collapse.
-func (s *study) weigh(ctx context.Context, plan *weighted) (*Estimate, *evaluation.Refusal, error) {
+// weigh estimates by PDIS, MIS or DR, in a study without history. It gives a refusal in
+// place of an answer if the weights collapse.
+func (s *study) weigh(ctx context.Context, method Method) (answer, *evaluation.Refusal, error) {
+	sides := s.assumedModel(s.whole()).weighing(method, s.samples(method)).sides()
 	weigh := s.weighTransitions
-	if plan.method == PDIS {
+	if method == PDIS {
 		weigh = s.weighEpisodes
 	}
-	pair, err := weigh(ctx, [2]*weighted{plan, nil})
+	pair, err := weigh(ctx, sides)
 	if err != nil {
-		return nil, nil, err
+		return answer{}, nil, err
 	}
-	if !(pair.effective >= min(fewestRealised, s.minEffective)) {
-		return nil, collapsed(plan.method, pair.effective), nil
+	if effective := min(pair.effective[0], pair.effective[1]); !(effective >= min(fewestRealised, s.minEffective)) {
+		return answer{}, collapsed(method, effective), nil
 	}
-	quantile, unverified := s.level.Quantile(pair.freedom), s.modelError*math.Abs(plan.correction)
-	value := pair.plan - plan.correction
-	estimate := newEstimate(evaluation.Comparison{
-		Plan:          evaluation.Around(value, quantile*pair.planError+unverified),
-		Baseline:      pair.baseline,
-		Difference:    evaluation.Around(value-pair.baseline, quantile*pair.differenceError+unverified),
-		StandardError: pair.differenceError,
-		Freedom:       pair.freedom,
-	})
-	estimate.EffectiveSamples = &pair.effective
-	if plan.correction != 0 {
-		estimate.ModelCorrection, estimate.ModelShare = plan.correction, math.Abs(plan.correction/pair.plan)
+	own, other := sides[0].correction, sides[1].correctionOrZero()
+	plan, baseline, quantile := pair.plan-own, pair.baseline-other, s.level.Quantile(pair.freedom)
+	a := answer{
+		Comparison: evaluation.Comparison{
+			Plan:       evaluation.Around(plan, quantile*pair.planError+s.modelError*math.Abs(own)),
+			Baseline:   baseline,
+			Difference: evaluation.Around(plan-baseline, quantile*pair.differenceError+s.modelError*(math.Abs(own)+math.Abs(other))),
+			PlanError:  pair.planError, DifferenceError: pair.differenceError, Freedom: pair.freedom,
+		},
+		details: Estimate{EffectiveSamples: &pair.effective[0], Bootstrap: pair.bootstrap},
 	}
-	return estimate, nil, nil
+	if own != 0 {
+		a.details.ModelCorrection, a.details.ModelShare = own, math.Abs(own/pair.plan)
+	}
+	if method == PDIS {
+		a.details.NormalisationBias = new(sides[0].normalisationBias())
+	}
+	return a, nil, nil
 }
 
 func collapsed(method Method, effective float64) *evaluation.Refusal {

@@ -1,0 +1,110 @@
+package loop
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/plangate/plangate/evaluation"
+)
+
+// A finding is what one check saw.
+type finding struct {
+	passed bool
+	// seen and remedy are whole sentences. A finding without the first is no check at all.
+	seen, remedy string
+	// relaxed, if not nil, is the comparison without the assumption, which the reported
+	// intervals must hold.
+	relaxed *evaluation.Comparison
+	// from is the difference that relaxed is a shift from, if not Model's.
+	from *float64
+}
+
+func passed(seen string) finding { return finding{passed: true, seen: seen} }
+
+func failed(relaxed evaluation.Comparison, seen, remedy string) finding {
+	return finding{seen: seen, remedy: remedy, relaxed: &relaxed}
+}
+
+// An audit runs the checks on one answer.
+type audit struct {
+	// study is the richest fit so far: it takes in the context once that is seen to matter.
+	*study
+	// plain is the study as the method saw it.
+	plain  *study
+	method Method
+	// own is the method's comparison, and model that of Model on the plain study.
+	own, model evaluation.Comparison
+}
+
+// checks lists every check, in the order in which they run.
+var checks = []struct {
+	name string
+	run  func(*audit, context.Context) (finding, error)
+}{
+	{"Context", (*audit).checkContext},
+	{"Memory", (*audit).checkMemory},
+	{"Drift", (*audit).checkDrift},
+	{"Linearity", (*audit).checkLinearity},
+	{"Noise", (*audit).checkNoise},
+	{"Baseline", (*audit).checkBaseline},
+	{"Agreement", (*audit).checkAgreement},
+	{"Outliers", (*audit).checkOutliers},
+	{"Timing", (*audit).checkTiming},
+}
+
+// check widens a method's comparison to hold every relaxed fit.
+func (s *study) check(ctx context.Context, method Method, own evaluation.Comparison) (evaluation.Comparison, []evaluation.Check, error) {
+	a, widened := &audit{study: s, plain: s, method: method, own: own, model: own}, own
+	if method != Model {
+		var err error
+		if a.model, err = s.byModel(ctx, allRows, loggedBaseline); err != nil {
+			return own, nil, err
+		}
+	}
+	if !method.weighted() {
+		widened.Difference = widened.Holding(a.model).Difference
+	}
+	var results []evaluation.Check
+	for _, check := range checks {
+		f, err := check.run(a, ctx)
+		if err != nil {
+			return own, nil, err
+		}
+		switch {
+		case f.seen == "":
+			continue
+		case !f.passed:
+			widened = widened.Holding(*f.relaxed)
+		case f.relaxed != nil:
+			widened.Difference = widened.Holding(*f.relaxed).Difference
+		}
+		results = append(results, f.check(check.name, a.model.Difference.Value))
+	}
+	return widened, results, nil
+}
+
+func (f finding) check(name string, from float64) evaluation.Check {
+	c := evaluation.Check{Name: name, Passed: f.passed, Message: f.seen}
+	if f.passed {
+		return c
+	}
+	if f.from != nil {
+		from = *f.from
+	}
+	if shift := f.relaxed.Difference.Value - from; finite(shift) {
+		c.Shift = &shift
+		c.Message += fmt.Sprintf(" Allowing for it moves the difference by %+.3g.", shift)
+	}
+	if !f.relaxed.Bounded() {
+		c.Message += " With that allowed for, these logs cannot bound the plan's cost or show its loop to be stable."
+	}
+	c.Message += " " + f.remedy
+	return c
+}
+
+// noValue is the relaxed fit of an assumption that nothing can be estimated without.
+func noValue() evaluation.Comparison {
+	nothing := evaluation.Around(math.NaN(), 0)
+	return evaluation.Comparison{Plan: nothing, Baseline: math.NaN(), Difference: nothing}
+}
