@@ -57,11 +57,13 @@ func dependenciesOf(object client.Object) []string {
 	}
 	spec := e.Spec
 	keys := []string{"PlantModel/" + spec.PlantRef.Name, "Plan/" + spec.PlanRef.Name}
-	if spec.LoggerRef != nil {
-		keys = append(keys, "Plan/"+spec.LoggerRef.Name)
+	for _, ref := range []*v1alpha1.Reference{spec.LoggerRef, spec.BaselineRef} {
+		if ref != nil {
+			keys = append(keys, "Plan/"+ref.Name)
+		}
 	}
-	if spec.Logs != nil && spec.Logs.ConfigMapRef != nil {
-		keys = append(keys, "ConfigMap/"+spec.Logs.ConfigMapRef.Name)
+	if ref := spec.ConfigMapRef(); ref != nil {
+		keys = append(keys, "ConfigMap/"+ref.Name)
 	}
 	if spec.RolloutRef != nil {
 		keys = append(keys, "RolloutGate/"+gateNameOf(e))

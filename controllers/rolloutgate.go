@@ -35,7 +35,8 @@ const evaluationsByGate = "rolloutGate"
 
 type gateReconciler struct {
 	client client.Client
-	// server reads workloads past the cache, where an old revision would pass for an undo.
+	// server reads workloads past the cache, where an old revision would pass for an undo,
+	// and ConfigMaps, whose content is not cached.
 	server   client.Reader
 	recorder events.EventRecorder
 	// missingSince is when each gate whose creation is put off was first missed. The

@@ -37,16 +37,25 @@ func (r *gateReconciler) workload(ctx context.Context, g *v1alpha1.RolloutGate) 
 }
 
 func (r *gateReconciler) evidence(ctx context.Context, e *v1alpha1.PlanEvaluation) (gate.Evidence, error) {
-	plant, plantErr := find(ctx, r.client, e.Namespace, e.Spec.PlantRef.Name, &v1alpha1.PlantModel{})
-	plan, planErr := find(ctx, r.client, e.Namespace, e.Spec.PlanRef.Name, &v1alpha1.Plan{})
 	var (
-		logger    *v1alpha1.Plan
-		loggerErr error
+		now  v1alpha1.Referents
+		errs [5]error
 	)
-	if ref := e.Spec.LoggerRef; ref != nil {
-		logger, loggerErr = find(ctx, r.client, e.Namespace, ref.Name, &v1alpha1.Plan{})
+	now.Plant, errs[0] = find(ctx, r.client, e.Namespace, e.Spec.PlantRef.Name, &v1alpha1.PlantModel{})
+	now.Plan, errs[1] = r.plan(ctx, e.Namespace, &e.Spec.PlanRef)
+	now.Logger, errs[2] = r.plan(ctx, e.Namespace, e.Spec.LoggerRef)
+	now.Baseline, errs[3] = r.plan(ctx, e.Namespace, e.Spec.BaselineRef)
+	if ref := e.Spec.ConfigMapRef(); ref != nil && e.Spec.Interval == nil && e.Status.Verdict != "" {
+		now.ConfigMap, errs[4] = find(ctx, r.server, e.Namespace, ref.Name, &corev1.ConfigMap{})
 	}
-	return gate.EvidenceOf(e, plant, plan, logger), errors.Join(plantErr, planErr, loggerErr)
+	return gate.EvidenceOf(e, now), errors.Join(errs[:]...)
+}
+
+func (r *gateReconciler) plan(ctx context.Context, namespace string, ref *v1alpha1.Reference) (*v1alpha1.Plan, error) {
+	if ref == nil {
+		return nil, nil
+	}
+	return find(ctx, r.client, namespace, ref.Name, &v1alpha1.Plan{})
 }
 
 // find reads the named object into blank and returns it, or nil if there is none.

@@ -12,6 +12,8 @@ const (
 	// ConditionInfeasibleEvaluation is True if they cannot. Like Certified, it then
 	// has the refusal's reason, such as PlanUnstable.
 	ConditionInfeasibleEvaluation = "InfeasibleEvaluation"
+	// ConditionAssumptionsHold comes with an estimate, and is True if every check passed.
+	ConditionAssumptionsHold = "AssumptionsHold"
 	// ConditionGated is present, and False, while the RolloutGate holds nothing.
 	ConditionGated = "Gated"
 	// ConditionRolledOut is present, and True, from when the revision goes live until
@@ -20,8 +22,8 @@ const (
 	// ConditionReady is True for a Favourable verdict or a live revision. Gates
 	// read the verdict, never this.
 	ConditionReady = "Ready"
-	// ConditionReconciling is True while work goes on, or a reference or a source
-	// may yet appear.
+	// ConditionReconciling is True while work goes on, a reference or a source may
+	// yet appear or, with an interval, more rows may yet decide.
 	ConditionReconciling = "Reconciling"
 	// ConditionStalled is True if only a change of the inputs can help.
 	ConditionStalled = "Stalled"
@@ -38,6 +40,14 @@ const (
 	ReasonReferenceNotFound = "ReferenceNotFound"
 	// ReasonLogsUnavailable says that the logs could not be read, but may be later.
 	ReasonLogsUnavailable = "LogsUnavailable"
+	// ReasonAwaitingRows says that a log that is followed has too few rows to read.
+	ReasonAwaitingRows = "AwaitingRows"
+	// ReasonLogsRewritten says that a log that is followed no longer begins as it did.
+	ReasonLogsRewritten = "LogsRewritten"
+	// ReasonChecksPassed says that every check passed.
+	ReasonChecksPassed = "ChecksPassed"
+	// ReasonChecksFailed says that a check failed, and the intervals hold what it found.
+	ReasonChecksFailed = "ChecksFailed"
 	// ReasonInvalidInput says that a resource or the logs are at fault.
 	ReasonInvalidInput = "InvalidInput"
 	// ReasonDeadlineExceeded says that the evaluation ran out of time.

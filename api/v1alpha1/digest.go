@@ -40,14 +40,8 @@ func specDigest[Spec PlantModelSpec | PlanSpec](spec Spec) Digest {
 	return DigestOf(content)
 }
 
-// CurrentVerdict returns the verdict if it was reached for the present spec and
-// for these objects, which the caller looks up by the spec's references, passing
-// nil for one that is missing or not referred to. Otherwise it returns "".
-func (e *PlanEvaluation) CurrentVerdict(plant *PlantModel, plan, logger *Plan) Verdict {
-	in := e.Status.Inputs
-	if in == nil || plant == nil || plan == nil || e.Status.ObservedGeneration != e.Generation ||
-		in.Plant != plant.Digest() || in.Plan != plan.Digest() || in.Logger != logger.Digest() {
-		return ""
-	}
-	return e.Status.Verdict
+// WithoutLogs returns the digests of the plant and the plans alone.
+func (d Digests) WithoutLogs() Digests {
+	d.ConfigMap = ""
+	return d
 }

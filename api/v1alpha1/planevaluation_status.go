@@ -24,7 +24,7 @@ type PlanEvaluationStatus struct {
 	// The generation of the spec that this status is for.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Favourable if difference.upper is below the tolerance, Unfavourable if difference.lower is above it, else Inconclusive. Infeasible if the logs cannot evaluate the plan.
+	// Favourable if difference.upper is below the tolerance, Unfavourable if difference.lower is above it, else Inconclusive. With interval, an earlier pass may stand. Infeasible if the logs cannot evaluate the plan.
 	// +optional
 	Verdict Verdict `json:"verdict,omitempty"`
 	// Whether the logs can evaluate the plan, judged without their costs.
@@ -33,12 +33,32 @@ type PlanEvaluationStatus struct {
 	// The plan's average cost a step, or its cost over the horizon.
 	// +optional
 	Estimate *Estimate `json:"estimate,omitempty"`
-	// The logs' own cost.
+	// The cost of the Plan in baselineRef, or else the logs' own.
 	// +optional
 	Baseline *Baseline `json:"baseline,omitempty"`
 	// The plan's cost less the baseline's.
 	// +optional
 	Difference *Interval `json:"difference,omitempty"`
+	// The tolerance that the verdict was reached under, in the cost's units.
+	// +optional
+	Tolerance *float64 `json:"tolerance,omitempty"`
+	// The tests of what the certificate assumes. The intervals hold what a failed one found.
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=atomic
+	// +optional
+	Checks []Check `json:"checks,omitempty"`
+	// Whether the logged actions read anything but the state. It reports and does not refuse.
+	// +optional
+	LoggerCheck *LoggerCheck `json:"loggerCheck,omitempty"`
+	// What weakens the result without changing the verdict.
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:MaxLength=4096
+	// +listType=atomic
+	// +optional
+	Warnings []string `json:"warnings,omitempty"`
+	// With interval, what one look at the log hands on to the next.
+	// +optional
+	Following *Following `json:"following,omitempty"`
 	// What this status was computed from.
 	// +optional
 	Inputs *Inputs `json:"inputs,omitempty"`
@@ -123,6 +143,17 @@ type Estimate struct {
 	// Those of the interval's Student's t. Left out if the interval is normal.
 	// +optional
 	DegreesOfFreedom *float64 `json:"degreesOfFreedom,omitempty"`
+	// The number of earlier steps that the method read.
+	History int32 `json:"history"`
+	// PDIS's first-order bias, from scaling each step's weights to mean 1.
+	// +optional
+	NormalisationBias *float64 `json:"normalisationBias,omitempty"`
+	// How the intervals were read from resamples of the units, for PDIS on several.
+	// +optional
+	Bootstrap *Bootstrap `json:"bootstrap,omitempty"`
+	// The share of the plan's gain that the baseline would have by dropping its dither, from 0 to 1.
+	// +optional
+	DitherShare *float64 `json:"ditherShare,omitempty"`
 }
 
 // A Baseline is the cost that a plan is compared with.
@@ -153,6 +184,9 @@ type Digests struct {
 	// The digest of the logger's spec.
 	// +optional
 	Logger Digest `json:"logger,omitempty"`
+	// The digest of the baseline's spec.
+	// +optional
+	Baseline Digest `json:"baseline,omitempty"`
 	// The digest of the logs' key of the ConfigMap.
 	// +optional
 	ConfigMap Digest `json:"configMap,omitempty"`
@@ -169,6 +203,21 @@ type LogsRead struct {
 	RowsKept int64 `json:"rowsKept"`
 	// The rows left out: those with an empty cell, and a last line that may be unfinished.
 	RowsSkipped int64 `json:"rowsSkipped"`
+	// The rows left out for an empty cell.
+	// +optional
+	RowsIncomplete int64 `json:"rowsIncomplete,omitempty"`
+	// 1 if the last line was left out because it has no line end.
+	// +optional
+	RowsUnfinished int64 `json:"rowsUnfinished,omitempty"`
+	// The typical time between rows: in seconds for dates and Unix times, else in the time column's own unit.
+	// +optional
+	Step *float64 `json:"step,omitempty"`
+	// The number of units, in a log that has such a column.
+	// +optional
+	Units int64 `json:"units,omitempty"`
+	// Whether the rows were out of order, and were sorted.
+	// +optional
+	Sorted bool `json:"sorted,omitempty"`
 	// The places where time jumps by more than a step.
 	// +optional
 	Gaps int64 `json:"gaps,omitempty"`

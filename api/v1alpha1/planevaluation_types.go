@@ -2,7 +2,7 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// A PlanEvaluation asks whether logs show a plan to be better than the one that made them.
+// A PlanEvaluation asks whether logs show a plan to be better than a baseline: by default, the one that made them.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:categories=plangate,shortName=peval
@@ -29,7 +29,8 @@ type PlanEvaluation struct {
 
 // PlanEvaluationSpec says which plan to evaluate, on which logs and by which cost.
 //
-// +kubebuilder:validation:XValidation:rule="!has(self.rolloutRef) || has(self.rolloutRef.from) || has(self.loggerRef)",message="rolloutRef.from is required without loggerRef: name the revision that is live now"
+// +kubebuilder:validation:XValidation:rule="!has(self.rolloutRef) || has(self.rolloutRef.from) || has(self.baselineRef) || has(self.loggerRef)",message="rolloutRef.from is required without baselineRef or loggerRef: name the revision that is live now"
+// +kubebuilder:validation:XValidation:rule="!has(self.tolerance) || !has(self.tolerancePercent)",message="set at most one of tolerance and tolerancePercent"
 type PlanEvaluationSpec struct {
 	// The PlantModel that names the states and actions.
 	PlantRef Reference `json:"plantRef"`
@@ -38,6 +39,9 @@ type PlanEvaluationSpec struct {
 	// The Plan that made the logs. Fitted from the logs if absent.
 	// +optional
 	LoggerRef *Reference `json:"loggerRef,omitempty"`
+	// The Plan to compare with, evaluated by the same method. If absent, the logs' own cost.
+	// +optional
+	BaselineRef *Reference `json:"baselineRef,omitempty"`
 
 	// The cost of a step, ½ (x − target)' q (x − target) + ½ u' r u. Only `plangate certify` does without it.
 	// +optional
@@ -59,6 +63,14 @@ type PlanEvaluationSpec struct {
 	// The Gaussian that episodes start from, for `plangate certify`. If absent, the logger's stationary law.
 	// +optional
 	Initial *InitialLaw `json:"initial,omitempty"`
+	// The number of earlier steps that join the state, for FQE and Model. If absent, as many as the logs show to matter, up to 3.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=8
+	// +optional
+	History *int32 `json:"history,omitempty"`
+	// How PDIS resamples a log of several units.
+	// +optional
+	Bootstrap BootstrapSettings `json:"bootstrap,omitzero"`
 	// The dither that gives a deterministic plan a density, for PDIS, MIS and DR. Chosen if absent.
 	// +kubebuilder:validation:Minimum=0
 	// +optional
@@ -84,10 +96,33 @@ type PlanEvaluationSpec struct {
 	// How much more than the baseline the plan may cost and still pass, in the cost's units. A negative value demands a gain.
 	// +optional
 	Tolerance float64 `json:"tolerance,omitempty"`
+	// In place of tolerance, the same as a percentage of the size of the baseline's cost.
+	// +optional
+	TolerancePercent *float64 `json:"tolerancePercent,omitempty"`
+	// Follows a log that grows: reads it again after this pause, with intervals that hold at every look. If absent, the log is read once.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 30s, 10m or 24h"
+	// +optional
+	Interval *metav1.Duration `json:"interval,omitempty"`
 
 	// The change of a workload that a Favourable verdict admits.
 	// +optional
 	RolloutRef *RolloutRef `json:"rolloutRef,omitempty"`
+}
+
+// BootstrapSettings says how units are resampled.
+type BootstrapSettings struct {
+	// The number of draws. If absent, 200.
+	// +kubebuilder:validation:Minimum=2
+	// +kubebuilder:validation:Maximum=2000
+	// +optional
+	Resamples int32 `json:"resamples,omitempty"`
+	// The share of draws that the certificate may refuse before the verdict is Inconclusive. If absent, 0.05.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1
+	// +optional
+	MaxRefused *float64 `json:"maxRefused,omitempty"`
 }
 
 // A Reference names an object in the same namespace.
@@ -139,7 +174,7 @@ type Logs struct {
 	// A key of a ConfigMap that holds CSV.
 	// +optional
 	ConfigMapRef *ConfigMapKeyRef `json:"configMapRef,omitempty"`
-	// The columns that order the rows, where they do not have the usual names.
+	// The columns that order the rows, where they do not have the usual names, and those of the context.
 	// +optional
 	Columns LogColumns `json:"columns,omitzero"`
 }
@@ -157,7 +192,7 @@ type ConfigMapKeyRef struct {
 	Key string `json:"key,omitempty"`
 }
 
-// LogColumns names the columns that order a log's rows.
+// LogColumns names the columns that order a log's rows, and those of its context.
 type LogColumns struct {
 	// The column of times. If absent, one called `time` or `timestamp`, if there is one.
 	// +kubebuilder:validation:MaxLength=128
@@ -171,6 +206,13 @@ type LogColumns struct {
 	// +kubebuilder:validation:MaxLength=128
 	// +optional
 	Episode string `json:"episode,omitempty"`
+	// Further numeric columns that the logger may have read. The checks ask whether they move the plant.
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=128
+	// +listType=atomic
+	// +optional
+	Context []string `json:"context,omitempty"`
 }
 
 // A RolloutRef names a workload and one change of its revision.
@@ -190,7 +232,7 @@ type RolloutRef struct {
 	// +kubebuilder:validation:MaxLength=240
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
 	Name string `json:"name"`
-	// The revision that the pass leads away from. If absent, the name in loggerRef.
+	// The revision that the pass leads away from. If absent, the name in baselineRef, else in loggerRef.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=512
 	// +optional
@@ -214,6 +256,8 @@ func (s *PlanEvaluationSpec) From() string {
 	switch {
 	case s.RolloutRef == nil:
 		return ""
+	case s.RolloutRef.From == "" && s.BaselineRef != nil:
+		return s.BaselineRef.Name
 	case s.RolloutRef.From == "" && s.LoggerRef != nil:
 		return s.LoggerRef.Name
 	default:

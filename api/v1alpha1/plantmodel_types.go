@@ -43,6 +43,29 @@ type PlantModelSpec struct {
 	// One step of the system, x' = a x + b u + offset + noise. Fitted from the logs if absent.
 	// +optional
 	Dynamics *Dynamics `json:"dynamics,omitempty"`
+
+	// The range that each action can take. A plan that would leave it more than 1% of the time is refused.
+	// +kubebuilder:validation:MaxItems=31
+	// +listType=map
+	// +listMapKey=action
+	// +optional
+	ActionLimits []ActionLimit `json:"actionLimits,omitempty"`
+}
+
+// An ActionLimit is the range that an action can take.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.min) || has(self.max)",message="set min, max or both"
+type ActionLimit struct {
+	// One of the actions.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=128
+	Action string `json:"action"`
+	// The least value. If absent, there is none.
+	// +optional
+	Min *float64 `json:"min,omitempty"`
+	// The greatest value. If absent, there is none.
+	// +optional
+	Max *float64 `json:"max,omitempty"`
 }
 
 // Dynamics is one linear step with Gaussian noise. An omitted part is zero.

@@ -48,8 +48,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: A PlanEvaluation asks whether logs show a plan to be better than
-          the one that made them.
+        description: 'A PlanEvaluation asks whether logs show a plan to be better
+          than a baseline: by default, the one that made them.'
         properties:
           apiVersion:
             description: |-
@@ -71,6 +71,34 @@ spec:
           spec:
             description: The question.
             properties:
+              baselineRef:
+                description: The Plan to compare with, evaluated by the same method.
+                  If absent, the logs' own cost.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              bootstrap:
+                description: How PDIS resamples a log of several units.
+                properties:
+                  maxRefused:
+                    description: The share of draws that the certificate may refuse
+                      before the verdict is Inconclusive. If absent, 0.05.
+                    maximum: 1
+                    minimum: 0
+                    type: number
+                  resamples:
+                    description: The number of draws. If absent, 200.
+                    format: int32
+                    maximum: 2000
+                    minimum: 2
+                    type: integer
+                type: object
               confidence:
                 default: 0.95
                 description: The intervals' two-sided level.
@@ -139,6 +167,14 @@ spec:
                   rule: has(self.q) || has(self.r)
                 - message: set at most one of target and targets
                   rule: '!has(self.target) || !has(self.targets)'
+              history:
+                description: The number of earlier steps that join the state, for
+                  FQE and Model. If absent, as many as the logs show to matter, up
+                  to 3.
+                format: int32
+                maximum: 8
+                minimum: 0
+                type: integer
               horizon:
                 description: Asks for the cost over this many steps from the logs'
                   starts. If absent, the average cost a step or, for a schedule, the
@@ -172,6 +208,17 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
+              interval:
+                description: 'Follows a log that grows: reads it again after this
+                  pause, with intervals that hold at every look. If absent, the log
+                  is read once.'
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration of at least 1s, such as 30s, 10m or
+                    24h
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                    >= duration('1s')
               loggerRef:
                 description: The Plan that made the logs. Fitted from the logs if
                   absent.
@@ -190,8 +237,18 @@ spec:
                 properties:
                   columns:
                     description: The columns that order the rows, where they do not
-                      have the usual names.
+                      have the usual names, and those of the context.
                     properties:
+                      context:
+                        description: Further numeric columns that the logger may have
+                          read. The checks ask whether they move the plant.
+                        items:
+                          maxLength: 128
+                          minLength: 1
+                          type: string
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: atomic
                       episode:
                         description: The column that tells apart a unit's runs. If
                           absent, one called `episode`, if there is one.
@@ -298,7 +355,7 @@ spec:
                     type: string
                   from:
                     description: The revision that the pass leads away from. If absent,
-                      the name in loggerRef.
+                      the name in baselineRef, else in loggerRef.
                     maxLength: 512
                     minLength: 1
                     type: string
@@ -332,14 +389,21 @@ spec:
                 description: How much more than the baseline the plan may cost and
                   still pass, in the cost's units. A negative value demands a gain.
                 type: number
+              tolerancePercent:
+                description: In place of tolerance, the same as a percentage of the
+                  size of the baseline's cost.
+                type: number
             required:
             - planRef
             - plantRef
             type: object
             x-kubernetes-validations:
-            - message: 'rolloutRef.from is required without loggerRef: name the revision
-                that is live now'
-              rule: '!has(self.rolloutRef) || has(self.rolloutRef.from) || has(self.loggerRef)'
+            - message: 'rolloutRef.from is required without baselineRef or loggerRef:
+                name the revision that is live now'
+              rule: '!has(self.rolloutRef) || has(self.rolloutRef.from) || has(self.baselineRef)
+                || has(self.loggerRef)'
+            - message: set at most one of tolerance and tolerancePercent
+              rule: '!has(self.tolerance) || !has(self.tolerancePercent)'
           status:
             default:
               observedGeneration: -1
@@ -347,7 +411,8 @@ spec:
               object's verdict.
             properties:
               baseline:
-                description: The logs' own cost.
+                description: The cost of the Plan in baselineRef, or else the logs'
+                  own.
                 properties:
                   value:
                     description: The average cost a step, or the mean cost over the
@@ -412,6 +477,37 @@ spec:
                 - method
                 - samples
                 type: object
+              checks:
+                description: The tests of what the certificate assumes. The intervals
+                  hold what a failed one found.
+                items:
+                  description: A Check tests an assumption that a certificate cannot
+                    see.
+                  properties:
+                    message:
+                      description: What was seen and, for a failed check, what to
+                        do.
+                      maxLength: 4096
+                      type: string
+                    name:
+                      description: What is tested, such as Memory or Drift.
+                      maxLength: 64
+                      type: string
+                    passed:
+                      description: Whether the logs agree with the assumption.
+                      type: boolean
+                    shift:
+                      description: How far the difference moves without the assumption,
+                        for a failed check.
+                      type: number
+                  required:
+                  - message
+                  - name
+                  - passed
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
               conditions:
                 description: What happened, and what to do next.
                 items:
@@ -490,14 +586,48 @@ spec:
                 description: The plan's average cost a step, or its cost over the
                   horizon.
                 properties:
+                  bootstrap:
+                    description: How the intervals were read from resamples of the
+                      units, for PDIS on several.
+                    properties:
+                      reading:
+                        description: Complete if none was refused, Conditional up
+                          to maxRefused, and beyond it Inconclusive, which holds the
+                          gate.
+                        enum:
+                        - Complete
+                        - Conditional
+                        - Inconclusive
+                        type: string
+                      refused:
+                        description: The draws that the certificate refused.
+                        format: int32
+                        type: integer
+                      resamples:
+                        description: The number of draws.
+                        format: int32
+                        type: integer
+                    required:
+                    - reading
+                    - refused
+                    - resamples
+                    type: object
                   degreesOfFreedom:
                     description: Those of the interval's Student's t. Left out if
                       the interval is normal.
+                    type: number
+                  ditherShare:
+                    description: The share of the plan's gain that the baseline would
+                      have by dropping its dither, from 0 to 1.
                     type: number
                   effectiveSamples:
                     description: The weights' own (Σw)² / Σw², for methods that have
                       weights.
                     type: number
+                  history:
+                    description: The number of earlier steps that the method read.
+                    format: int32
+                    type: integer
                   horizon:
                     description: The number of steps that the cost is summed over.
                       Left out for the average cost a step.
@@ -513,16 +643,81 @@ spec:
                     description: The correction's size as a share of the weighted
                       estimate's.
                     type: number
+                  normalisationBias:
+                    description: PDIS's first-order bias, from scaling each step's
+                      weights to mean 1.
+                    type: number
                   upper:
                     description: The upper bound, left out where the logs set none.
                     type: number
                   value:
                     description: The point estimate.
                     type: number
+                required:
+                - history
+                type: object
+              following:
+                description: With interval, what one look at the log hands on to the
+                  next.
+                properties:
+                  bytes:
+                    description: The length of the log when it was last evaluated.
+                      It must go on beginning with those bytes.
+                    format: int64
+                    type: integer
+                  digest:
+                    description: The digest of those bytes.
+                    maxLength: 71
+                    type: string
+                  pass:
+                    description: The last look that was Favourable, unless a later
+                      one withdrew it. Only the verdict says whether it is in force.
+                    properties:
+                      baseline:
+                        description: The digest of the baseline's spec.
+                        maxLength: 71
+                        type: string
+                      configMap:
+                        description: The digest of the logs' key of the ConfigMap.
+                        maxLength: 71
+                        type: string
+                      logger:
+                        description: The digest of the logger's spec.
+                        maxLength: 71
+                        type: string
+                      plan:
+                        description: The digest of the Plan's spec.
+                        maxLength: 71
+                        type: string
+                      plant:
+                        description: The digest of the PlantModel's spec.
+                        maxLength: 71
+                        type: string
+                      rows:
+                        description: The rows that the log had.
+                        format: int64
+                        type: integer
+                      tolerance:
+                        description: The tolerance that was in force.
+                        type: number
+                    required:
+                    - rows
+                    - tolerance
+                    type: object
+                  rewritten:
+                    description: True once the log has not begun with them. There
+                      is then no verdict until the spec changes.
+                    type: boolean
+                required:
+                - bytes
                 type: object
               inputs:
                 description: What this status was computed from.
                 properties:
+                  baseline:
+                    description: The digest of the baseline's spec.
+                    maxLength: 71
+                    type: string
                   configMap:
                     description: The digest of the logs' key of the ConfigMap.
                     maxLength: 71
@@ -546,6 +741,10 @@ spec:
                         description: The places where time jumps by more than a step.
                         format: int64
                         type: integer
+                      rowsIncomplete:
+                        description: The rows left out for an empty cell.
+                        format: int64
+                        type: integer
                       rowsKept:
                         description: The rows that were used.
                         format: int64
@@ -559,12 +758,30 @@ spec:
                           and a last line that may be unfinished.'
                         format: int64
                         type: integer
+                      rowsUnfinished:
+                        description: 1 if the last line was left out because it has
+                          no line end.
+                        format: int64
+                        type: integer
                       shortEpisodes:
                         description: The episodes or windows that end before the horizon.
                         format: int64
                         type: integer
+                      sorted:
+                        description: Whether the rows were out of order, and were
+                          sorted.
+                        type: boolean
+                      step:
+                        description: 'The typical time between rows: in seconds for
+                          dates and Unix times, else in the time column''s own unit.'
+                        type: number
                       transitions:
                         description: The pairs of consecutive rows.
+                        format: int64
+                        type: integer
+                      units:
+                        description: The number of units, in a log that has such a
+                          column.
                         format: int64
                         type: integer
                     required:
@@ -582,20 +799,69 @@ spec:
                     maxLength: 71
                     type: string
                 type: object
+              loggerCheck:
+                description: Whether the logged actions read anything but the state.
+                  It reports and does not refuse.
+                properties:
+                  action:
+                    description: The action of the pair with the largest statistic.
+                    maxLength: 256
+                    type: string
+                  column:
+                    description: What that action may have read.
+                    maxLength: 256
+                    type: string
+                  detectable:
+                    description: The partial correlation that a pair would have shown
+                      with power 0.8. A pass says nothing of weaker ones.
+                    type: number
+                  pValue:
+                    description: The chance of so large a statistic, in any pair,
+                      from a logger that reads the state alone.
+                    type: number
+                  passed:
+                    description: Whether the test found nothing.
+                    type: boolean
+                  rows:
+                    description: The number of rows tested.
+                    format: int64
+                    type: integer
+                  statistic:
+                    description: That pair's generalised covariance measure.
+                    type: number
+                required:
+                - action
+                - column
+                - passed
+                - rows
+                type: object
               observedGeneration:
                 description: The generation of the spec that this status is for.
                 format: int64
                 type: integer
+              tolerance:
+                description: The tolerance that the verdict was reached under, in
+                  the cost's units.
+                type: number
               verdict:
                 description: Favourable if difference.upper is below the tolerance,
                   Unfavourable if difference.lower is above it, else Inconclusive.
-                  Infeasible if the logs cannot evaluate the plan.
+                  With interval, an earlier pass may stand. Infeasible if the logs
+                  cannot evaluate the plan.
                 enum:
                 - Favourable
                 - Unfavourable
                 - Inconclusive
                 - Infeasible
                 type: string
+              warnings:
+                description: What weakens the result without changing the verdict.
+                items:
+                  maxLength: 4096
+                  type: string
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

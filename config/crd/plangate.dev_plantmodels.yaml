@@ -52,6 +52,34 @@ spec:
           spec:
             description: The system's variables and dynamics.
             properties:
+              actionLimits:
+                description: The range that each action can take. A plan that would
+                  leave it more than 1% of the time is refused.
+                items:
+                  description: An ActionLimit is the range that an action can take.
+                  properties:
+                    action:
+                      description: One of the actions.
+                      maxLength: 128
+                      minLength: 1
+                      type: string
+                    max:
+                      description: The greatest value. If absent, there is none.
+                      type: number
+                    min:
+                      description: The least value. If absent, there is none.
+                      type: number
+                  required:
+                  - action
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set min, max or both
+                    rule: has(self.min) || has(self.max)
+                maxItems: 31
+                type: array
+                x-kubernetes-list-map-keys:
+                - action
+                x-kubernetes-list-type: map
               actions:
                 description: The names of the actions u, which are also columns of
                   the logs.

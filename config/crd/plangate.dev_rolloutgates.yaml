@@ -140,7 +140,7 @@ spec:
                       type: string
                     maxTolerance:
                       description: MaxTolerance is the largest tolerance that it may
-                        have. If absent, any will do.
+                        have in force, in the cost's units. If absent, any will do.
                       type: number
                   required:
                   - criterion

@@ -225,7 +225,9 @@ func TestAVerdictIsCurrentOnlyForItsOwnInputs(t *testing.T) {
 			s := newScene(t)
 			s.e.Status = Evaluate(t.Context(), s, s.e).Status
 			c.change(s)
-			verdict := s.e.CurrentVerdict(s.PlantModels["tank"], s.Plans["v2"], s.Plans["v1"])
+			verdict := s.e.CurrentVerdict(v1alpha1.Referents{
+				Plant: s.PlantModels["tank"], Plan: s.Plans["v2"], Logger: s.Plans["v1"], ConfigMap: s.ConfigMaps["logs"],
+			})
 			if settled := s.job(t).Settled(); settled != c.settled || (verdict != "") != c.current {
 				t.Errorf("settled %v, current verdict %q", settled, verdict)
 			}

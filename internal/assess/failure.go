@@ -120,15 +120,19 @@ func (j *Job) locate(err error) error {
 	}
 	switch {
 	case root == "plant":
-		return &specError{"PlantModel", j.plant.Name, "spec.dynamics" + rest, input.Problem}
-	case root == "states" || root == "actions":
-		return &specError{"PlantModel", j.plant.Name, "spec." + input.Field, input.Problem}
+		return &specError{"PlantModel", j.referents.Plant.Name, "spec.dynamics" + rest, input.Problem}
+	case root == "states" || root == "actions" || root == "actionLimits":
+		return &specError{"PlantModel", j.referents.Plant.Name, "spec." + input.Field, input.Problem}
 	case root == "plan":
-		return &specError{"Plan", j.plan.Name, "spec" + rest, input.Problem}
-	case root == "logger" && j.logger != nil:
-		return &specError{"Plan", j.logger.Name, "spec" + rest, input.Problem}
-	case root == "logger":
-		return &specError{"PlanEvaluation", j.evaluation.Name, "spec.loggerRef", input.Problem}
+		return &specError{"Plan", j.referents.Plan.Name, "spec" + rest, input.Problem}
+	case root == "logger" && j.referents.Logger != nil:
+		return &specError{"Plan", j.referents.Logger.Name, "spec" + rest, input.Problem}
+	case root == "baseline" && j.referents.Baseline != nil:
+		return &specError{"Plan", j.referents.Baseline.Name, "spec" + rest, input.Problem}
+	case root == "logger" || root == "baseline":
+		return &specError{"PlanEvaluation", j.evaluation.Name, "spec." + root + "Ref", input.Problem}
+	case root == "context":
+		return &specError{"PlanEvaluation", j.evaluation.Name, "spec.logs.columns.context", input.Problem}
 	case root == "samples":
 		return &specError{"PlanEvaluation", j.evaluation.Name, "--samples", input.Problem}
 	default:

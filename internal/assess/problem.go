@@ -1,6 +1,8 @@
 package assess
 
 import (
+	"slices"
+
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/logs"
@@ -10,18 +12,31 @@ import (
 func (j *Job) problem() loop.Problem {
 	spec := j.evaluation.Spec
 	p := loop.Problem{
-		States:       j.plant.Spec.States,
-		Actions:      j.plant.Spec.Actions,
-		Plan:         planOf(j.plan),
-		Logger:       planOf(j.logger),
+		States:       j.referents.Plant.Spec.States,
+		Actions:      j.referents.Plant.Spec.Actions,
+		Plan:         planOf(j.referents.Plan),
+		Logger:       planOf(j.referents.Logger),
+		Baseline:     planOf(j.referents.Baseline),
 		Method:       loop.Method(spec.Method),
 		Horizon:      int(spec.Horizon),
 		Smoothing:    spec.Smoothing,
 		ModelError:   spec.ModelError,
 		MinEffective: spec.MinEffective,
 		Confidence:   spec.Confidence,
+		Growing:      spec.Interval != nil,
+		Resamples:    int(spec.Bootstrap.Resamples),
+		MaxRefused:   spec.Bootstrap.MaxRefused,
 	}
-	if d := j.plant.Spec.Dynamics; d != nil {
+	if spec.Logs != nil {
+		p.Context = spec.Logs.Columns.Context
+	}
+	if spec.History != nil {
+		p.History = new(int(*spec.History))
+	}
+	for _, limit := range j.referents.Plant.Spec.ActionLimits {
+		p.Limits = append(p.Limits, loop.Limit(limit))
+	}
+	if d := j.referents.Plant.Spec.Dynamics; d != nil {
 		p.Plant = &loop.Plant{A: d.A, B: d.B, Offset: d.Offset, Noise: d.Noise}
 	}
 	if c := spec.Cost; c != nil {
@@ -52,12 +67,12 @@ func planOf(plan *v1alpha1.Plan) loop.Plan {
 	}
 }
 
-// columns names what to read from the logs.
+// columns names what to read from the logs, in the order of [loop.Problem.Columns].
 func (j *Job) columns() logs.Columns {
 	named := j.evaluation.Spec.Logs.Columns
 	return logs.Columns{
-		Observed: j.plant.Spec.States,
-		Actions:  j.plant.Spec.Actions,
+		Observed: slices.Concat(j.referents.Plant.Spec.States, named.Context),
+		Actions:  j.referents.Plant.Spec.Actions,
 		Time:     named.Time,
 		Unit:     named.Unit,
 		Episode:  named.Episode,

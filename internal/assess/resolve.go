@@ -1,18 +1,19 @@
 package assess
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
 )
+
+// maxPlanBytes bounds a Plan's spec, as JSON.
+const maxPlanBytes = 1 << 20
 
 // A Job is an evaluation with everything that it refers to.
 type Job struct {
@@ -20,9 +21,7 @@ type Job struct {
 	Digests v1alpha1.Digests
 
 	evaluation *v1alpha1.PlanEvaluation
-	plant      *v1alpha1.PlantModel
-	plan       *v1alpha1.Plan
-	logger     *v1alpha1.Plan // nil if it is to be fitted
+	referents  v1alpha1.Referents
 	source     logs.Source
 }
 
@@ -46,27 +45,32 @@ func resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, from 
 		lookup lookups
 		err    error
 	)
-	j.plant, err = store.PlantModel(ctx, spec.PlantRef.Name)
+	found := &j.referents
+	found.Plant, err = store.PlantModel(ctx, spec.PlantRef.Name)
 	lookup.note(err, "PlantModel", spec.PlantRef.Name, "spec.plantRef")
-	j.plan, err = store.Plan(ctx, spec.PlanRef.Name)
-	lookup.note(err, "Plan", spec.PlanRef.Name, "spec.planRef")
-	if spec.LoggerRef != nil {
-		j.logger, err = store.Plan(ctx, spec.LoggerRef.Name)
-		lookup.note(err, "Plan", spec.LoggerRef.Name, "spec.loggerRef")
+	plan := func(ref *v1alpha1.Reference, field string) *v1alpha1.Plan {
+		if ref == nil {
+			return nil
+		}
+		p, err := store.Plan(ctx, ref.Name)
+		lookup.note(err, "Plan", ref.Name, field)
+		return p
 	}
-	var configMap *corev1.ConfigMap
+	found.Plan = plan(&spec.PlanRef, "spec.planRef")
+	found.Logger = plan(spec.LoggerRef, "spec.loggerRef")
+	found.Baseline = plan(spec.BaselineRef, "spec.baselineRef")
 	if from != nil && from.ConfigMapRef != nil {
-		configMap, err = store.ConfigMap(ctx, from.ConfigMapRef.Name)
+		found.ConfigMap, err = store.ConfigMap(ctx, from.ConfigMapRef.Name)
 		lookup.note(err, "ConfigMap", from.ConfigMapRef.Name, "spec.logs.configMapRef")
 	}
-	if err := lookup.err(); err != nil {
+	if err := cmp.Or(lookup.err(), checkSize(found.Plan), checkSize(found.Logger), checkSize(found.Baseline)); err != nil {
 		return nil, err
 	}
 
-	j.Digests = v1alpha1.Digests{Plant: j.plant.Digest(), Plan: j.plan.Digest(), Logger: j.logger.Digest()}
+	j.Digests = found.Digests(&spec)
 	switch {
-	case configMap != nil:
-		if err := j.readFrom(configMap, from.ConfigMapRef.Key); err != nil {
+	case found.ConfigMap != nil:
+		if err := j.readFrom(from.ConfigMapRef); err != nil {
 			return nil, err
 		}
 	case from != nil:
@@ -75,23 +79,28 @@ func resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, from 
 	return j, nil
 }
 
-// readFrom makes a ConfigMap's key, or else its only one, the source of the logs.
-func (j *Job) readFrom(configMap *corev1.ConfigMap, key string) error {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(configMap.Data)), maps.Keys(configMap.BinaryData))
-	slices.Sort(keys)
-	if key == "" && len(keys) == 1 {
-		key = keys[0]
+// checkSize applies the one limit of a Plan, which may be nil, that its schema cannot.
+func checkSize(plan *v1alpha1.Plan) error {
+	if plan == nil {
+		return nil
 	}
-	if !slices.Contains(keys, key) {
-		return &specError{"PlanEvaluation", j.evaluation.Name, "spec.logs.configMapRef.key",
-			fmt.Sprintf("is %q, but must be one of the keys of ConfigMap %s, [%s]", key, configMap.Name, strings.Join(keys, ", "))}
+	content, err := json.Marshal(plan.Spec)
+	if len(content) > maxPlanBytes {
+		return &specError{"Plan", plan.Name, "spec", fmt.Sprintf(
+			"takes %d bytes as JSON, and the limit is %d (1 MiB): shorten the schedule, or write its numbers with fewer digits", len(content), maxPlanBytes)}
 	}
-	content, binary := configMap.BinaryData[key]
-	if !binary {
-		content = []byte(configMap.Data[key])
+	return err
+}
+
+// readFrom makes a key of the ConfigMap the source of the logs.
+func (j *Job) readFrom(ref *v1alpha1.ConfigMapKeyRef) error {
+	configMap := j.referents.ConfigMap
+	key, content, ok := ref.In(configMap)
+	if !ok {
+		return &specError{"PlanEvaluation", j.evaluation.Name, "spec.logs.configMapRef.key", fmt.Sprintf(
+			"is %q, but must be one of the keys of ConfigMap %s, [%s]", key, configMap.Name, strings.Join(v1alpha1.KeysOf(configMap), ", "))}
 	}
 	j.source = logs.Bytes(fmt.Sprintf("ConfigMap %s, key %s", configMap.Name, key), content)
-	j.Digests.ConfigMap = v1alpha1.DigestOf(content)
 	return nil
 }
 

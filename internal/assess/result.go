@@ -19,14 +19,29 @@ func (j *Job) evaluated(result loop.Result, read logs.Summary) Report {
 		return r
 	}
 	estimate := *result.Estimate
-	verdict := result.Verdict(j.evaluation.Spec.Tolerance)
+	tolerance := j.tolerance(estimate.Baseline)
+	verdict := result.Verdict(tolerance)
+	r.Status.Tolerance = finite(tolerance)
 	r.Status.Verdict = v1alpha1.Verdict(verdict)
 	r.Status.Estimate = estimateOf(estimate, result.Horizon)
 	r.Status.Baseline = &v1alpha1.Baseline{Value: finite(estimate.Baseline)}
 	r.Status.Difference = new(intervalOf(estimate.Difference))
-	r.Finding, r.Remedy = j.verdictMessage(verdict, result)
+	r.setChecks(result)
+	r.Finding, r.Remedy = j.verdictMessage(verdict, result, tolerance)
 	r.conclude(metav1.ConditionTrue, string(verdict))
 	return r
+}
+
+// tolerance is the one in force against a baseline of this cost, in the cost's units.
+func (j *Job) tolerance(baseline float64) float64 {
+	percent := j.evaluation.Spec.TolerancePercent
+	if percent == nil {
+		return j.evaluation.Spec.Tolerance
+	}
+	if tolerance := *percent / 100 * math.Abs(baseline); finite(tolerance) != nil {
+		return tolerance
+	}
+	return math.NaN() // Any plan would pass an infinite one, and none passes this.
 }
 
 // certified translates a certificate into a report, whose verdict is Infeasible
@@ -72,27 +87,42 @@ func certificateOf(c loop.Certificate) *v1alpha1.Certificate {
 }
 
 func estimateOf(e loop.Estimate, horizon int) *v1alpha1.Estimate {
-	return &v1alpha1.Estimate{
-		Interval:         intervalOf(e.Cost),
-		Horizon:          int32(horizon),
-		ModelCorrection:  finite(e.ModelCorrection),
-		ModelShare:       finite(e.ModelShare),
-		EffectiveSamples: finiteIfSet(e.EffectiveSamples),
-		DegreesOfFreedom: finiteIfSet(e.DegreesOfFreedom),
+	estimate := &v1alpha1.Estimate{
+		Interval:          intervalOf(e.Cost),
+		Horizon:           int32(horizon),
+		ModelCorrection:   finite(e.ModelCorrection),
+		ModelShare:        finite(e.ModelShare),
+		EffectiveSamples:  finiteIfSet(e.EffectiveSamples),
+		DegreesOfFreedom:  finiteIfSet(e.DegreesOfFreedom),
+		History:           int32(e.History),
+		NormalisationBias: finiteIfSet(e.NormalisationBias),
+		DitherShare:       finiteIfSet(e.DitherShare),
 	}
+	if b := e.Bootstrap; b != nil {
+		estimate.Bootstrap = &v1alpha1.Bootstrap{Resamples: int32(b.Resamples), Refused: int32(b.Refused), Reading: string(b.Reading)}
+	}
+	return estimate
 }
 
 func logsReadOf(result loop.Result, read logs.Summary) *v1alpha1.LogsRead {
-	return &v1alpha1.LogsRead{
-		Digest:        v1alpha1.Digest(read.Digest),
-		RowsRead:      read.Read,
-		RowsKept:      read.Kept,
-		RowsSkipped:   read.Skipped.Total(),
-		Gaps:          read.Gaps,
-		Transitions:   int64(result.Transitions),
-		Episodes:      int64(result.Episodes),
-		ShortEpisodes: int64(result.ShortEpisodes),
+	counts := &v1alpha1.LogsRead{
+		Digest:         v1alpha1.Digest(read.Digest),
+		RowsRead:       read.Read,
+		RowsKept:       read.Kept,
+		RowsSkipped:    read.Skipped.Total(),
+		RowsIncomplete: read.Skipped.EmptyCell,
+		RowsUnfinished: read.Skipped.Unfinished,
+		Units:          int64(read.Units),
+		Sorted:         read.Sorted,
+		Gaps:           read.Gaps,
+		Transitions:    int64(result.Transitions),
+		Episodes:       int64(result.Episodes),
+		ShortEpisodes:  int64(result.ShortEpisodes),
 	}
+	if read.Step > 0 {
+		counts.Step = finite(read.Step)
+	}
+	return counts
 }
 
 func intervalOf(i evaluation.Interval) v1alpha1.Interval {

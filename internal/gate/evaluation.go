@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"math"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -10,20 +11,20 @@ import (
 )
 
 // EvidenceOf returns what an evaluation with a rolloutRef says, given the objects that
-// its references name now, with nil for one that is missing.
-func EvidenceOf(e *v1alpha1.PlanEvaluation, plant *v1alpha1.PlantModel, plan, logger *v1alpha1.Plan) Evidence {
+// its references name now.
+func EvidenceOf(e *v1alpha1.PlanEvaluation, now v1alpha1.Referents) Evidence {
 	evidence := Evidence{
 		Evaluation: e.Name,
 		Change:     v1alpha1.Change{From: e.Spec.From(), To: e.Spec.Revision()},
 		Criterion:  e.Spec.RolloutRef.Criterion,
-		Tolerance:  e.Spec.Tolerance,
+		Tolerance:  toleranceOf(e),
 	}
 	// A finalizer must not prolong a pass.
 	if e.DeletionTimestamp != nil {
 		evidence.Cause = "Terminating"
 		return evidence
 	}
-	evidence.Verdict = e.CurrentVerdict(plant, plan, logger)
+	evidence.Verdict = e.CurrentVerdict(now)
 	if e.Status.Difference != nil {
 		evidence.Difference = *e.Status.Difference
 	}
@@ -36,6 +37,19 @@ func EvidenceOf(e *v1alpha1.PlanEvaluation, plant *v1alpha1.PlantModel, plan, lo
 		evidence.Cause = c.Reason
 	}
 	return evidence
+}
+
+// toleranceOf returns the tolerance in force, in the cost's units. A percentage that
+// has no figure yet meets no requirement's bound.
+func toleranceOf(e *v1alpha1.PlanEvaluation) float64 {
+	switch {
+	case e.Spec.TolerancePercent == nil:
+		return e.Spec.Tolerance
+	case e.Status.Tolerance == nil:
+		return math.Inf(1)
+	default:
+		return *e.Status.Tolerance
+	}
 }
 
 // Outcome returns the reason RolledOut if revision is live or in the gate's history,

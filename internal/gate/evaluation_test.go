@@ -41,7 +41,7 @@ func TestOnlyAVerdictForThePresentInputsIsEvidence(t *testing.T) {
 			Conditions: []metav1.Condition{{Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue}},
 		}
 		c.edit(&in)
-		got := gate.EvidenceOf(in.e, in.plant, in.plan, in.logger)
+		got := gate.EvidenceOf(in.e, v1alpha1.Referents{Plant: in.plant, Plan: in.plan, Logger: in.logger})
 		if got.Verdict != c.want || got.Change != (v1alpha1.Change{From: "a", To: "b"}) {
 			t.Errorf("%s: got %+v, want the verdict %q for a to b", name, got, c.want)
 		}

@@ -1,0 +1,79 @@
+package v1alpha1
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Referents are the objects that an evaluation's references lead to, with nil for one
+// that is missing or not referred to.
+//
+// +kubebuilder:object:generate=false
+type Referents struct {
+	Plant                  *PlantModel
+	Plan, Logger, Baseline *Plan
+	ConfigMap              *corev1.ConfigMap
+}
+
+// Digests identifies what the spec reads of these objects.
+func (r Referents) Digests(spec *PlanEvaluationSpec) Digests {
+	d := Digests{Plant: r.Plant.Digest(), Plan: r.Plan.Digest(), Logger: r.Logger.Digest(), Baseline: r.Baseline.Digest()}
+	if ref := spec.ConfigMapRef(); ref != nil && r.ConfigMap != nil {
+		if _, content, ok := ref.In(r.ConfigMap); ok {
+			d.ConfigMap = DigestOf(content)
+		}
+	}
+	return d
+}
+
+// ConfigMapRef returns the reference to the logs' ConfigMap, or nil.
+func (s *PlanEvaluationSpec) ConfigMapRef() *ConfigMapKeyRef {
+	if s.Logs == nil {
+		return nil
+	}
+	return s.Logs.ConfigMapRef
+}
+
+// In returns the key that is referred to, or else the ConfigMap's only one, and its content.
+func (r *ConfigMapKeyRef) In(configMap *corev1.ConfigMap) (key string, content []byte, ok bool) {
+	key = r.Key
+	if keys := KeysOf(configMap); key == "" && len(keys) == 1 {
+		key = keys[0]
+	}
+	if text, ok := configMap.Data[key]; ok {
+		return key, []byte(text), true
+	}
+	content, ok = configMap.BinaryData[key]
+	return key, content, ok
+}
+
+// KeysOf lists the keys of a ConfigMap's data and binaryData, in order.
+func KeysOf(configMap *corev1.ConfigMap) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(configMap.Data)), maps.Keys(configMap.BinaryData))
+	slices.Sort(keys)
+	return keys
+}
+
+// IsFor reports whether the status was computed for the present spec and these inputs.
+// With an interval, a status outlasts the growth of its ConfigMap.
+func (e *PlanEvaluation) IsFor(inputs Digests) bool {
+	switch in := e.Status.Inputs; {
+	case in == nil || e.Status.ObservedGeneration != e.Generation:
+		return false
+	case e.Spec.Interval != nil:
+		return in.WithoutLogs() == inputs.WithoutLogs()
+	default:
+		return in.Digests == inputs
+	}
+}
+
+// CurrentVerdict returns the verdict if it was reached for the present spec and for
+// these objects. Otherwise it returns "".
+func (e *PlanEvaluation) CurrentVerdict(now Referents) Verdict {
+	if now.Plant == nil || now.Plan == nil || !e.IsFor(now.Digests(&e.Spec)) {
+		return ""
+	}
+	return e.Status.Verdict
+}
