@@ -28,6 +28,11 @@ func (i Interval) Holding(points ...float64) Interval {
 	return i
 }
 
+// Moved returns the interval with a shift added.
+func (i Interval) Moved(shift float64) Interval {
+	return Interval{Value: i.Value + shift, Lower: i.Lower + shift, Upper: i.Upper + shift}
+}
+
 // HalfWidth is half the distance between the bounds.
 func (i Interval) HalfWidth() float64 { return (i.Upper - i.Lower) / 2 }
 

@@ -12,9 +12,12 @@ import (
 const (
 	// shrinkage is the ratio of the lengths of successive windows at the log's end.
 	shrinkage = 0.8
-	// leastCarry is how many times over a window's shift is carried: the change may have
-	// begun inside the window, or may still be going on.
-	leastCarry = 1.5
+	// leastCarry is the least share of a change by which it is carried on: it may have begun
+	// inside the window, or may still be going on.
+	leastCarry = 0.25
+	// memory is the weight of the earlier rows in a window's fit, as a share of the window's.
+	// They settle what the window does not show, and hardly matter in what it does.
+	memory = 0.02
 	// A window's interval is read from at least fewestWindowGroups stretches, merged into
 	// at most mostWindowGroups groups.
 	fewestWindowGroups, mostWindowGroups = 8, 24
@@ -45,20 +48,10 @@ func (a *audit) checkDrift(ctx context.Context) (finding, error) {
 	for next := first; next.stretches > 0; next = a.lastChange(suffixes[:next.stretches+1]) {
 		last = next
 	}
-	share := suffixes[last.stretches].At(0, 0) / suffixes[len(timeline)].At(0, 0)
+	rows := suffixes[last.stretches].At(0, 0)
 	relaxed, err := a.inWindow(ctx, last.stretches, suffixes)
-	// Under a steady trend, a window's middle lies this much short of the log's end.
-	carry, whole := max(leastCarry, 1/(1-share)), a.windowless()
-	relaxed.Plan, relaxed.Difference = carried(relaxed.Plan, whole.Plan.Value, carry), carried(relaxed.Difference, whole.Difference.Value, carry)
-	return failed(relaxed, fmt.Sprintf("%s in the last %.2g%% of the logs (%.0f transitions) differs from before.", last.what, 100*share, suffixes[last.stretches].At(0, 0)),
+	return failed(relaxed, fmt.Sprintf("%s in the last %.2g%% of the logs (%.0f transitions) differs from before.", last.what, 100*rows/suffixes[len(timeline)].At(0, 0), rows),
 		"Evaluate on the rows since the change alone, once there are enough of them."), err
-}
-
-// carried grows an interval to hold itself moved on, until its shift from the origin is
-// so many times as large.
-func carried(i evaluation.Interval, origin, times float64) evaluation.Interval {
-	further := (times - 1) * (i.Value - origin)
-	return i.Holding(i.Lower+further, i.Upper+further)
 }
 
 // lastChange tests ever shorter windows at the end against the rest of the longest suffix,
@@ -73,6 +66,8 @@ func (a *audit) lastChange(suffixes []matrix) (clearest change) {
 			windows, longest = windows+1, shrinkage*rows
 			response, disturbance := testSplit(whole, part, span(0, a.size()), a.next()[:a.states], plantTails)
 			rule, dither := testSplit(whole, part, a.known(), a.actionsAt(0), loggerTails)
+			// A test signal that is held for long has all its evidence in a few switches.
+			rule.statistic /= loggerTails
 			for _, c := range []change{
 				{stretches, "The plant's response", response}, {stretches, "The plant's noise", disturbance},
 				{stretches, "The logger's rule", rule}, {stretches, "The logger's dither", dither},
@@ -90,37 +85,11 @@ func (a *audit) lastChange(suffixes []matrix) (clearest change) {
 	return clearest
 }
 
-// windowStatistic is Model on a window's evidence, from the whole log's starts. The baseline
-// is the window's own logger or, where that does not settle, the window's mean cost.
-func (a *audit) windowStatistic() (evaluation.Statistic, evaluation.Sums) {
-	var fixed evaluation.Sums
-	fixed.Add(fallback, a.whole())
-	for depth := 0; a.horizon > 0 && depth <= a.history; depth++ {
-		fixed[startGram(depth)] = a.whole()[startGram(depth)]
-	}
-	statistic := a.statistic(a.fittedWorld, func(t *task, w world, e evaluation.Sums) float64 {
-		if value := modelledBaseline(t, w, e); !math.IsNaN(value) || t.horizon > 0 {
-			return value
-		}
-		return meanLoggedCost(e)
-	})
-	return func(e evaluation.Sums) (plan, baseline float64) {
-		return statistic(evaluation.Total([]evaluation.Sums{e, fixed}))
-	}, fixed
-}
-
-// windowless is the value of the windows' statistic on the whole timeline.
-func (a *audit) windowless() evaluation.Comparison {
-	statistic, _ := a.windowStatistic()
-	plan, baseline := statistic(a.windowEvidence(len(a.summary.timeline), 1)[0])
-	return evaluation.Comparison{Plan: evaluation.Around(plan, 0), Difference: evaluation.Around(plan-baseline, 0)}
-}
-
-// windowEvidence is the evidence of the last stretches, in at most so many groups.
-func (a *audit) windowEvidence(stretches, most int) []evaluation.Sums {
-	groups := make([]evaluation.Sums, min(stretches, most))
-	for i, stretch := range a.summary.timeline[len(a.summary.timeline)-stretches:] {
-		groups[i*len(groups)/stretches].Add(1, stretch)
+// stretchEvidence is the evidence of some stretches of the timeline, in at most so many groups.
+func (a *audit) stretchEvidence(stretches []evaluation.Sums, most int) []evaluation.Sums {
+	groups := make([]evaluation.Sums, min(len(stretches), most))
+	for i, stretch := range stretches {
+		groups[i*len(groups)/len(stretches)].Add(1, stretch)
 	}
 	return a.evidence(groups, allRows)
 }
@@ -128,14 +97,66 @@ func (a *audit) windowEvidence(stretches, most int) []evaluation.Sums {
 // inWindow compares on the last stretches. Too few stretches cannot show their own spread,
 // so a short window takes that of a longer one, scaled to its rows.
 func (a *audit) inWindow(ctx context.Context, stretches int, suffixes []matrix) (evaluation.Comparison, error) {
-	statistic, fixed := a.windowStatistic()
-	longer := min(max(stretches, fewestWindowGroups), len(a.summary.timeline))
-	c, err := evaluation.Jackknife{Groups: a.windowEvidence(longer, mostWindowGroups), Level: a.level}.Compare(ctx, statistic)
-	window := a.windowEvidence(stretches, 1)[0]
+	timeline := a.summary.timeline
+	last := func(count int) []evaluation.Sums { return timeline[len(timeline)-count:] }
+	share := suffixes[stretches].At(0, 0) / suffixes[len(timeline)].At(0, 0)
+	statistic := a.carriedStatistic(a.stretchEvidence(timeline[:len(timeline)-stretches], 1)[0], share)
+
+	longer := min(max(stretches, fewestWindowGroups), len(timeline))
+	c, err := evaluation.Jackknife{Groups: a.stretchEvidence(last(longer), mostWindowGroups), Level: a.level}.Compare(ctx, statistic)
 	if longer > stretches {
-		plan, baseline := statistic(window)
+		plan, baseline := statistic(a.stretchEvidence(last(stretches), 1)[0])
 		scale := math.Sqrt(suffixes[longer].At(0, 0) / suffixes[stretches].At(0, 0))
 		c.Plan, c.Difference = evaluation.Around(plan, scale*c.Plan.HalfWidth()), evaluation.Around(plan-baseline, scale*c.Difference.HalfWidth())
 	}
-	return a.unlessDiverging(c, evaluation.Total([]evaluation.Sums{window, fixed})), err
+	return c, err
+}
+
+// carriedStatistic is Model on the evidence of a window that holds a share of the log, from
+// the whole log's starts, with the plant and the baseline carried on in the direction in which
+// they moved from before.
+func (a *audit) carriedStatistic(before evaluation.Sums, share float64) evaluation.Statistic {
+	// Under a steady trend, the log's end lies beyond the window's middle by that share of the
+	// distance from the middle of the rows before it.
+	carry, whole := max(leastCarry, share), a.whole()
+	var fixed evaluation.Sums
+	fixed.Add(memory*share, whole)
+	for depth := 0; a.horizon > 0 && depth <= a.history; depth++ {
+		fixed[startGram(depth)] = whole[startGram(depth)]
+	}
+	earlier, _ := a.fittedWorld(before)
+	earlierPlant, _ := earlier.plant.(linearPlant)
+	earlierLogger := a.fittedLogger(before)
+
+	statistic := a.statistic(func(e evaluation.Sums) (world, bool) {
+		w, ok := a.fittedWorld(e)
+		plant, _ := w.plant.(linearPlant)
+		w.plant = linearPlant(carried(earlierPlant, plant, carry))
+		return w, ok
+	}, func(t *task, w world, e evaluation.Sums) float64 {
+		if t.horizon == 0 {
+			return meanLoggedCost(e) + carry*(meanLoggedCost(e)-meanLoggedCost(before)) + a.transients
+		}
+		logger := t.fittedLogger(e)
+		logger.rules = carried(earlierLogger.rules, logger.rules, carry)
+		return w.value(logger, t.cost)
+	})
+	return func(e evaluation.Sums) (plan, baseline float64) {
+		return statistic(evaluation.Total([]evaluation.Sums{e, fixed}))
+	}
+}
+
+// carried moves rules on by a share of their change: the coefficients along a line, and the
+// noise's size by a ratio.
+func carried(from, to []rule, share float64) []rule {
+	rules := slices.Clone(to)
+	for i, r := range to {
+		growth := make([]float64, order(r.noise))
+		for j := range growth {
+			growth[j] = math.Pow(max(r.noise.At(j, j), dependence)/max(from[i].noise.At(j, j), dependence), share/2)
+		}
+		rules[i].coefficients = plus(r.coefficients, share, plus(r.coefficients, -1, from[i].coefficients))
+		rules[i].noise = rescaled(r.noise, growth)
+	}
+	return rules
 }

@@ -94,19 +94,21 @@ func (a *audit) checkBaseline(ctx context.Context) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	relaxed, err := a.byModel(ctx, allRows, modelledBaseline)
 	if math.Abs(gap.Difference.Value) <= disagreement*gap.DifferenceError {
 		f := passed("The logs' mean cost is what the fitted logger costs.")
 		// A gap too small to show can still tip a verdict, and where there is none this is free.
-		if !a.method.weighted() && relaxed.Bounded() {
-			f.relaxed = &relaxed
+		if !a.method.weighted() {
+			f.relaxed = new(a.model)
+			f.relaxed.Difference = a.model.Difference.Moved(-gap.Difference.Value)
 		}
-		return f, err
+		return f, nil
 	}
+	relaxed, err := a.byModel(ctx, allRows, modelledBaseline)
 	if !gap.Bounded() {
 		return failed(relaxed, "The fitted logger's loop is too near to unstable for the logs' mean cost to be its lasting cost.",
 			"Log a longer steady period, name the policy in production as the baseline, or set a horizon."), err
 	}
+	a.transients = gap.Difference.Value
 	return failed(relaxed, fmt.Sprintf("The logs' mean cost is %.4g, but the fitted logger costs %.4g, as when episodes start far from where they settle.", gap.Baseline, gap.Plan.Value),
 		"Set a horizon to compare from the same starts, or name the policy in production as the baseline."), err
 }

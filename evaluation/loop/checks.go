@@ -35,6 +35,8 @@ type audit struct {
 	method Method
 	// own is the method's comparison, and model that of Model on the plain study.
 	own, model evaluation.Comparison
+	// transients is the logger's lasting cost less the logs' mean, once that is seen to matter.
+	transients float64
 }
 
 // checks lists every check, in the order in which they run.
@@ -44,10 +46,10 @@ var checks = []struct {
 }{
 	{"Context", (*audit).checkContext},
 	{"Memory", (*audit).checkMemory},
+	{"Baseline", (*audit).checkBaseline},
 	{"Drift", (*audit).checkDrift},
 	{"Linearity", (*audit).checkLinearity},
 	{"Noise", (*audit).checkNoise},
-	{"Baseline", (*audit).checkBaseline},
 	{"Agreement", (*audit).checkAgreement},
 	{"Outliers", (*audit).checkOutliers},
 	{"Timing", (*audit).checkTiming},
@@ -55,7 +57,7 @@ var checks = []struct {
 
 // check widens a method's comparison to hold every relaxed fit.
 func (s *study) check(ctx context.Context, method Method, own evaluation.Comparison) (evaluation.Comparison, []evaluation.Check, error) {
-	a, widened := &audit{study: s, plain: s, method: method, own: own, model: own}, own
+	a, widened := &audit{method: method, own: own, model: own}, own
 	if method != Model {
 		var err error
 		if a.model, err = s.byModel(ctx, allRows, loggedBaseline); err != nil {
@@ -65,6 +67,11 @@ func (s *study) check(ctx context.Context, method Method, own evaluation.Compari
 	if !method.weighted() {
 		widened.Difference = widened.Holding(a.model).Difference
 	}
+	// A relaxed fit is chosen by looking at the same rows, and rests on fewer of them, so it is
+	// allowed half the error.
+	strict := s.at(s.history)
+	strict.level.Confidence = (1 + s.level.Confidence) / 2
+	a.study, a.plain = strict, strict
 	var results []evaluation.Check
 	for _, check := range checks {
 		f, err := check.run(a, ctx)

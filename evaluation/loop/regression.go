@@ -26,7 +26,7 @@ func (t *task) statistic(fit worldFit, logger baselineFit) evaluation.Statistic 
 	return func(e evaluation.Sums) (plan, baseline float64) {
 		w, ok := fit(e)
 		switch {
-		case !ok:
+		case !ok || t.diverges(w):
 			return math.NaN(), math.NaN()
 		case t.baseline != nil:
 			return w.value(t.plan, t.cost), w.value(*t.baseline, t.cost)
@@ -34,6 +34,17 @@ func (t *task) statistic(fit worldFit, logger baselineFit) evaluation.Statistic 
 			return w.value(t.plan, t.cost), logger(t, w, e)
 		}
 	}
+}
+
+// diverges reports whether a plan that must settle does not. Over a horizon it has a value
+// even so.
+func (t *task) diverges(w world) bool {
+	plant, linear := w.plant.(linearPlant)
+	if !linear || t.horizon == 0 || !t.settles {
+		return false
+	}
+	_, ok := settle(closeLoop(w.layout, plant.lasting(), t.plan.lasting()).transition, func(matrix) {})
+	return !ok
 }
 
 // jackknife gives intervals over the groups' evidence. With a horizon, only the groups
@@ -50,20 +61,7 @@ func (t *task) jackknife(evidence []evaluation.Sums) evaluation.Jackknife {
 
 // byModel estimates by Model on the given rows.
 func (s *study) byModel(ctx context.Context, rows rowSet, logger baselineFit) (evaluation.Comparison, error) {
-	evidence := s.evidence(s.summary.groups, rows)
-	c, err := s.jackknife(evidence).Compare(ctx, s.statistic(s.fittedWorld, logger))
-	return s.unlessDiverging(c, evaluation.Total(evidence)), err
-}
-
-// unlessDiverging takes the bounds from a comparison over a horizon, which has a value
-// even so, if the plan must settle and on this evidence does not.
-func (t *task) unlessDiverging(c evaluation.Comparison, e evaluation.Sums) evaluation.Comparison {
-	if t.horizon > 0 && t.settles {
-		if _, unstable := t.fittedModel(e).instability(t.plan); unstable {
-			return c.Unbounded()
-		}
-	}
-	return c
+	return s.jackknife(s.evidence(s.summary.groups, rows)).Compare(ctx, s.statistic(s.fittedWorld, logger))
 }
 
 // byFQE estimates by FQE.

@@ -21,7 +21,7 @@ func newStudy(ctx context.Context, p Problem, log evaluation.Log) (*study, error
 	if err != nil {
 		return nil, err
 	}
-	s := (&study{task: &task{problem: p}, source: source}).seeing(p.layout())
+	s := (&study{task: newTask(p, source.layout, source.frame), source: source}).seeing(p.layout())
 	head, err := s.headStudy(ctx)
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func (s *study) summarised(ctx context.Context, head *study, history int) (*stud
 // seeing is the study with other columns in its fits.
 func (s *study) seeing(l layout) *study {
 	t := newTask(s.problem, l, s.source.frame.pick(view{stored: s.source.layout, seen: l}.columns()))
-	t.level.Growing, t.settles = s.level.Growing, s.settles
+	t.level, t.settles = s.level, s.settles
 	return &study{task: t, source: s.source, summary: s.summary}
 }
 
