@@ -26,6 +26,10 @@ test: ## Run every test, first installing a Kubernetes control plane if there is
 demo: ## Show the gate at work on a local API server
 	@hack/demo.sh
 
+.PHONY: calibrate
+calibrate: ## Measure false passes, coverage and power on simulated logs (long; options in ARGS)
+	go run ./hack/calibrate $(ARGS)
+
 .PHONY: crosscheck
 crosscheck: $(PYTHON) ## Compare point estimates with a NumPy implementation (needs micromamba, or PYTHON=...)
 	PLANGATE_PYTHON=$(abspath $(PYTHON)) go test -count=1 ./test/baseline

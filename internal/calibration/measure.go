@@ -1,0 +1,124 @@
+package calibration
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/plangate/plangate/evaluation"
+)
+
+// Settings say how much to simulate.
+type Settings struct {
+	// Logs is the number of logs for each row. Their seeds count up from FirstSeed.
+	Logs      int
+	FirstSeed uint64
+	// TruthSteps is the length of the simulations that give the true costs.
+	TruthSteps int
+}
+
+// A Tally is how a judge did on one plan.
+type Tally struct {
+	Plan string
+	// Equal is true for a plan exactly as costly as the logger.
+	Equal bool
+	// Difference is the plan's true cost less the logger's.
+	Difference float64
+	// Logs counts the logs, Estimated those that were not refused, and Passed those with a
+	// favourable verdict at any look.
+	Logs, Estimated, Passed int
+	// Covered counts the logs whose every interval held the true difference.
+	Covered int
+	// HalfWidths has the difference's half-width at each log's last look.
+	HalfWidths []float64
+	// Flagged counts the logs on which a check failed at the last look.
+	Flagged int
+}
+
+// A Row is how a judge did in a scenario.
+type Row struct {
+	Scenario Scenario
+	Judge    string
+	// Tallies has the equal plans, then the better one.
+	Tallies []Tally
+}
+
+// Measure runs the judges on the same logs of a scenario.
+func Measure(ctx context.Context, s Scenario, judges []Judge, settings Settings) ([]Row, error) {
+	candidates := s.candidates(settings.TruthSteps)
+	var rows []Row
+	for _, judge := range judges {
+		// outcomes has, for each log and plan, the judgement at each look.
+		outcomes := make([][][]judgement, settings.Logs)
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for i := range outcomes {
+			group.Go(func() (err error) {
+				log := s.log(rand.New(rand.NewPCG(settings.FirstSeed+uint64(i), 1)))
+				outcomes[i], err = s.judgeLog(ctx, judge, log, candidates)
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return nil, fmt.Errorf("%s, %s: %w", s.Name, judge.Name, err)
+		}
+		row := Row{Scenario: s, Judge: judge.Name}
+		for c, candidate := range candidates {
+			tally := Tally{Plan: candidate.name, Equal: candidate.equal, Difference: candidate.difference}
+			for _, outcome := range outcomes {
+				tally.add(candidate, outcome[c])
+			}
+			row.Tallies = append(row.Tallies, tally)
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+func (s *Scenario) judgeLog(ctx context.Context, judge Judge, log evaluation.Blocks, candidates []candidate) ([][]judgement, error) {
+	judgements := make([][]judgement, len(candidates))
+	for look := range max(1, s.looks) {
+		seen := log
+		if s.looks > 0 {
+			rows, width := s.rows*(look+2)/(s.looks+1), len(log[0].Values)/s.rows
+			seen = evaluation.Blocks{{Values: log[0].Values[:rows*width]}}
+		}
+		ask := judge.on(s, seen)
+		for c, candidate := range candidates {
+			j, err := ask(ctx, candidate.policy)
+			if err != nil {
+				return nil, err
+			}
+			judgements[c] = append(judgements[c], j)
+		}
+	}
+	return judgements, nil
+}
+
+func count(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func (t *Tally) add(c candidate, looks []judgement) {
+	t.Logs++
+	looks = slices.DeleteFunc(looks, func(j judgement) bool { return j.verdict == evaluation.Infeasible })
+	if len(looks) == 0 {
+		return
+	}
+	ever := func(happened func(judgement) bool) int { return count(slices.ContainsFunc(looks, happened)) }
+	t.Estimated++
+	t.Passed += ever(func(j judgement) bool { return j.verdict == evaluation.Favourable })
+	t.Covered += 1 - ever(func(j judgement) bool {
+		return !(j.difference.Lower <= c.difference && c.difference <= j.difference.Upper)
+	})
+	last := looks[len(looks)-1]
+	t.HalfWidths = append(t.HalfWidths, last.difference.HalfWidth())
+	t.Flagged += count(last.flagged)
+}
