@@ -118,12 +118,14 @@ func (r *evaluationReconciler) announce(e *v1alpha1.PlanEvaluation, before []met
 			continue
 		}
 		if slices.ContainsFunc(before, func(was metav1.Condition) bool {
-			return was.Type == now.Type && was.Reason == now.Reason && was.Message == now.Message
+			// Every look at a growing log has new figures, which are no news.
+			return was.Type == now.Type && was.Reason == now.Reason &&
+				(was.Message == now.Message || e.Spec.Interval != nil && was.ObservedGeneration == now.ObservedGeneration)
 		}) {
 			continue
 		}
 		severity := corev1.EventTypeWarning
-		if now.Status == metav1.ConditionTrue || now.Reason == v1alpha1.ReasonEvaluating {
+		if now.Status == metav1.ConditionTrue || now.Reason == v1alpha1.ReasonEvaluating || now.Reason == v1alpha1.ReasonAwaitingRows {
 			severity = corev1.EventTypeNormal
 		}
 		r.events.Eventf(e, nil, severity, now.Reason, "Evaluate", "%s", assess.Clip(now.Message, maxEventNote))

@@ -74,18 +74,22 @@ func dependenciesOf(object client.Object) []string {
 // dependents queues the evaluations that depend on an object of this kind.
 func (r *evaluationReconciler) dependents(kind string) handler.EventHandler {
 	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
-		var list v1alpha1.PlanEvaluationList
-		if err := r.client.List(ctx, &list, client.InNamespace(object.GetNamespace()),
-			client.MatchingFields{dependencyIndex: kind + "/" + object.GetName()}); err != nil {
-			log.FromContext(ctx).Error(err, "Cannot list dependent evaluations", "kind", kind, "name", object.GetName())
-			return nil
-		}
-		requests := make([]reconcile.Request, len(list.Items))
-		for i := range list.Items {
-			requests[i].NamespacedName = client.ObjectKeyFromObject(&list.Items[i])
+		evaluations := dependentsOf(ctx, r.client, kind, object)
+		requests := make([]reconcile.Request, len(evaluations))
+		for i := range evaluations {
+			requests[i].NamespacedName = client.ObjectKeyFromObject(&evaluations[i])
 		}
 		return requests
 	})
+}
+
+func dependentsOf(ctx context.Context, cached client.Reader, kind string, object client.Object) []v1alpha1.PlanEvaluation {
+	var list v1alpha1.PlanEvaluationList
+	if err := cached.List(ctx, &list, client.InNamespace(object.GetNamespace()),
+		client.MatchingFields{dependencyIndex: kind + "/" + object.GetName()}); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot list dependent evaluations", "kind", kind, "name", object.GetName())
+	}
+	return list.Items
 }
 
 func gateNameOf(e *v1alpha1.PlanEvaluation) string {

@@ -44,7 +44,8 @@ type gateReconciler struct {
 	missingSince map[client.ObjectKey]time.Time
 }
 
-// SetupRolloutGates adds the controllers that keep RolloutGates and their binding.
+// SetupRolloutGates adds the controllers that keep RolloutGates and their binding. It
+// needs the index that SetupPlanEvaluations adds.
 func SetupRolloutGates(ctx context.Context, mgr ctrl.Manager) error {
 	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.PlanEvaluation{}, evaluationsByGate, func(o client.Object) []string {
 		if ref := o.(*v1alpha1.PlanEvaluation).Spec.RolloutRef; ref != nil {
@@ -67,10 +68,13 @@ func SetupRolloutGates(ctx context.Context, mgr ctrl.Manager) error {
 	err := ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.RolloutGate{}).
 		Watches(&v1alpha1.PlanEvaluation{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []ctrl.Request {
-			if ref := o.(*v1alpha1.PlanEvaluation).Spec.RolloutRef; ref != nil {
-				return gateRequest(o.GetNamespace(), ref.Kind, ref.Name)
+			return gateRequestFor(o.(*v1alpha1.PlanEvaluation))
+		})).
+		WatchesMetadata(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) (requests []ctrl.Request) {
+			for _, e := range dependentsOf(ctx, r.client, "ConfigMap", o) {
+				requests = append(requests, gateRequestFor(&e)...)
 			}
-			return nil
+			return requests
 		})).
 		WatchesMetadata(&appsv1.Deployment{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []ctrl.Request {
 			return gateRequest(o.GetNamespace(), "Deployment", o.GetName())
@@ -88,6 +92,13 @@ func SetupRolloutGates(ctx context.Context, mgr ctrl.Manager) error {
 
 func gateRequest(namespace, kind, workload string) []ctrl.Request {
 	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: namespace, Name: gate.Name(kind, workload)}}}
+}
+
+func gateRequestFor(e *v1alpha1.PlanEvaluation) []ctrl.Request {
+	if ref := e.Spec.RolloutRef; ref != nil {
+		return gateRequest(e.Namespace, ref.Kind, ref.Name)
+	}
+	return nil
 }
 
 func (r *gateReconciler) gatesIn(ctx context.Context, namespace string) []ctrl.Request {

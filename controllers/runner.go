@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -21,6 +22,9 @@ const (
 	firstRetry   = 500 * time.Millisecond
 	longestRetry = time.Minute
 )
+
+// secondLooks is how often a doubtful look is repeated, firstRetry apart, before it counts.
+const secondLooks = 2
 
 // A question identifies everything that an evaluation's answer depends on.
 type question struct {
@@ -77,6 +81,9 @@ func (r *runner) status(key types.NamespacedName, q question, job *assess.Job) v
 			return current.latest
 		}
 		current.cancel()
+		if current.question.object == q.object {
+			job = job.After(current.latest) // The stored status may not have caught up.
+		}
 	}
 	ctx, cancel := context.WithCancel(r.lifetime)
 	fresh := &run{question: q, cancel: cancel, latest: job.Pending().Status}
@@ -95,10 +102,14 @@ func (r *runner) stop(key types.NamespacedName) {
 	}
 }
 
-// work runs the job until it has an outcome that waiting cannot change.
+// work runs the job until it has an outcome that waiting cannot change. For a log that
+// is followed, that is only its being rewritten.
 func (r *runner) work(ctx context.Context, key types.NamespacedName, mine *run, job *assess.Job) {
-	for pause := firstRetry; ; pause = min(2*pause, longestRetry) {
+	for pause := firstRetry; ; {
 		report := r.attempt(ctx, job)
+		for i := 0; i < secondLooks && job.Doubtful(report) && sleep(ctx, firstRetry); i++ {
+			report = r.attempt(ctx, job)
+		}
 		if ctx.Err() != nil {
 			return
 		}
@@ -109,14 +120,31 @@ func (r *runner) work(ctx context.Context, key types.NamespacedName, mine *run, 
 		mine.latest = report.Status
 		r.mu.Unlock()
 		r.queue.Add(reconcile.Request{NamespacedName: key})
-		if !report.Retry() {
+
+		next := job.Interval()
+		switch {
+		case report.Retry():
+			next = min(pause, cmp.Or(next, pause))
+			pause = min(2*pause, longestRetry)
+		case next == 0 || report.Rewritten():
+			return
+		default:
+			pause = firstRetry
+		}
+		if !sleep(ctx, next) {
 			return
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
+		job = job.After(report.Status)
+	}
+}
+
+// sleep pauses, and reports whether ctx lasted.
+func sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
 	}
 }
 

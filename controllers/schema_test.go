@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/plangate/plangate/api/v1alpha1"
@@ -53,6 +55,8 @@ func TestTheAPIServerRefusesInPlainWords(t *testing.T) {
 		"at most one of target and targets": evaluation(func(s *v1alpha1.PlanEvaluationSpec) {
 			s.Cost.Target, s.Cost.Targets = v1alpha1.Vector{1}, v1alpha1.Series{{1}}
 		}),
+		"a duration of at least 1s":    evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Interval = &metav1.Duration{Duration: time.Millisecond} }),
+		"at most one of tolerance and": evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Tolerance, s.TolerancePercent = 1, new(1.0) }),
 		"rolloutRef.from is required": evaluation(func(s *v1alpha1.PlanEvaluationSpec) {
 			s.LoggerRef, s.RolloutRef = nil, &v1alpha1.RolloutRef{Name: "pump"}
 		}),

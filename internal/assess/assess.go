@@ -19,7 +19,8 @@ type Report struct {
 	// Status has a certificate and, unless Certify certified the plan, a verdict.
 	Err error
 	// Finding says what happened, with its figures, and Remedy what to do next.
-	// Both are whole sentences, and together they are the conditions' message.
+	// Both are whole sentences, and together they are the conditions' message. A report
+	// that only repeats the last look at a log has neither.
 	Finding, Remedy string
 }
 
@@ -32,19 +33,27 @@ func Evaluate(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) Repo
 	return job.Run(ctx)
 }
 
-// Run reads the logs and decides.
+// Run reads the logs and decides. With an interval, that is one look at them.
 func (j *Job) Run(ctx context.Context) Report {
 	return j.guard(func() (Report, error) {
-		var result loop.Result
-		summary, err := logs.New(j.source, j.columns()).Read(ctx, func(log evaluation.Log) (err error) {
-			result, err = loop.Evaluate(ctx, j.problem(), log)
-			return err
-		})
-		if err != nil {
-			return Report{}, err
+		log := logs.New(j.source, j.columns())
+		if j.Interval() > 0 {
+			return j.look(ctx, log)
 		}
-		return j.evaluated(result, summary), nil
+		return j.evaluate(ctx, log)
 	})
+}
+
+func (j *Job) evaluate(ctx context.Context, log *logs.Log) (Report, error) {
+	var result loop.Result
+	summary, err := log.Read(ctx, func(log evaluation.Log) (err error) {
+		result, err = loop.Evaluate(ctx, j.problem(), log)
+		return err
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	return j.evaluated(result, summary), nil
 }
 
 // Certify says whether this many samples from e's logger could evaluate its

@@ -72,7 +72,7 @@ func TestEvaluateGivesEachVerdictItsConditions(t *testing.T) {
 		tolerance           float64
 		state, reason, says string
 	}{
-		{"Favourable", assesstest.Better(), 0, "Ready", "Favourable", "below the tolerance of 0. Roll it out."},
+		{"Favourable", assesstest.Better(), 0, "Ready", "Favourable", "of the gain comes only from dropping the dither of the logger. Roll it out. Logs without dither"},
 		{"Unfavourable", assesstest.Worse(), 0, "Stalled", "Unfavourable", "above the tolerance of 0. Change the plan"},
 		{"Inconclusive", assesstest.Better(), 0.158 - 0.744, "Stalled", "Inconclusive", "does not clear the tolerance of -0.586"},
 		{"Infeasible", assesstest.Unstable(), 0, "Stalled", "PlanUnstable", ""},
@@ -101,6 +101,20 @@ func TestEvaluateGivesEachVerdictItsConditions(t *testing.T) {
 func TestBadInputStallsAndNamesWhatTheUserWrote(t *testing.T) {
 	wide := v1alpha1.Matrix{{1, 2}}
 	for place, spoil := range map[string]func(scene){
+		"Plan v0: spec.policy.gain[0]: ": func(s scene) {
+			s.compareWith(&v1alpha1.Plan{Spec: v1alpha1.PlanSpec{Policy: &v1alpha1.Policy{Gain: wide}}})
+		},
+		"PlantModel tank: spec.actionLimits[0].action: ": func(s scene) {
+			s.PlantModels["tank"].Spec.ActionLimits = []v1alpha1.ActionLimit{{Action: "tap", Max: new(1.0)}}
+		},
+		"trial: spec.logs.columns.context: ": func(s scene) { s.e.Spec.Logs.Columns.Context = []string{"level"} },
+		"trial: spec.history: ":              func(s scene) { s.e.Spec.Method, s.e.Spec.History = "MIS", new(int32(1)) },
+		"trial: spec.bootstrap.resamples: ":  func(s scene) { s.e.Spec.Bootstrap.Resamples = 1 },
+		"the limit is 1048576 (1 MiB)": func(s scene) {
+			s.Plans["v2"].Spec = v1alpha1.PlanSpec{Schedule: &v1alpha1.Schedule{
+				Offsets: slices.Repeat(v1alpha1.Series{slices.Repeat([]float64{math.Pi}, 16)}, 5000),
+			}}
+		},
 		"Plan v2: spec.policy.gain[0]: ":       func(s scene) { s.Plans["v2"].Spec.Policy.Gain = wide },
 		"Plan v1: spec.policy.covariance":      func(s scene) { s.Plans["v1"].Spec.Policy.Covariance = v1alpha1.Matrix{{-1}} },
 		"PlantModel tank: spec.dynamics.a[0]:": func(s scene) { s.PlantModels["tank"].Spec.Dynamics = &v1alpha1.Dynamics{A: wide} },
@@ -218,8 +232,7 @@ func TestAVerdictIsCurrentOnlyForItsOwnInputs(t *testing.T) {
 		"plan":       {func(s scene) { s.Plans["v2"] = assesstest.Worse() }, false, false},
 		"logger":     {func(s scene) { s.Plans["v1"] = assesstest.Worse() }, false, false},
 		"plant":      {func(s scene) { s.PlantModels["tank"].Spec.Dynamics = assesstest.Dynamics() }, false, false},
-		// Only the evaluation's controller reads ConfigMaps.
-		"logs": {func(s scene) { s.ConfigMaps["logs"].Data["log.csv"] += "\n" }, false, true},
+		"logs":       {func(s scene) { s.ConfigMaps["logs"].Data["log.csv"] += "\n" }, false, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t)

@@ -26,7 +26,7 @@ func summarize(status *v1alpha1.PlanEvaluationStatus, released *release) {
 		state, reason, message = v1alpha1.ConditionReady, released.reason, released.message
 	case status.Verdict == v1alpha1.VerdictFavourable:
 		state = v1alpha1.ConditionReady
-	case evaluated.Status == metav1.ConditionUnknown:
+	case evaluated.Status == metav1.ConditionUnknown || moreRowsMayDecide(status):
 		state = v1alpha1.ConditionReconciling
 	case reason == v1alpha1.ReasonCertified:
 		state = "" // a certificate alone is neither a pass nor a failure
@@ -42,14 +42,18 @@ func summarize(status *v1alpha1.PlanEvaluationStatus, released *release) {
 }
 
 // Settled reports whether the evaluation's status already answers this job, with
-// a verdict or with a fault in these very inputs.
+// a verdict or with a fault in these very inputs. A log that is followed is settled
+// only once it has been rewritten.
 func (j *Job) Settled() bool {
 	status := j.evaluation.Status
-	if status.ObservedGeneration != j.evaluation.Generation || status.Inputs == nil || status.Inputs.Digests != j.Digests {
+	evaluated := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionEvaluated)
+	if evaluated == nil || !j.evaluation.IsFor(j.Digests) {
 		return false
 	}
-	evaluated := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionEvaluated)
-	return evaluated != nil && (evaluated.Status == metav1.ConditionTrue || evaluated.Reason == v1alpha1.ReasonInvalidInput)
+	if j.Interval() > 0 {
+		return evaluated.Reason == v1alpha1.ReasonLogsRewritten
+	}
+	return (evaluated.Status == metav1.ConditionTrue || evaluated.Reason == v1alpha1.ReasonInvalidInput)
 }
 
 // conclude sets Evaluated from the finding and remedy, and what follows from it.

@@ -21,6 +21,9 @@ func (e *specError) Error() string {
 	return fmt.Sprintf("%s %s: %s: %s", e.kind, e.name, e.field, e.problem)
 }
 
+// NamesObject reports whether an error begins with the kind and name of the object at fault.
+func NamesObject(err error) bool { return is[*specError](err) }
+
 // A missingError lists the references that lead nowhere.
 type missingError struct{ references []string }
 
@@ -47,7 +50,7 @@ func (e *PanicError) Error() string { return "panic: " + e.Message }
 
 // Failed is the report for an error of Resolve.
 func Failed(e *v1alpha1.PlanEvaluation, err error) Report {
-	r := Report{Status: v1alpha1.PlanEvaluationStatus{ObservedGeneration: e.Generation}}
+	r := Report{Status: v1alpha1.PlanEvaluationStatus{ObservedGeneration: e.Generation, Following: followingOf(e)}}
 	r.fail(err)
 	return r
 }
@@ -91,6 +94,16 @@ func (r *Report) fail(err error) {
 	case is[*lookupError](err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonReferenceNotFound
 		r.Remedy = "The operator keeps trying: check its permissions."
+	case is[*logs.RewrittenError](err) || errors.Is(err, errRewritten):
+		reason = v1alpha1.ReasonLogsRewritten
+		r.Status.Following.Rewritten, r.Status.Following.Pass = true, nil
+		r.Remedy = "Repeated looks are valid only on a log that grows from a fixed start, so the gate holds. " +
+			"Keep a log that is only appended to, then change the evaluation's spec or create it again."
+	case r.Status.Following != nil && lacksRows(err):
+		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonAwaitingRows
+		r.Remedy = "Append rows to the log. The operator reads it again after each interval."
+	case r.Status.Following != nil && is[*logs.InputError](err):
+		r.Remedy = "Correct the logs or spec.logs, and leave the rows that were evaluated as they are. The operator reads the log again after each interval."
 	case is[*specError](err):
 		r.Remedy = "Correct that, and evaluate again."
 	case is[*logs.InputError](err):

@@ -11,8 +11,12 @@ import (
 	"github.com/plangate/plangate/evaluation/loop"
 )
 
-// Pending is the report while the job runs or waits its turn.
+// Pending is the report while the job runs or waits its turn. Between looks at a log,
+// that is the last look's.
 func (j *Job) Pending() Report {
+	if j.Interval() > 0 && j.evaluation.IsFor(j.Digests) {
+		return Report{Status: j.evaluation.Status}
+	}
 	r := j.newReport()
 	r.Finding = fmt.Sprintf("Evaluating plan %s on %s.", j.referents.Plan.Name, j.source.Name)
 	r.Remedy = "Wait for the verdict."

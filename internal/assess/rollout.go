@@ -15,7 +15,8 @@ type Rollout struct {
 	// Each pointer is nil unless what it names is so.
 	wentLive, overridden *release
 	lapse                *metav1.Condition
-	hasVerdict           bool
+	// answered says that reading again could only add rows to what the status is for.
+	answered bool
 }
 
 // A release says why a revision no longer waits for a verdict.
@@ -33,13 +34,21 @@ func RolloutOf(e *v1alpha1.PlanEvaluation, g *v1alpha1.RolloutGate) Rollout {
 		wentLive:   wentLive(e, g),
 		overridden: overridden(e, g),
 		lapse:      gate.Lapse(g),
-		hasVerdict: e.Status.Verdict != "" && e.Status.ObservedGeneration == e.Generation,
+		answered:   answered(e),
 	}
+}
+
+// answered reports whether e's present spec has a verdict or, with an interval, has had
+// a look with any outcome.
+func answered(e *v1alpha1.PlanEvaluation) bool {
+	evaluated := meta.FindStatusCondition(e.Status.Conditions, v1alpha1.ConditionEvaluated)
+	looked := e.Spec.Interval != nil && evaluated != nil && evaluated.Reason != v1alpha1.ReasonEvaluating
+	return e.Status.ObservedGeneration == e.Generation && (e.Status.Verdict != "" || looked)
 }
 
 // Frozen reports whether the verdict stands whatever its references do. Once the
 // revision is live, new rows are its own, and could not evaluate it against the old one.
-func (r Rollout) Frozen() bool { return r.wentLive != nil && r.hasVerdict }
+func (r Rollout) Frozen() bool { return r.wentLive != nil && r.answered }
 
 // Annotate returns a copy of an evaluation's status with what the gate knows.
 func (r Rollout) Annotate(answer v1alpha1.PlanEvaluationStatus) v1alpha1.PlanEvaluationStatus {

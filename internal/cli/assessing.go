@@ -87,9 +87,13 @@ func load(ctx context.Context, paths []string, stdin io.Reader) ([]manifest.Eval
 	}
 }
 
-// locate puts the evaluation's file and name before its error.
+// locate says which evaluation an error is of, and in which file. A fault in another
+// object leads with that object, which may be in another file.
 func locate(e manifest.Evaluation, a answer) error {
-	problem := strings.TrimPrefix(a.Err.Error(), "PlanEvaluation "+e.Object.Name+": ")
+	problem, own := strings.CutPrefix(a.Err.Error(), "PlanEvaluation "+e.Object.Name+": ")
+	if !own && assess.NamesObject(a.Err) {
+		return fmt.Errorf("%s (needed by PlanEvaluation %s in %s)", problem, a.name(), e.File)
+	}
 	return fmt.Errorf("%s: PlanEvaluation %s: %s", e.File, a.name(), problem)
 }
 

@@ -26,8 +26,10 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "edit": edit, "append": appendText},
+		Dir: "testdata",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "edit": edit, "append": appendText, "recode": recode, "split": split, "same": same,
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HEATER", heater)
 			return errors.Join(

@@ -13,7 +13,9 @@ import (
 )
 
 // sections are a report's parts, in order.
-var sections = []func(answer) section{verdictSection, differenceSection, certificateSection, logsSection, nextSection}
+var sections = []func(answer) section{
+	verdictSection, differenceSection, checksSection, warningsSection, certificateSection, logsSection, nextSection,
+}
 
 // writeReports writes a report for each answer. Errors have gone to standard error.
 func writeReports(w io.Writer, answers []answer) error {
@@ -57,9 +59,23 @@ func differenceSection(a answer) section {
 		s.title = fmt.Sprintf("Difference in cost over a horizon of %d", horizon)
 	}
 	s.fact("plan", interval(status.Estimate.Interval))
-	s.fact("logs", figure(status.Baseline.Value))
-	s.fact("plan less logs", interval(*status.Difference))
-	s.fact("passes below", figure(&spec.Tolerance))
+	against, cost := "logs", figure(status.Baseline.Value)
+	if spec.BaselineRef != nil {
+		against, cost = "baseline", fmt.Sprintf("%-10s plan %s", cost, spec.BaselineRef.Name)
+	}
+	s.fact(against, cost)
+	s.fact("plan less "+against, interval(*status.Difference))
+	s.fact("passes below", figure(status.Tolerance))
+	if share := status.Estimate.DitherShare; share != nil && *share >= 0.005 {
+		s.fact("dither's share", fmt.Sprintf("%.0f%% of the gain", 100**share))
+	}
+	if steps := status.Estimate.History; steps > 0 {
+		s.fact("steps of history", fmt.Sprint(steps))
+	}
+	if b := status.Estimate.Bootstrap; b != nil {
+		s.fact("bootstrap", fmt.Sprintf("%s: %d of %d resamples refused", b.Reading, b.Refused, b.Resamples))
+	}
+	s.fact("normalisation bias", figure(status.Estimate.NormalisationBias))
 	if correction := status.Estimate.ModelCorrection; correction != nil && *correction != 0 {
 		s.fact("model correction", figure(correction))
 	}
@@ -93,11 +109,17 @@ func logsSection(a answer) section {
 	}
 	s := section{title: "Logs"}
 	s.fact("rows", count(&read.RowsRead))
+	s.fact("step", figure(read.Step))
+	if read.Sorted {
+		s.fact("order", "sorted, since the rows were out of order")
+	}
 	for _, part := range []struct {
 		label, note string
 		n           int64
 	}{
-		{"skipped", ", for an empty cell or a last line with no line end", read.RowsSkipped},
+		{"skipped", ", for an empty cell", read.RowsIncomplete},
+		{"skipped", ", the last, which has no line end and may be cut short", read.RowsUnfinished},
+		{"units", "", read.Units},
 		{"gaps in time", "", read.Gaps},
 		{"transitions", "", read.Transitions},
 		{"episodes", "", read.Episodes},

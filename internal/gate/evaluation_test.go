@@ -57,3 +57,19 @@ func TestARevisionStaysRolledOutWhileItIsInTheHistory(t *testing.T) {
 		}
 	}
 }
+
+func TestAPercentageIsNoWayRoundAMaxTolerance(t *testing.T) {
+	g := newGate()
+	g.Spec.Require = []v1alpha1.Requirement{{Criterion: "cost", MaxTolerance: new(1.0)}}
+	now := v1alpha1.Referents{Plant: &v1alpha1.PlantModel{}, Plan: &v1alpha1.Plan{}}
+	e := &v1alpha1.PlanEvaluation{Spec: v1alpha1.PlanEvaluationSpec{
+		TolerancePercent: new(0.5), RolloutRef: &v1alpha1.RolloutRef{From: "a", Revision: "b", Criterion: "cost"},
+	}}
+	for inForce, passes := range map[*float64]int{new(0.9): 1, new(1.1): 0, nil: 0} {
+		e.Status = v1alpha1.PlanEvaluationStatus{Verdict: favourable, Tolerance: inForce, Inputs: &v1alpha1.Inputs{Digests: now.Digests(&e.Spec)}}
+		status := gate.Status(g, gate.Workload{Exists: true, Revision: "a"}, []gate.Evidence{gate.EvidenceOf(e, now)})
+		if len(status.Allowed) != passes {
+			t.Errorf("got %+v, want %d passes", status, passes)
+		}
+	}
+}

@@ -51,7 +51,7 @@ func (t csvTable) readHeader(text io.Reader) (layout, *chunker, error) {
 		return layout{}, nil, err
 	}
 	if len(bytes.TrimSpace(top)) == 0 {
-		return layout{}, nil, &InputError{Source: source, Problem: "is empty; a log needs a header and a row for each step"}
+		return layout{}, nil, &InputError{Source: source, Problem: "is empty; a log needs a header and a row for each step", Empty: true}
 	}
 	h := findHeader(source, top, slices.Concat(t.columns.Observed, t.columns.Actions))
 	if len(h.names) == 0 || h.end == maxRowBytes {

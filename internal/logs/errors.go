@@ -17,6 +17,8 @@ type InputError struct {
 	// Column is empty unless the fault lies in one column.
 	Column  string
 	Problem string
+	// Empty says that the fault is only a lack of whole rows, which more rows would mend.
+	Empty bool
 }
 
 func (e *InputError) Error() string {

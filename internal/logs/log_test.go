@@ -53,7 +53,9 @@ func TestRowsAreCutIntoRuns(t *testing.T) {
 			"starts 1.0@0 [1 1 2 2]; starts 2.0@0 [3 3 4 4]"},
 		"interleaved episodes are sorted":                 {"episode,x,u\nb,1,1\na,3,3\nb,2,2\n", "starts 0.1@0 [1 1 2 2]; starts 0.2@2 [3 3]"},
 		"an episode without its first row does not start": {"episode,x,u\na,1,1\nb,,2\nb,3,3\n", "starts 0.1@0 [1 1]; resumes 0.2@2 [3 3]"},
-		"a last cell may be cut short":                    {"x,u\n1,2\n3,0.1", "starts 0.0@0 [1 2]"},
+		"a last cell may be cut short":                    {"u,x\n2,1\n3,0.1", "starts 0.0@0 [1 2]"},
+		"a last action may be cut short":                  {"x,u\n1,2\n3,1e-", "starts 0.0@0 [1 2 3 NaN]"},
+		"a last action may be yet to come":                {"x,u,note\n1,2,a\n3,", "starts 0.0@0 [1 2 3 NaN]"},
 		"a last line may be cut short":                    {"x,u\n1,2\n3e", "starts 0.0@0 [1 2]"},
 	} {
 		if got, _, err := describe(t.Context(), textLog(c.text)); got != c.want || err != nil {
@@ -160,7 +162,7 @@ func TestNamedColumnsOutrankTheUsualNames(t *testing.T) {
 }
 
 func TestSummaryAccountsForEveryRowEvenIfNoScanEnds(t *testing.T) {
-	const text = "unit,time,x,u\na,0,1,1\nb,0,1,1\na,2,,1\na,4,1,1\na,10,1,1\na,,1,1\na,12,1,1"
+	const text = "unit,time,x,u\na,0,1,1\nb,0,1,1\na,2,,1\na,4,1,1\na,10,1,1\na,,1,1\na,12,1"
 	got, err := textLog(text).Read(t.Context(), func(evaluation.Log) error { return nil })
 	want := Summary{Read: 7, Kept: 4, Skipped: Skipped{EmptyCell: 2, Unfinished: 1}, Gaps: 1, Units: 2, Step: 2, Sorted: true,
 		Digest: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text)))}

@@ -59,7 +59,9 @@ func (p *parser) parseRows() error {
 			return p.cellFault(at, absent, fmt.Sprintf("is longer than the limit of %d bytes, or has a quote that never closes", maxRowBytes))
 		case err == nil && !slices.ContainsFunc(cells, hasText):
 		case p.unfinished(raw, cells):
-			p.tally.skipped.Unfinished++
+			if err := p.parseUnfinished(at, cells, err == nil); err != nil {
+				return err
+			}
 		case err != nil:
 			return p.cellFault(at, absent, "has a quote that does not close at the end of its cell")
 		case len(cells) != len(p.names):
@@ -82,6 +84,29 @@ func (p *parser) unfinished(raw []byte, cells []string) bool {
 		return false
 	}
 	return len(cells) < len(p.names) || len(cells) == len(p.names) && last != '"' && p.uses(len(cells)-1)
+}
+
+// parseUnfinished keeps the states of an unfinished row, as the last of its run, if only
+// actions are in doubt. Otherwise it skips the row.
+func (p *parser) parseUnfinished(line int64, cells []string, wellFormed bool) error {
+	p.tally.hasUnended = true
+	actions := p.values[p.observed:]
+	for place := len(cells) - 1; wellFormed && place < len(p.names); place++ {
+		wellFormed = !p.uses(place) || slices.Contains(actions, place)
+	}
+	if !wellFormed {
+		p.tally.skipped.Unfinished++
+		return nil
+	}
+	kept := make([]string, len(p.names))
+	copy(kept, cells)
+	for _, place := range actions {
+		kept[place] = ""
+	}
+	firstEmpty := p.tally.firstEmpty
+	err := p.parseRow(line, kept)
+	p.tally.firstEmpty = firstEmpty // These cells were not empty in the log.
+	return err
 }
 
 func (p *parser) ragged(line int64, cells int) error {

@@ -35,7 +35,9 @@ type page struct {
 
 func newSnapshot(source Source) *snapshot { return &snapshot{source: source, sum: sha256.New()} }
 
-func (s *snapshot) digest() string { return fmt.Sprintf("sha256:%x", s.sum.Sum(nil)) }
+func (s *snapshot) digest() string { return digestOf(s.sum) }
+
+func digestOf(sum hash.Hash) string { return fmt.Sprintf("sha256:%x", sum.Sum(nil)) }
 
 // read calls use with the source's bytes.
 func (s *snapshot) read(ctx context.Context, use func(io.Reader) error) error {

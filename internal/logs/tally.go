@@ -8,24 +8,31 @@ type tally struct {
 	marks      decimalMarks
 	hasWhole   bool
 	firstEmpty spot
+	// hasUnended says that the last line may be cut short.
+	hasUnended bool
 }
 
 func (t *tally) merge(later tally) {
 	t.skipped.add(later.skipped)
 	t.marks.merge(later.marks)
 	t.hasWhole = t.hasWhole || later.hasWhole
+	t.hasUnended = t.hasUnended || later.hasUnended
 	t.firstEmpty = cmp.Or(t.firstEmpty, later.firstEmpty)
 }
 
 func (t *tally) check(l layout) error {
-	switch {
-	case t.hasWhole:
+	if t.hasWhole {
 		return t.marks.check(l)
-	case t.firstEmpty.line > 0:
-		return l.cellFault(t.firstEmpty.line, t.firstEmpty.place, "is empty, and every row has an empty cell; a log needs whole rows")
-	case t.skipped.Unfinished > 0:
-		return l.cellFault(0, absent, "is empty but for one row, which has no line end and may be cut short")
-	default:
-		return l.cellFault(0, absent, "is empty below its header; a log needs a row for each step")
 	}
+	fault := &InputError{Source: l.source, Empty: true}
+	switch {
+	case t.firstEmpty.line > 0:
+		fault.Row, fault.Column = t.firstEmpty.line, l.name(t.firstEmpty.place)
+		fault.Problem = "is empty, and every row has an empty cell; a log needs whole rows"
+	case t.hasUnended:
+		fault.Problem = "is empty but for one row, which has no line end and may be cut short"
+	default:
+		fault.Problem = "is empty below its header; a log needs a row for each step"
+	}
+	return fault
 }

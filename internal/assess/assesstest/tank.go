@@ -17,7 +17,10 @@ import (
 const Rows = 3000
 
 // Log returns this many rows of the tank under Logger, as CSV.
-func Log(rows int) string {
+func Log(rows int) string { return Changing(rows, rows, 0) }
+
+// Changing returns a Log in which, from some row on, the valve has another effect than 0.5.
+func Changing(rows, from int, effect float64) string {
 	random := rand.New(rand.NewPCG(1, 2))
 	var csv strings.Builder
 	csv.WriteString("time,level,valve\n")
@@ -25,7 +28,11 @@ func Log(rows int) string {
 	for step := range rows {
 		valve := random.NormFloat64()
 		fmt.Fprintf(&csv, "%d,%.5f,%.5f\n", step, level, valve)
-		level = 0.8*level + 0.5*valve + 0.5*random.NormFloat64()
+		b := 0.5
+		if step >= from {
+			b = effect
+		}
+		level = 0.8*level + b*valve + 0.5*random.NormFloat64()
 	}
 	return csv.String()
 }

@@ -1,0 +1,126 @@
+package assess
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// errRewritten repeats what an earlier look found.
+var errRewritten = errors.New("the log was rotated, truncated or rewritten after it was first evaluated")
+
+// undecided lists the reasons of an answer that more rows may change. Every other
+// answer is a pass, or speaks against the plan.
+var undecided = []string{
+	string(evaluation.Inconclusive), string(evaluation.TooFewEffectiveSamples),
+	string(evaluation.HorizonTooLong), string(evaluation.NoExcitation),
+}
+
+// Interval is the pause between looks at the logs, or 0 if they are read once.
+func (j *Job) Interval() time.Duration {
+	if interval := j.evaluation.Spec.Interval; interval != nil {
+		return interval.Duration
+	}
+	return 0
+}
+
+// After returns the job that follows on from a status later than the evaluation's own.
+func (j *Job) After(status v1alpha1.PlanEvaluationStatus) *Job {
+	next, e := *j, *j.evaluation
+	e.Status, next.evaluation = status, &e
+	return &next
+}
+
+// followingOf returns a copy of what earlier looks handed on to e's present spec, or
+// nil without an interval.
+func followingOf(e *v1alpha1.PlanEvaluation) *v1alpha1.Following {
+	switch {
+	case e.Spec.Interval == nil:
+		return nil
+	case e.Status.Following == nil || e.Status.ObservedGeneration != e.Generation:
+		return &v1alpha1.Following{}
+	default:
+		return e.Status.Following.DeepCopy()
+	}
+}
+
+// look evaluates a log that must begin as it did at the last look.
+func (j *Job) look(ctx context.Context, log *logs.Log) (Report, error) {
+	following := followingOf(j.evaluation)
+	if following.Rewritten {
+		return Report{}, errRewritten
+	}
+	earlier := logs.Extent{Bytes: following.Bytes, Digest: string(following.Digest)}
+	now, err := log.Extend(ctx, earlier)
+	if err != nil {
+		return Report{}, err
+	}
+	if last := j.evaluation.Status; now == earlier && last.Verdict != "" && j.evaluation.IsFor(j.Digests) {
+		return Report{Status: last}, nil
+	}
+	r, err := j.evaluate(ctx, log)
+	if err != nil {
+		return Report{}, err
+	}
+	r.Status.Following.Bytes, r.Status.Following.Digest = now.Bytes, v1alpha1.Digest(now.Digest)
+	r.weighPass()
+	return r, nil
+}
+
+// weighPass records this look's pass, or withdraws an earlier one, or lets that stand.
+// The intervals hold at every look at once, so a look that cannot tell takes nothing
+// from one that could.
+func (r *Report) weighPass() {
+	status := &r.Status
+	inputs, pass := status.Inputs.WithoutLogs(), status.Following.Pass
+	// A check that finds the plan unstable leaves the difference without a bound.
+	unbounded := status.Difference != nil && status.Difference.Upper == nil
+	switch {
+	case status.Verdict == v1alpha1.VerdictFavourable:
+		status.Following.Pass = &v1alpha1.Pass{Digests: inputs, Rows: status.Inputs.Logs.RowsRead, Tolerance: *status.Tolerance}
+	case pass == nil || pass.Digests != inputs || unbounded || !moreRowsMayDecide(status):
+		status.Following.Pass = nil
+	default:
+		status.Verdict, status.Tolerance = v1alpha1.VerdictFavourable, new(pass.Tolerance)
+		r.Finding = fmt.Sprintf("The plan passed on the first %d rows, and that stands: all %d do not speak against it, though they would not pass it. %s",
+			pass.Rows, status.Inputs.Logs.RowsRead, r.Finding)
+		r.Remedy = "Roll it out or, to judge it afresh, change the spec."
+		r.conclude(metav1.ConditionTrue, string(v1alpha1.VerdictFavourable))
+	}
+}
+
+func moreRowsMayDecide(status *v1alpha1.PlanEvaluationStatus) bool {
+	evaluated := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionEvaluated)
+	return status.Following != nil && evaluated != nil && slices.Contains(undecided, evaluated.Reason)
+}
+
+// lacksRows reports whether an error says no more than that the log shows no step yet.
+func lacksRows(err error) bool {
+	if input, ok := errors.AsType[*logs.InputError](err); ok {
+		return input.Empty
+	}
+	spec, ok := errors.AsType[*specError](err)
+	return ok && spec.field == "spec.logs" && strings.HasPrefix(spec.problem, "has no ")
+}
+
+// Rewritten reports whether the log has lost its start, which ends the looks at it.
+func (r *Report) Rewritten() bool { return r.Status.Following != nil && r.Status.Following.Rewritten }
+
+// Doubtful reports whether a look that failed may only have caught the log's writer at
+// work, and so should be repeated before it withdraws a verdict or ends the looks.
+func (j *Job) Doubtful(r Report) bool {
+	if j.Interval() == 0 || j.referents.ConfigMap != nil {
+		return false // A ConfigMap is written all at once.
+	}
+	return is[*logs.RewrittenError](r.Err) || j.evaluation.Status.Verdict != "" && (r.Retry() || is[*logs.InputError](r.Err))
+}

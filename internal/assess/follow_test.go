@@ -1,0 +1,109 @@
+package assess
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/assess/assesstest"
+)
+
+func followingScene(t *testing.T) scene {
+	s := newScene(t)
+	s.e.Spec.Interval = &metav1.Duration{Duration: time.Minute}
+	return s
+}
+
+// look evaluates this log, stores the status and checks its state.
+func (s scene) look(t *testing.T, log, state, reason, says string) {
+	t.Helper()
+	s.ConfigMaps["logs"].Data["log.csv"] = log
+	s.e.Status = Evaluate(t.Context(), s, s.e).Status
+	wantState(t, s.e.Status, state, reason, says)
+	if passes := s.e.Status.Verdict == v1alpha1.VerdictFavourable; passes != (state == "Ready") {
+		t.Errorf("verdict %q in state %s", s.e.Status.Verdict, state)
+	}
+}
+
+func TestALogIsFollowedFromNothingToAPass(t *testing.T) {
+	s := followingScene(t)
+	for _, log := range []string{"", assesstest.Log(0), assesstest.Log(1)} {
+		s.look(t, log, "Reconciling", "AwaitingRows", "Append rows")
+	}
+	s.look(t, assesstest.Log(50), "Reconciling", "TooFewEffectiveSamples", "")
+	s.look(t, assesstest.Log(3000), "Ready", "Favourable", "anytime-valid")
+	if once := newScene(t); *Evaluate(t.Context(), once, once.e).Status.Difference.Upper >= *s.e.Status.Difference.Upper {
+		t.Error("repeated looks cost nothing in width")
+	}
+}
+
+func TestAnInconclusiveLookWaitsForRows(t *testing.T) {
+	s := followingScene(t)
+	s.e.Spec.Tolerance = 0.158 - 0.744
+	s.look(t, assesstest.Log(3000), "Reconciling", "Inconclusive", "Wait for more rows")
+}
+
+func TestAPassStandsUntilTheLogsSpeakAgainstThePlan(t *testing.T) {
+	for reason, c := range map[string]struct {
+		verdict v1alpha1.Verdict
+		upper   *float64
+		stands  bool
+	}{
+		"Inconclusive":           {"Inconclusive", new(1.0), true},
+		"TooFewEffectiveSamples": {"Infeasible", nil, true},
+		"Unfavourable":           {"Unfavourable", new(1.0), false},
+		"PlanUnstable":           {"Infeasible", nil, false},
+		"LimitsBind":             {"Infeasible", nil, false},
+		"Inconclusive unbounded": {"Inconclusive", nil, false},
+	} {
+		s := followingScene(t)
+		s.e.Spec.TolerancePercent = new(5.0)
+		s.look(t, assesstest.Log(3000), "Ready", "Favourable", "")
+		r := s.job(t).newReport()
+		r.Status.Verdict, r.Status.Inputs.Logs = c.verdict, &v1alpha1.LogsRead{RowsRead: 4000}
+		if c.verdict != v1alpha1.VerdictInfeasible {
+			r.Status.Difference = &v1alpha1.Interval{Upper: c.upper}
+		}
+		r.conclude(metav1.ConditionTrue, strings.Fields(reason)[0])
+		r.weighPass()
+		if (r.Status.Verdict == v1alpha1.VerdictFavourable) != c.stands || (r.Status.Following.Pass != nil) != c.stands {
+			t.Errorf("%s: status %+v", reason, r.Status)
+		} else if c.stands && *r.Status.Tolerance != *s.e.Status.Tolerance {
+			t.Errorf("%s: the pass stands under another tolerance, %g", reason, *r.Status.Tolerance)
+		}
+	}
+}
+
+func TestAPassIsNotInheritedByAnotherPlan(t *testing.T) {
+	s := followingScene(t)
+	s.look(t, assesstest.Log(3000), "Ready", "Favourable", "")
+	s.Plans["v2"] = assesstest.Logger()
+	wantState(t, s.job(t).Pending().Status, "Reconciling", "Evaluating", "")
+	s.look(t, assesstest.Log(3000), "Reconciling", "Inconclusive", "")
+}
+
+func TestABadRowHoldsTheGateUntilItIsMended(t *testing.T) {
+	s := followingScene(t)
+	s.look(t, assesstest.Log(3000), "Ready", "Favourable", "")
+	s.look(t, assesstest.Log(3000)+"3000,much,1\n", "Stalled", "InvalidInput", "row 3002")
+	s.look(t, assesstest.Log(3100), "Ready", "Favourable", "")
+}
+
+func TestARewrittenLogHoldsUntilTheSpecChanges(t *testing.T) {
+	s := followingScene(t)
+	s.look(t, assesstest.Log(3000), "Ready", "Favourable", "")
+
+	// Not even the loss of the ConfigMap makes it forget how the log began.
+	delete(s.ConfigMaps, "logs")
+	s.e.Status = Evaluate(t.Context(), s, s.e).Status
+	s.ConfigMaps["logs"] = assesstest.ConfigMap()
+
+	rotated := strings.Replace(assesstest.Log(4000), strings.TrimPrefix(assesstest.Log(10), assesstest.Log(0)), "", 1)
+	s.look(t, rotated, "Stalled", "LogsRewritten", "no longer begins with")
+	s.look(t, assesstest.Log(4000), "Stalled", "LogsRewritten", "change the evaluation's spec")
+	s.e.Generation++
+	s.look(t, rotated, "Ready", "Favourable", "")
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// checksSection gives failed checks in full, and passed ones in a line.
+func checksSection(a answer) section {
+	s := section{title: "Checks"}
+	var passed []string
+	for _, c := range a.Status.Checks {
+		if c.Passed {
+			passed = append(passed, c.Name)
+			continue
+		}
+		shift := ""
+		if c.Shift != nil {
+			shift = ", and shifts the difference by " + figure(c.Shift)
+		}
+		s.prose(fmt.Sprintf("%s failed%s. %s", c.Name, shift, c.Message))
+	}
+	if len(passed) > 0 {
+		s.prose("Passed: " + strings.Join(passed, ", ") + ".")
+	}
+	if c := a.Status.LoggerCheck; c != nil {
+		s.prose(loggerFinding(c))
+	}
+	return s
+}
+
+func loggerFinding(c *v1alpha1.LoggerCheck) string {
+	p := cmp.Or(figure(c.PValue), "unknown")
+	if !c.Passed {
+		return fmt.Sprintf("The logger seems to read %s when it sets %q (p = %s).", c.Column, c.Action, p)
+	}
+	finding := fmt.Sprintf("The logger shows no sign of reading more than the state (p = %s).", p)
+	if c.Detectable != nil {
+		finding += fmt.Sprintf(" A partial correlation of %.2g would have shown.", *c.Detectable)
+	}
+	return finding
+}
+
+func warningsSection(a answer) section {
+	s := section{title: "Warnings"}
+	for _, warning := range a.Status.Warnings {
+		s.prose(warning)
+	}
+	return s
+}
