@@ -19,6 +19,8 @@ func Certify(p Problem, samples int) (Certificate, error) {
 		return Certificate{}, err
 	case p.Plant == nil:
 		return Certificate{}, fault("plant", "must be stated to certify without logs")
+	case len(p.Inputs) > 0:
+		return Certificate{}, fault("inputs", "move as only logs can show, so such a plant cannot be certified without them: evaluate it on a first stretch of logs")
 	case p.Logger == nil:
 		return Certificate{}, fault("logger", "must be stated to certify without logs")
 	case samples < 1:
@@ -27,7 +29,9 @@ func Certify(p Problem, samples int) (Certificate, error) {
 	t := newTask(p, p.layout(), plainFrame(p.layout().width()))
 	start, ok := t.statedStart(*t.logger)
 	if ok {
-		t = newTask(p, t.layout, frame{centre: start.and(t.logger.lasting()).pick(t.acting()).mean[1:], scale: t.frame.scale})
+		first := t.statedModel(start, *t.logger).world
+		first.horizon = 1
+		first.follow(*t.logger, func(_ int, law gaussian) { t = newTask(p, t.layout, frame{law.mean[1:t.size()], t.frame.scale}) })
 		start, _ = t.statedStart(*t.logger)
 	} else if t.horizon > 0 {
 		return Certificate{}, fault("initial", "is needed, because the logger's loop has no stationary law to start from")
@@ -52,7 +56,11 @@ func (t *task) statedStart(a actor) (gaussian, bool) {
 	if t.problem.Initial != nil {
 		return t.start(*t.problem.Initial), true
 	}
-	return closeLoop(t.layout, *t.plant, a.lasting()).stationary()
+	law, ok := closeLoop(t.layout, *t.plant, a.lasting()).stationary()
+	if !ok {
+		return law, false
+	}
+	return law.pick(span(0, t.size())), true
 }
 
 // candidates lists the methods to try, in order.
@@ -60,7 +68,7 @@ func (t *task) candidates() []Method {
 	switch method := t.problem.method(); {
 	case method != Auto:
 		return []Method{method}
-	case t.size()-1 > mostAutoFeatures:
+	case t.size()-1 > mostAutoFeatures || t.inputs > 0 || t.problem.remembers():
 		return []Method{Model}
 	default:
 		return []Method{FQE, Model}
@@ -95,14 +103,14 @@ type model struct {
 }
 
 func (t *task) statedModel(start gaussian, logger actor) model {
-	w := world{layout: t.layout, plant: linearPlant{*t.plant}, horizon: t.horizon, starts: []cohort{{law: start, share: 1}}}
+	w := world{layout: t.layout, plant: linearPlant{rules: []rule{*t.plant}}, horizon: t.horizon, starts: []cohort{{law: start, share: 1}}}
 	return model{task: t, world: w, plant: *t.plant, logger: logger, where: onStatedPlant}
 }
 
 // instability is the spectral radius of the actor's loop, if that does not settle.
 func (m model) instability(a actor) (radius float64, unstable bool) {
 	closed := closeLoop(m.world.layout, m.plant, a.lasting())
-	if _, ok := closed.stationary(); ok {
+	if closed.stable() {
 		return 0, false
 	}
 	return closed.radius(), true
@@ -118,7 +126,7 @@ func (m model) refuse(plan actor) *evaluation.Refusal {
 			return loggerUnstable(m.where, radius)
 		}
 	}
-	if !m.logger.hasDensity() {
+	if !m.logger.dithers(m.world.actions) {
 		return noExcitation("The logger's covariance is singular: without dither in every action, its logs cannot show what another action would do.")
 	}
 	return nil
@@ -138,8 +146,11 @@ func unreached(method Method, samples int, refusal *evaluation.Refusal) Certific
 // oneStepMargin is the least eigenvalue of 2 S_b − S_π − 2 D Σ_b Dᵀ over the plan's
 // steps, in the actions' own units. D is the difference of the gains.
 func (m model) oneStepMargin(plan actor) *float64 {
+	if plan.remembers || m.logger.remembers {
+		return nil
+	}
 	logger, size := m.logger.lasting(), m.world.size()
-	logged, ok := closeLoop(m.world.layout, m.plant, logger).stationary()
+	logged, ok := m.world.plant.stationary(m.world.layout, logger)
 	if !ok {
 		return nil
 	}

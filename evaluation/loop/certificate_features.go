@@ -13,7 +13,7 @@ type reach []float64
 // reachOf measures each of the plan's laws.
 func reachOf(w world, plan actor, measure func(moments matrix) float64) reach {
 	var r reach
-	if !w.follow(plan, func(_ int, law gaussian) { r = append(r, measure(law.moments())) }) {
+	if !w.follow(plan, func(_ int, law gaussian) { r = append(r, measure(block(law.moments(), 0, w.size()))) }) {
 		return reach{math.Inf(1)}
 	}
 	return r
@@ -42,7 +42,8 @@ func momentMeasure(method Method, logged matrix) func(matrix) float64 {
 func (m model) featureCertificate(method Method, samples int, plan actor, own reach) Certificate {
 	logMoments := make([]float64, max(1, m.world.horizon))
 	modelled := make(reach, len(logMoments))
-	if logged, ok := m.world.pooled(m.logger); ok {
+	// Inputs are far from Gaussian, so with them only the logs' own moments mean anything.
+	if logged, ok := m.world.pooled(m.logger); ok && m.world.inputs == 0 {
 		modelled = reachOf(m.world, plan, momentMeasure(method, logged))
 	} else if own == nil {
 		floats.AddConst(math.Inf(1), modelled)

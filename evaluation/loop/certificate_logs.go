@@ -25,9 +25,9 @@ func (s *study) certify() Certificate {
 	if s.plant != nil || methods[0].weighted() {
 		plain = s.at(0)
 	}
-	whole, plainWhole, unexcited := s.whole(), plain.whole(), s.refuseUnexcited()
+	whole, plainWhole, unexcited := s.whole(), plain.whole(), s.refuseUnexcited(methods[0])
 	fitted, assumed := s.fittedModel(whole), plain.assumedModel(plainWhole)
-	if !methods[0].weighted() && !assumed.logger.hasDensity() {
+	if !methods[0].weighted() && !assumed.logger.dithers(s.actions) {
 		// A regression needs variety in the logs, wherever it came from.
 		assumed.logger = plain.fittedLogger(plainWhole)
 	}
@@ -88,6 +88,11 @@ func (s *study) refuseLoops(plan actor, assumed, fitted model, unexcited *evalua
 	if radius, unstable := fitted.instability(plan); unstable && s.mustSettle(plan, fitted) {
 		return planUnstable(onFittedPlant, radius)
 	}
+	if !s.problem.method().weighted() && s.inputs > 0 {
+		// The logs have shown their variety, and a logger fitted to a few lags says little of a
+		// loop that slow inputs drive.
+		return nil
+	}
 	return assumed.refuse(plan)
 }
 
@@ -99,7 +104,7 @@ func (s *study) mustSettle(plan actor, fitted model) bool {
 		return true
 	}
 	_, loggerUnstable := fitted.instability(fitted.logger)
-	return !plan.ends && (!s.summary.episodic || !loggerUnstable)
+	return plan.steps == 0 && (!s.summary.episodic || !loggerUnstable)
 }
 
 // ownMeasure is the method's factor against the logs' own moments. A test signal of few
@@ -107,7 +112,9 @@ func (s *study) mustSettle(plan actor, fitted model) bool {
 func (s *study) ownMeasure(method Method, whole evaluation.Sums) func(matrix) float64 {
 	gram := square(whole[pooledGram])
 	if method == Model {
-		return momentMeasure(Model, lawOf(block(gram, 0, s.size())).moments())
+		causes := s.withoutTargets(span(0, s.size()))
+		measure := momentMeasure(Model, lawOf(pick(gram, causes, causes)).moments())
+		return func(moments matrix) float64 { return measure(pick(moments, causes, causes)) }
 	}
 	table := s.summary.total[featureGram]
 	f := featureFactor(s.layout, floats.ScaleTo(make([]float64, len(table)), 1/gram.At(0, 0), table))

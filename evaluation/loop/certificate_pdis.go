@@ -62,7 +62,7 @@ func (w weighing) pdisCertificate(smoothed actor) Certificate {
 	c := Certificate{Method: PDIS, Samples: w.samples}
 	logMoments := w.tilt(smoothed, 2, nil)
 	c = w.task.counted(c, logMoments)
-	if escape := slices.Index(logMoments, math.Inf(1)); !smoothed.hasDensity() {
+	if escape := slices.Index(logMoments, math.Inf(1)); !smoothed.dithers(w.world.actions) {
 		c.Refusal = noDensity()
 	} else if escape >= 0 {
 		c.EscapeHorizon = new(escape + 1)

@@ -33,9 +33,9 @@ type change struct {
 // checkDrift asks whether the plant or the logger at the log's end is the one before it.
 // The plan will meet the last plant, and replace the last logger.
 func (a *audit) checkDrift(ctx context.Context) (finding, error) {
-	timeline, v := a.summary.timeline, a.view()
+	timeline, v := a.summary.timeline, a.view().withHistory(a.summary.timelineHistory)
 	// suffixes[i] sums the last i stretches.
-	suffixes := []matrix{zeros(a.size()+a.observed(), a.size()+a.observed())}
+	suffixes := []matrix{zeros(v.seen.size()+a.observed(), v.seen.size()+a.observed())}
 	for _, stretch := range slices.Backward(timeline) {
 		suffixes = append(suffixes, plus(suffixes[len(suffixes)-1], 1, v.gram(stretch, allRows, maxLags)))
 	}
@@ -57,15 +57,16 @@ func (a *audit) checkDrift(ctx context.Context) (finding, error) {
 // lastChange tests ever shorter windows at the end against the rest of the longest suffix,
 // and gives the clearest change, or none.
 func (a *audit) lastChange(suffixes []matrix) (clearest change) {
-	whole := suffixes[len(suffixes)-1]
+	whole, l := suffixes[len(suffixes)-1], a.withHistory(a.summary.timelineHistory)
+	causes := slices.DeleteFunc(l.causes(), func(at int) bool { return at >= a.size() && at < l.size() })
 	noise := noiseSumsOf(a.plain.layout, a.summary.total[noiseGram])
 	plantTails, loggerTails := noise.tails(noise.ofPlant()), noise.tails(noise.ofLogger())
-	windows, longest, fewest := 0.0, 0.55*whole.At(0, 0), float64(3*a.size())
+	windows, longest, fewest := 0.0, 0.55*whole.At(0, 0), float64(3*l.size())
 	for stretches, part := range slices.Backward(suffixes) {
 		if rows := part.At(0, 0); rows <= longest && rows >= fewest {
 			windows, longest = windows+1, shrinkage*rows
-			response, disturbance := testSplit(whole, part, span(0, a.size()), a.next()[:a.states], plantTails)
-			rule, dither := testSplit(whole, part, a.known(), a.actionsAt(0), loggerTails)
+			response, disturbance := testSplit(whole, part, causes, l.nextStates(), plantTails)
+			rule, dither := testSplit(whole, part, l.known(), l.actionsAt(0), loggerTails)
 			// A test signal that is held for long has all its evidence in a few switches.
 			rule.statistic /= loggerTails
 			for _, c := range []change{
@@ -125,13 +126,11 @@ func (a *audit) carriedStatistic(before evaluation.Sums, share float64) evaluati
 		fixed[startGram(depth)] = whole[startGram(depth)]
 	}
 	earlier, _ := a.fittedWorld(before)
-	earlierPlant, _ := earlier.plant.(linearPlant)
 	earlierLogger := a.fittedLogger(before)
 
 	statistic := a.statistic(func(e evaluation.Sums) (world, bool) {
 		w, ok := a.fittedWorld(e)
-		plant, _ := w.plant.(linearPlant)
-		w.plant = linearPlant(carried(earlierPlant, plant, carry))
+		w.plant = linearPlant{rules: carried(earlier.linear().rules, w.linear().rules, carry), drive: w.linear().drive}
 		return w, ok
 	}, func(t *task, w world, e evaluation.Sums) float64 {
 		if t.horizon == 0 {

@@ -25,15 +25,15 @@ func (a *audit) checkContext(ctx context.Context) (finding, error) {
 	}
 	joined := a.seeing(a.source.layout.withHistory(a.history))
 	var others, columns []int
-	for at := range joined.size() {
-		if column := (at - 1) % joined.width(); column >= a.observed() && column < joined.observed() {
+	for _, at := range joined.causes() {
+		if column := joined.column(at); column >= a.observed() && column < joined.observed() {
 			columns = append(columns, at)
 		} else {
 			others = append(others, at)
 		}
 	}
 	gram, names := joined.view().gram(a.summary.total, allRows, maxLags), strings.Join(a.problem.Context, ", ")
-	if !testMore(gram, others, columns, joined.next()[:a.states]).rejects() {
+	if !testMore(gram, others, columns, joined.nextStates()).rejects() {
 		return passed(fmt.Sprintf("The context (%s) does not move the states.", names)), nil
 	}
 	a.study = joined
@@ -51,7 +51,7 @@ func (a *audit) checkMemory(ctx context.Context) (finding, error) {
 	if deepest <= read {
 		return passed(fmt.Sprintf("The runs are too short to test for memory beyond %s.", steps(read))), nil
 	}
-	if !a.testLags(read, deepest).rejects() && read == a.history {
+	if !a.remembers(read, deepest) && read == a.history {
 		return passed(fmt.Sprintf("Beyond a history of %s, the past (tested to %s) does not move the plant.", steps(read), steps(deepest))), nil
 	}
 	relaxed, err := a.at(deepest).byModel(ctx, allRows, loggedBaseline)
@@ -73,7 +73,7 @@ func (a *audit) checkLinearity(ctx context.Context) (finding, error) {
 	if min(inner.At(0, 0), whole.At(0, 0)-inner.At(0, 0)) < float64(2*a.size()) {
 		return passed("Too few rows lie near the centre, or far from it, to test the plant's linearity."), nil
 	}
-	if coefficients, _ := testSplit(whole, inner, span(0, a.size()), a.next()[:a.states], 1); !coefficients.rejects() {
+	if coefficients, _ := testSplit(whole, inner, a.causes(), a.nextStates(), 1); !coefficients.rejects() {
 		return passed("The plant responds alike to small and to large states and actions."), nil
 	}
 	relaxed, err := a.byModel(ctx, rowSet{innerRow: 1, everyRow: fallback}, loggedBaseline)
@@ -84,7 +84,10 @@ func (a *audit) checkLinearity(ctx context.Context) (finding, error) {
 // checkBaseline asks whether the logs' mean cost is what the logger costs. It is not when
 // the logs are full of transients, which the plan's average cost does not pay for.
 func (a *audit) checkBaseline(ctx context.Context) (finding, error) {
-	if a.baseline != nil {
+	// Where slow inputs leave the logger unknown, only many starts are worth the doubt: the
+	// jackknife sees a few.
+	unknown := a.inputs > 0 && a.horizon == 0 && a.logger == nil && a.summary.runs < fewestClusters
+	if a.baseline != nil || unknown {
 		return finding{}, nil
 	}
 	gap, err := a.jackknife(a.evidence(a.summary.groups, allRows)).Compare(ctx, func(e evaluation.Sums) (float64, float64) {
@@ -95,7 +98,7 @@ func (a *audit) checkBaseline(ctx context.Context) (finding, error) {
 		return finding{}, err
 	}
 	if math.Abs(gap.Difference.Value) <= disagreement*gap.DifferenceError {
-		f := passed("The logs' mean cost is what the fitted logger costs.")
+		f := passed("The logs' mean cost is what the logger costs on the fitted plant.")
 		// A gap too small to show can still tip a verdict, and where there is none this is free.
 		if !a.method.weighted() {
 			f.relaxed = new(a.model)
@@ -105,11 +108,11 @@ func (a *audit) checkBaseline(ctx context.Context) (finding, error) {
 	}
 	relaxed, err := a.byModel(ctx, allRows, modelledBaseline)
 	if !gap.Bounded() {
-		return failed(relaxed, "The fitted logger's loop is too near to unstable for the logs' mean cost to be its lasting cost.",
+		return failed(relaxed, "The logger's loop is too near to unstable for the logs' mean cost to be its lasting cost.",
 			"Log a longer steady period, name the policy in production as the baseline, or set a horizon."), err
 	}
 	a.transients = gap.Difference.Value
-	return failed(relaxed, fmt.Sprintf("The logs' mean cost is %.4g, but the fitted logger costs %.4g, as when episodes start far from where they settle.", gap.Baseline, gap.Plan.Value),
+	return failed(relaxed, fmt.Sprintf("The logs' mean cost is %.4g, but the logger costs %.4g on the fitted plant, as when episodes start far from where they settle or actions were clipped.", gap.Baseline, gap.Plan.Value),
 		"Set a horizon to compare from the same starts, or name the policy in production as the baseline."), err
 }
 
@@ -159,7 +162,7 @@ func (a *audit) checkTiming(context.Context) (finding, error) {
 	v := a.view().withHistory(1)
 	l, gram := v.seen, v.gram(a.summary.total, allRows, maxLags)
 	now, before := l.observedAt(0), l.observedAt(1)
-	onNext := testMore(gram, l.known(), l.actionsAt(0), l.next()[:l.states])
+	onNext := testMore(gram, l.known(), l.actionsAt(0), l.nextStates())
 	onOwn := testMore(gram, append(append([]int{0}, before...), l.actionsAt(1)...), l.actionsAt(0), now[:l.states])
 	readsBefore := testMore(gram, append([]int{0}, now...), before, l.actionsAt(0))
 	// A delay or a controller's memory can look the same, but then earlier actions show an effect.
@@ -169,7 +172,7 @@ func (a *audit) checkTiming(context.Context) (finding, error) {
 	for lag := range deep.seen.history + 1 {
 		states, actions = append(states, deep.seen.observedAt(lag)...), append(actions, deep.seen.actionsAt(lag)...)
 	}
-	ever := testMore(deep.gram(a.summary.total, allRows, maxLags), states, actions, deep.seen.next()[:l.states])
+	ever := testMore(deep.gram(a.summary.total, allRows, maxLags), states, actions, deep.seen.nextStates())
 	if onNext.rejects() || ever.rejects() || !onOwn.rejects() || !readsBefore.rejects() {
 		return passed("Each action is logged in the row of the state that it was taken in."), nil
 	}

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -29,10 +30,9 @@ func (a *audit) checkNoise(ctx context.Context) (finding, error) {
 		}
 		sums := noiseSumsOf(s.layout, e[pooledNoise])
 		size, _ := regress(sums.Dense, sums.features(), sums.ofPlant())
-		plant, _ := w.plant.(linearPlant)
 		usual := gather(sums.RawRowView(0), sums.ofPlant())
 		floats.Scale(1/sums.At(0, 0), usual)
-		w.plant = unevenPlant{plant: plant, size: size, usual: usual}
+		w.plant = unevenPlant{plant: w.linear(), size: size, usual: usual}
 		return w, true
 	}, loggedBaseline))
 	return failed(relaxed, "The plant's noise grows or shrinks with the state or the action, so the plan would meet other noise than the logger did.",
@@ -61,9 +61,9 @@ func (p unevenPlant) under(l layout, law gaussian) linearPlant {
 	for i, usual := range p.usual {
 		factors[i] = math.Sqrt(max(0, factors[i]) / max(usual, math.SmallestNonzeroFloat64))
 	}
-	plant := append(linearPlant(nil), p.plant...)
-	for depth := range plant {
-		plant[depth].noise = rescaled(plant[depth].noise, factors)
+	plant := linearPlant{rules: slices.Clone(p.plant.rules), drive: p.plant.drive}
+	for depth, r := range plant.rules {
+		plant.rules[depth].noise = rescaled(r.noise, factors)
 	}
 	return plant
 }
@@ -93,7 +93,7 @@ type noiseSums struct {
 }
 
 // noiseTerms is the length of noiseGram's v.
-func noiseTerms(l layout) int { return 1 + 3*l.width() }
+func noiseTerms(l layout) int { return 1 + 2*l.width() + l.states + l.actions }
 
 // features indexes (1, z, z²), and the other two the squared residuals.
 func (n noiseSums) features() []int { return span(0, 1+2*n.layout.width()) }

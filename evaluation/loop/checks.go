@@ -35,6 +35,7 @@ type audit struct {
 	method Method
 	// own is the method's comparison, and model that of Model on the plain study.
 	own, model evaluation.Comparison
+	radius     *evaluation.Interval
 	// transients is the logger's lasting cost less the logs' mean, once that is seen to matter.
 	transients float64
 }
@@ -44,6 +45,7 @@ var checks = []struct {
 	name string
 	run  func(*audit, context.Context) (finding, error)
 }{
+	{"Stability", (*audit).checkStability},
 	{"Context", (*audit).checkContext},
 	{"Memory", (*audit).checkMemory},
 	{"Baseline", (*audit).checkBaseline},
@@ -56,8 +58,8 @@ var checks = []struct {
 }
 
 // check widens a method's comparison to hold every relaxed fit.
-func (s *study) check(ctx context.Context, method Method, own evaluation.Comparison) (evaluation.Comparison, []evaluation.Check, error) {
-	a, widened := &audit{method: method, own: own, model: own}, own
+func (s *study) check(ctx context.Context, method Method, own evaluation.Comparison, radius *evaluation.Interval) (evaluation.Comparison, []evaluation.Check, error) {
+	a, widened := &audit{method: method, own: own, model: own, radius: radius}, own
 	if method != Model {
 		var err error
 		if a.model, err = s.byModel(ctx, allRows, loggedBaseline); err != nil {

@@ -21,6 +21,7 @@ type closedLoop struct {
 
 // closeLoop joins a plant and a policy, from just after one action to just after the next.
 func closeLoop(l layout, plant, policy rule) closedLoop {
+	l, policy = l.seat(policy)
 	advance, act := lift(plant, l.advancing()), lift(policy, l.acting())
 	return closedLoop{
 		transition: mul(act.transition, advance.transition),
@@ -41,6 +42,12 @@ func lift(r rule, from []int) closedLoop {
 // radius is the loop's spectral radius, the constant aside.
 func (c closedLoop) radius() float64 {
 	return spectralRadius(block(c.transition, 1, order(c.transition)))
+}
+
+// stable reports whether the loop settles.
+func (c closedLoop) stable() bool {
+	_, ok := settle(c.transition, func(matrix) {})
+	return ok
 }
 
 // stationary is the law that the loop settles to. It reports false if there is none.

@@ -1,11 +1,72 @@
 package loop
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // A stepCost is yᵀ curve y + slope · y, with one slope or one for each step.
 type stepCost struct {
 	curve  matrix
 	slopes [][]float64
+	// history is 1 if the cost reads the last action too.
+	history int
+}
+
+// history is how far back the cost reads.
+func (c Cost) history() int { return min(1, len(c.Rate)) }
+
+// stepCost rewrites a cost in the task's frame. Its quadratic part is ½ eᵀ W e, with
+// e = (x − target, u, Δu) and W = diag(Q, R, Rate).
+func (t *task) stepCost(c Cost) stepCost {
+	l, errors := t.withHistory(c.history()), t.states+2*t.actions
+	weights, reads, prices := dense(c.Q, errors, errors), zeros(errors, l.size()), make([]float64, l.size())
+	placeRows(weights, t.states, t.states, c.R)
+	placeRows(weights, t.states+t.actions, t.states+t.actions, c.Rate)
+	// add puts weight times a column, in its own units, on a function of y.
+	add := func(function []float64, weight float64, lag, column int) {
+		function[0] += weight * t.frame.centre[column]
+		function[l.at(lag, column)] += weight * t.frame.scale[column]
+	}
+	for state := range t.states {
+		add(reads.RawRowView(state), 1, 0, state)
+	}
+	for state, input := range positions(c.TargetInputs, t.problem.Inputs) {
+		if input >= 0 {
+			add(reads.RawRowView(state), -1, 0, t.states+input)
+		}
+	}
+	for action := range t.actions {
+		add(reads.RawRowView(t.states+action), 1, 0, t.observed()+action)
+		if l.history > 0 {
+			add(reads.RawRowView(t.states+t.actions+action), 1, 0, t.observed()+action)
+			add(reads.RawRowView(t.states+t.actions+action), -1, 1, t.observed()+action)
+		}
+	}
+	for state, price := range c.StatePrices {
+		add(prices, price, 0, state)
+	}
+	for action, price := range c.ActionPrices {
+		add(prices, price, 0, t.observed()+action)
+	}
+
+	varying := transpose(reads)
+	level := slices.Clone(varying.RawRowView(0))
+	clear(varying.RawRowView(0))
+	cost := stepCost{curve: scaled(0.5, sandwich(varying, weights)), history: l.history}
+	targets := c.Targets
+	if len(targets) == 0 {
+		targets = [][]float64{c.Target}
+	}
+	for _, target := range targets {
+		away := slices.Clone(level)
+		floats.Sub(away[:len(target)], target)
+		slope := apply(varying, apply(weights, away))
+		slope[0] = quadratic(weights, away) / 2
+		cost.slopes = append(cost.slopes, floats.AddTo(slope, slope, prices))
+	}
+	return cost
 }
 
 func (c stepCost) slope(step int) []float64 { return c.slopes[min(step, len(c.slopes)-1)] }

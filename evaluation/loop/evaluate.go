@@ -26,6 +26,11 @@ func Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error
 		Certificate: s.certify(), Horizon: s.horizon,
 		Transitions: s.summary.transitions, Episodes: s.summary.episodes, ShortEpisodes: s.summary.shortEpisodes,
 	}
+	if r := result.Certificate.Refusal; !p.Unchecked && s.refuseShort() == nil && (r == nil || r.Reason != evaluation.NoExcitation) {
+		if result.SpectralRadius, err = s.spectralRadius(ctx); err != nil {
+			return Result{}, err
+		}
+	}
 	if !result.Certificate.Certified() {
 		return result, nil
 	}
@@ -35,7 +40,7 @@ func Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error
 		return result, err
 	}
 	if !p.Unchecked {
-		if a.Comparison, result.Checks, err = s.check(ctx, method, a.Comparison); err != nil {
+		if a.Comparison, result.Checks, err = s.check(ctx, method, a.Comparison, result.SpectralRadius); err != nil {
 			return Result{}, err
 		}
 		if result.LoggerCheck, err = s.checkLogger(ctx, method); err != nil {
@@ -84,7 +89,7 @@ func (s *study) ditherShare(gain float64) *float64 {
 	}
 	m := s.fittedModel(s.whole())
 	price := func(a actor) float64 {
-		return m.world.value(a, s.cost) - m.world.value(a.withNoise(zeros(s.actions, s.actions)), s.cost)
+		return m.world.value(a, s.cost) - m.world.value(a.withNoise(scaled(0, a.lasting().noise)), s.cost)
 	}
 	if share := (price(*cmp.Or(s.baseline, &m.logger)) - price(s.plan)) / gain; finite(share) {
 		return new(min(1, max(0, share)))

@@ -21,10 +21,30 @@ func regress(gram matrix, inputs, outputs []int) (r rule, idle []int) {
 	return rule{reads: inputs, coefficients: coefficients, noise: noise}, gather(inputs, f.dropped)
 }
 
-// fitPlant reports false if the rows do not show what the actions do.
-func fitPlant(l layout, gram matrix) (rule, bool) {
-	plant, idle := regress(gram, span(0, l.size()), l.next())
-	return plant, !slices.ContainsFunc(l.actionsAt(0), func(i int) bool { return slices.Contains(idle, i) })
+// fitPlant is the rule for the next observations at zero next inputs and, if there are inputs,
+// how those push them. It reports false if the rows do not show what the actions do.
+func fitPlant(l layout, gram matrix) (plant rule, push matrix, ok bool) {
+	moved := append(span(0, l.states), span(l.states+l.inputs, l.observed())...)
+	plant, idle := regress(gram, l.causes(), gather(l.next(), moved))
+	plant, ok = plant.spreadTo(moved, l.observed()), !slices.ContainsFunc(l.actionsAt(0), func(i int) bool { return slices.Contains(idle, i) })
+	if l.inputs == 0 {
+		return plant, nil, ok
+	}
+	push = pick(plant.over(l.size()+l.observed()), span(0, l.observed()), l.nextInputs())
+	place(push, l.states, 0, identity(l.inputs))
+	plant.reads = l.withoutTargets(span(0, l.size()))
+	plant.coefficients = pick(plant.coefficients, span(0, l.observed()), span(0, len(plant.reads)))
+	return plant, push, ok
+}
+
+// fitInputs regresses the next inputs on their own lags: no action affects them.
+func fitInputs(l layout, gram matrix) rule {
+	lags := []int{0}
+	for lag := range l.history + 1 {
+		lags = append(lags, l.inputsAt(lag)...)
+	}
+	inputs, _ := regress(gram, lags, l.nextInputs())
+	return inputs
 }
 
 func fitLogger(l layout, gram matrix) rule {
@@ -42,6 +62,8 @@ const (
 	pooledFeatures
 	pooledCross
 	pooledNoise
+	// pooledInputs is the group's inputGram.
+	pooledInputs
 	evidenceByDepth
 )
 
@@ -57,9 +79,9 @@ func (s *study) evidence(groups []evaluation.Sums, rows rowSet) []evaluation.Sum
 	for g, group := range groups {
 		e := make(evaluation.Sums, startGram(s.history)+1)
 		e[pooledGram] = cells(v.gram(group, rows, maxLags))
-		evidence[g] = e
+		e[pooledInputs], evidence[g] = group.At(inputGram), e
 		if s.horizon == 0 {
-			present := v.withHistory(0).gram(group, rows.costed(), maxLags)
+			present := v.withHistory(s.cost.history).gram(group, rows.costed(), maxLags)
 			e[loggedCost] = []float64{present.At(0, 0), traceOf(s.cost.form(), present)}
 			continue
 		}
@@ -91,17 +113,25 @@ func (t *task) grams(e evaluation.Sums, visit func(l layout, gram matrix)) {
 // the evidence does not determine them.
 func (t *task) fittedWorld(e evaluation.Sums) (world, bool) {
 	var plant linearPlant
+	if t.inputs > 0 {
+		terms := 1 + t.filters() + t.inputs
+		plant.drive = &drive{filtered: zeros(terms, terms)}
+		if table := e.At(pooledInputs); len(table) > 0 {
+			plant.drive.filtered = unpack(table, span(0, terms))
+		}
+	}
 	determined := true
 	t.grams(e, func(l layout, gram matrix) {
-		r, ok := fitPlant(l, gram)
-		plant, determined = append(plant, r), determined && ok
+		r, push, ok := fitPlant(l, gram)
+		if plant.rules, determined = append(plant.rules, r), determined && ok; t.inputs > 0 {
+			plant.drive.pushes, plant.drive.lagged = append(plant.drive.pushes, push), append(plant.drive.lagged, fitInputs(l, gram))
+		}
 	})
 	w := world{layout: t.layout, plant: plant, horizon: t.horizon}
 	for depth := 0; t.horizon > 0 && depth <= t.history; depth++ {
 		if gram := square(e[startGram(depth)]); gram.At(0, 0) > leastCount {
-			padded := zeros(t.size(), t.size())
-			place(padded, 0, 0, block(gram, 0, t.withHistory(depth).size()))
-			w.starts = append(w.starts, cohort{law: lawOf(padded), depth: depth, share: gram.At(0, 0)})
+			law := lawOf(block(gram, 0, t.withHistory(depth).size())).padded(t.size())
+			w.starts = append(w.starts, cohort{law: law, depth: depth, share: gram.At(0, 0)})
 		}
 	}
 	return w, determined && (t.horizon == 0 || len(w.starts) > 0)

@@ -42,7 +42,7 @@ func (t *task) momentWorld(e evaluation.Sums, rank int) (world, bool) {
 		if w, ok = t.fittedWorld(e); !ok {
 			return w, false
 		}
-		shallow, _ = w.plant.(linearPlant)
+		shallow = w.linear()
 	}
 	f := featureFactor(t.layout, e[pooledFeatures])
 	cross := mat.NewDense(packed(t.size()), packed(len(t.known())), e[pooledCross])

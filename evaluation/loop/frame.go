@@ -86,6 +86,11 @@ func (f frame) pick(columns []int) frame {
 	return frame{gather(f.centre, columns), gather(f.scale, columns)}
 }
 
+// join is the frame of these columns and then others.
+func (f frame) join(other frame) frame {
+	return frame{slices.Concat(f.centre, other.centre), slices.Concat(f.scale, other.scale)}
+}
+
 // perUnit is the factors that take values into the frame.
 func (f frame) perUnit() []float64 {
 	factors := slices.Repeat([]float64{1}, len(f.scale))
@@ -95,12 +100,12 @@ func (f frame) perUnit() []float64 {
 
 // rule rewrites v ~ N(gain · w + offset, covariance), where this is the frame of v,
 // and w, whose frame is in, is the first columns of a row.
-func (f frame) rule(in frame, gain matrix, offset []float64, covariance [][]float64) rule {
+func (f frame) rule(in frame, gain matrix, offset []float64, covariance matrix) rule {
 	rows, columns := len(f.scale), len(in.scale)
 	r := rule{
 		reads:        span(0, 1+columns),
 		coefficients: zeros(rows, 1+columns),
-		noise:        rescaled(dense(covariance, rows, rows), f.perUnit()),
+		noise:        rescaled(covariance, f.perUnit()),
 	}
 	level := apply(gain, in.centre)
 	if len(offset) > 0 {

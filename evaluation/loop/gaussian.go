@@ -27,6 +27,17 @@ func (g gaussian) pick(indices []int) gaussian {
 	return gaussian{gather(g.mean, indices), pick(g.covariance, indices, indices)}
 }
 
+// padded is the law with zeros added, up to the given size.
+func (g gaussian) padded(size int) gaussian {
+	if size == len(g.mean) {
+		return g
+	}
+	wide := gaussian{make([]float64, size), zeros(size, size)}
+	copy(wide.mean, g.mean)
+	place(wide.covariance, 0, 0, g.covariance)
+	return wide
+}
+
 // A rule draws some variables given others: N(coefficients · y[reads], noise). A
 // plant is a rule for x', and a policy one for u.
 type rule struct {
@@ -51,7 +62,7 @@ func (r rule) over(size int) matrix {
 	wide := zeros(order(r.coefficients), size)
 	for i := range order(wide) {
 		for j, at := range r.reads {
-			wide.Set(i, at, r.coefficients.At(i, j))
+			wide.RawRowView(i)[at] += r.coefficients.At(i, j)
 		}
 	}
 	return wide
@@ -60,10 +71,8 @@ func (r rule) over(size int) matrix {
 // and is the joint law of y and of what the rule draws from it.
 func (g gaussian) and(r rule) gaussian {
 	size, drawn := len(g.mean), order(r.coefficients)
-	joint := gaussian{make([]float64, size+drawn), zeros(size+drawn, size+drawn)}
-	copy(joint.mean, g.mean)
+	joint := g.padded(size + drawn)
 	r.predict(joint.mean[size:], g.mean)
-	place(joint.covariance, 0, 0, g.covariance)
 	for i := range drawn {
 		row := joint.covariance.RawRowView(size + i)
 		for j, at := range r.reads {
@@ -104,3 +113,12 @@ func (g gaussian) asRule() rule {
 
 // spread is the standard deviation of entry i.
 func (g gaussian) spread(i int) float64 { return math.Sqrt(max(0, g.covariance.At(i, i))) }
+
+// spreadTo is the rule that draws so many variables: its own at the given places, and zeros.
+func (r rule) spreadTo(places []int, variables int) rule {
+	if len(places) == variables {
+		return r
+	}
+	selection := pick(identity(variables), span(0, variables), places)
+	return rule{reads: r.reads, coefficients: mul(selection, r.coefficients), noise: sandwich(selection, r.noise)}
+}

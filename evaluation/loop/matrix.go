@@ -25,10 +25,15 @@ func identity(n int) matrix {
 // dense copies stated rows, of which there may be none, into a matrix.
 func dense(stated [][]float64, rows, columns int) matrix {
 	a := zeros(rows, columns)
-	for i, row := range stated {
-		a.SetRow(i, row)
-	}
+	placeRows(a, 0, 0, stated)
 	return a
+}
+
+// placeRows writes stated rows into a with their first cell at (row, column).
+func placeRows(a matrix, row, column int, stated [][]float64) {
+	for i, values := range stated {
+		copy(a.RawRowView(row + i)[column:], values)
+	}
 }
 
 // square reads a table as a square matrix, without copying.

@@ -37,14 +37,15 @@ func (s *study) scorer(w *weighted) scorer {
 // robustScore is J + h(x') − E[h(x') | z], all on the model, with h the plan's relative value.
 func (w *weighted) robustScore() func(y, next []float64) float64 {
 	l, policy := w.world.layout, w.smoothed.lasting()
-	afterActing := closeLoop(l, w.plant, policy).relativeValue(w.task.cost.form())
+	plant := w.world.linear().at(0)
+	afterActing := closeLoop(l, plant, policy).relativeValue(w.task.cost.form())
 	value := block(sandwich(transpose(lift(policy, l.acting()).transition), afterActing), 0, 1+l.observed())
-	level := w.world.value(w.smoothed, w.task.cost) - traceOf(block(value, 1, order(value)), w.plant.noise)
+	level := w.world.value(w.smoothed, w.task.cost) - traceOf(block(value, 1, order(value)), plant.noise)
 	seen, expected := make([]float64, order(value)), make([]float64, order(value))
 	seen[0], expected[0] = 1, 1
 	return func(y, next []float64) float64 {
 		copy(seen[1:], next)
-		w.plant.predict(expected[1:], y)
+		plant.predict(expected[1:], y)
 		return level + quadratic(value, seen) - quadratic(value, expected)
 	}
 }

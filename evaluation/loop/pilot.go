@@ -42,7 +42,7 @@ func (s *study) pilot() *pilot {
 	v := s.view()
 	gram := v.gram(s.summary.total, allRows, maxLags)
 	p := &pilot{logger: fitLogger(s.layout, gram)}
-	p.plant, _ = fitPlant(s.layout, gram)
+	p.plant, _ = regress(gram, s.causes(), s.nextStates())
 
 	size := s.withHistory(0).size()
 	moments := factorise(block(gram, 0, size))
@@ -86,7 +86,8 @@ func (z *summariser) sumForChecks(rows []int, variables [][]float64) {
 			together++
 		}
 		z.stretch.Reset()
-		z.sumFamily(&z.stretch, everyRow, transitions[:together], history)
+		z.sumFamily(&z.stretch, everyRow, transitions[:together], z.timelineHistory)
+		z.sumInputs(&z.stretch, transitions[:together])
 		z.stretches.Add(transitions[0].tick, z.stretch)
 		transitions = transitions[together:]
 	}
@@ -125,7 +126,7 @@ func (z *summariser) sumResiduals(rows []int, variables [][]float64) (outlying [
 	for _, values := range variables[1 : 1+l.width()] {
 		terms = append(terms, squared(values))
 	}
-	for i, at := range l.next() {
+	for i, at := range l.nextStates() {
 		terms = append(terms, residual(z.pilot.plant, i, at))
 	}
 	for i, at := range l.actionsAt(0) {

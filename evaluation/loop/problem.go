@@ -4,12 +4,14 @@ import "slices"
 
 // The largest problem that this package takes.
 const (
-	// MaxVariables bounds the states and actions together.
+	// MaxVariables bounds the states, inputs and actions together.
 	MaxVariables = 32
 	// MaxHorizon bounds the horizon, and so a schedule's length.
 	MaxHorizon = 5000
 	// MaxHistory bounds the earlier steps that join the state.
 	MaxHistory = maxLags
+	// MaxMemory bounds a controller's memory.
+	MaxMemory = 32
 	// MaxContext bounds the context columns.
 	MaxContext = 16
 	// MaxResamples bounds a bootstrap's draws.
@@ -21,7 +23,7 @@ type Method string
 
 // The methods. The zero value is Auto.
 const (
-	// Auto is FQE where that is certified, else Model.
+	// Auto is FQE where that applies and is certified, else Model.
 	Auto Method = "Auto"
 	// PDIS is per-decision importance sampling over episodes.
 	PDIS Method = "PDIS"
@@ -43,32 +45,11 @@ func (m Method) weighted() bool { return m == PDIS || m.stationary() }
 
 // A Plant is one step of the loop, x' = A x + B u + Offset + w with
 // w ~ N(0, Noise). Here and in the types below, a matrix is a slice of rows, and
-// an omitted matrix or vector is zero.
+// an omitted matrix or vector is zero. A may have a further column for each input.
 type Plant struct {
 	A, B   [][]float64
 	Offset []float64
 	Noise  [][]float64
-}
-
-// A Plan chooses actions: a Policy or a Schedule.
-type Plan interface {
-	validate(field string, d dimensions) error
-	actor(t *task) actor
-}
-
-// A Policy is u ~ N(Gain x + Offset, Covariance), for ever.
-type Policy struct {
-	Gain       [][]float64
-	Offset     []float64
-	Covariance [][]float64
-}
-
-// A Schedule is u_t ~ N(Gains[t] x + Offsets[t], Covariance), and ends after its
-// last step. Without Gains it is open loop.
-type Schedule struct {
-	Gains      [][][]float64
-	Offsets    [][]float64
-	Covariance [][]float64
 }
 
 // A Law is the Gaussian that episodes start from. Its covariance may be singular.
@@ -85,6 +66,13 @@ type Cost struct {
 	// Targets, in place of Target, has one target for each of the horizon + 1
 	// states. No step reads the last.
 	Targets [][]float64
+	// TargetInputs names, for each state, an input that is added to its target, or is empty.
+	// Such an input is taken not to act on the plant.
+	TargetInputs []string
+	// StatePrices and ActionPrices add a cost for each unit of a state and of an action.
+	StatePrices, ActionPrices []float64
+	// Rate adds ½ Δuᵀ Rate Δu, with Δu the change of the action since the last step.
+	Rate [][]float64
 }
 
 // A Limit is the range that an action can take. A nil side has no limit.
@@ -97,6 +85,9 @@ type Limit struct {
 type Problem struct {
 	// States and Actions name the variables. Columns gives their order in a row.
 	States, Actions []string
+	// Inputs names columns that no plan affects, such as a load or a set point. A plan is
+	// evaluated on inputs like the logs'.
+	Inputs []string
 	// Context names further columns that the logger may have read. The checks ask
 	// whether they move the plant.
 	Context []string
@@ -143,4 +134,4 @@ type Problem struct {
 }
 
 // Columns names the values of a row of the log, in order.
-func (p Problem) Columns() []string { return slices.Concat(p.States, p.Context, p.Actions) }
+func (p Problem) Columns() []string { return slices.Concat(p.States, p.Inputs, p.Context, p.Actions) }

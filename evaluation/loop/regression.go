@@ -16,8 +16,12 @@ type baselineFit func(t *task, w world, e evaluation.Sums) float64
 // loggedBaseline is the logs' own mean cost.
 func loggedBaseline(_ *task, _ world, e evaluation.Sums) float64 { return meanLoggedCost(e) }
 
-// modelledBaseline is the cost of the fitted logger in the fitted world.
+// modelledBaseline is the cost of the logger in the fitted world. A fitted logger repeats the
+// logs' moments whatever it really was, but not its answer to a slow input: there a stated one is used.
 func modelledBaseline(t *task, w world, e evaluation.Sums) float64 {
+	if t.inputs > 0 && t.horizon == 0 && t.logger != nil {
+		return w.value(*t.logger, t.cost)
+	}
 	return w.value(t.fittedLogger(e), t.cost)
 }
 
@@ -43,8 +47,7 @@ func (t *task) diverges(w world) bool {
 	if !linear || t.horizon == 0 || !t.settles {
 		return false
 	}
-	_, ok := settle(closeLoop(w.layout, plant.lasting(), t.plan.lasting()).transition, func(matrix) {})
-	return !ok
+	return !closeLoop(w.layout, plant.lasting(), t.plan.lasting()).stable()
 }
 
 // jackknife gives intervals over the groups' evidence. With a horizon, only the groups

@@ -97,6 +97,9 @@ type Result struct {
 	Certificate Certificate
 	// Estimate is nil if the certificate refuses.
 	Estimate *Estimate
+	// SpectralRadius is that of the plan's loop on the fitted plant, below 1 if it is stable. It
+	// is nil for a schedule, and where the logs do not determine the plant.
+	SpectralRadius *evaluation.Interval
 	// Checks, LoggerCheck and Warnings come with an estimate. Warnings are whole sentences.
 	Checks      []evaluation.Check
 	LoggerCheck *LoggerCheck

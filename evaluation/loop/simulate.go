@@ -8,7 +8,8 @@ import (
 
 // Simulate runs the problem's Plan on its stated Plant for one run of the given
 // number of rows, and returns them one after another: the states, then the actions.
-// The run starts from Initial or, without one, from the loop's stationary law.
+// The run starts from Initial or, without one, from the loop's stationary law, and a
+// controller's memory from zero.
 func Simulate(p Problem, rows int, random *rand.Rand) ([]float64, error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
@@ -16,12 +17,16 @@ func Simulate(p Problem, rows int, random *rand.Rand) ([]float64, error) {
 	if p.Plant == nil {
 		return nil, fault("plant", "needs stated dynamics to be simulated")
 	}
+	if len(p.Inputs) > 0 {
+		return nil, fault("inputs", "have no stated dynamics to be simulated by")
+	}
 	t := newTask(p, p.layout(), plainFrame(p.layout().width()))
 	start, ok := t.statedStart(t.plan)
 	if !ok {
 		return nil, fault("initial", "is needed, because the loop has no stationary law to start from")
 	}
-	y := make([]float64, t.size())
+	l, _ := t.seat(t.plan.lasting())
+	y, chosen := make([]float64, l.full()), make([]float64, l.actions+l.memory)
 	draw := func(r rule, root matrix, out []float64) {
 		r.predict(out, y)
 		for j := range out {
@@ -38,8 +43,10 @@ func Simulate(p Problem, rows int, random *rand.Rand) ([]float64, error) {
 	dither, noise := factorise(t.plan.lasting().noise).root(), factorise(t.plant.noise).root()
 	values := make([]float64, 0, rows*t.width())
 	for step := range rows {
-		draw(t.plan.at(step, 0), dither, actions)
-		values = append(values, y[1:]...)
+		_, policy := l.seat(t.plan.at(step, 0))
+		draw(policy, dither, chosen)
+		copy(actions, chosen)
+		values = append(values, y[1:l.size()]...)
 		draw(*t.plant, noise, next)
 		copy(states, next)
 	}

@@ -114,7 +114,7 @@ func (w weighing) smoothing(plan actor, loss func(tau float64, c Certificate) fl
 		return *stated
 	}
 	limit := w.limit(plan)
-	if plan.hasDensity() || !(limit > 0) {
+	if plan.dithers(w.world.actions) || !(limit > 0) {
 		return 0
 	}
 	return minimise(limit, func(tau float64) rank {

@@ -48,7 +48,7 @@ func (s *study) summarised(ctx context.Context, head *study, history int) (*stud
 	s = s.at(history)
 	r := recipe{view: s.view(), features: slices.Contains(s.candidates(), FQE), horizon: s.horizon, cost: s.cost}
 	if !s.problem.Unchecked {
-		r.pilot = head.at(history).pilot()
+		r.pilot, r.timelineHistory = head.at(history).pilot(), max(history, head.loggerHistory())
 	}
 	var err error
 	s.summary, err = summarise(ctx, s.source, r)
@@ -87,8 +87,7 @@ func (s *study) samples(method Method) int {
 // fittedModel is the plant and the logger as the evidence shows them.
 func (t *task) fittedModel(e evaluation.Sums) model {
 	w, _ := t.fittedWorld(e)
-	plant, _ := w.plant.(linearPlant)
-	return model{task: t, world: w, plant: plant.lasting(), logger: t.fittedLogger(e), where: onFittedPlant}
+	return model{task: t, world: w, plant: w.linear().lasting(), logger: t.fittedLogger(e), where: onFittedPlant}
 }
 
 // assumedModel is the fitted model with whatever was stated in its place. The task
@@ -99,7 +98,11 @@ func (t *task) assumedModel(e evaluation.Sums) model {
 		m.logger = *t.logger
 	}
 	if t.plant != nil {
-		m.plant, m.world.plant, m.where = *t.plant, linearPlant{*t.plant}, onStatedPlant
+		stated := linearPlant{rules: []rule{*t.plant}, drive: m.world.linear().drive}
+		if stated.drive != nil {
+			stated.drive.pushes[0] = pick(identity(t.observed()), span(0, t.observed()), span(t.states, t.observed()))
+		}
+		m.plant, m.world.plant, m.where = *t.plant, stated, onStatedPlant
 	}
 	return m
 }

@@ -28,6 +28,8 @@ type recipe struct {
 	features bool
 	// pilot, if not nil, asks for the checks' sums.
 	pilot *pilot
+	// timelineHistory is how far back the timeline reaches.
+	timelineHistory int
 	// horizon, if positive, asks for the starts and costs of episodes.
 	horizon int
 	cost    stepCost
@@ -39,15 +41,16 @@ type summary struct {
 	recipe
 	groups []evaluation.Sums
 	total  evaluation.Sums
-	// timeline has everyRow, back to the fit's history, for short stretches of time.
+	// timeline has everyRow and inputGram for short stretches of time.
 	timeline []evaluation.Sums
 	// ranges has the least and the greatest value of each action.
 	ranges [][2]float64
 	// firstStart and lastStart are the ticks at which episodes or windows began.
 	firstStart, lastStart int64
 
-	transitions, units      int
-	episodes, shortEpisodes int
+	// runs counts the first rows of units and episodes.
+	transitions, units, runs int
+	episodes, shortEpisodes  int
 	// episodic is true if the log has episodes of its own.
 	episodic bool
 }
@@ -55,8 +58,11 @@ type summary struct {
 // A summariser turns rows into a summary.
 type summariser struct {
 	summary
-	chunk  *chunk
-	cutter cutter
+	chunk *chunk
+	// filters is the inputs' filters after the last row, and filtered has them for the chunk's rows.
+	filters  []float64
+	filtered *chunk
+	cutter   cutter
 	// sums belongs to the chunk, all of whose transitions fall in one group.
 	sums    evaluation.Sums
 	tick    int64
@@ -82,6 +88,7 @@ func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
 		chunk:     newChunk(s.layout), cutter: cutter{horizon: r.horizon},
 		byTime: evaluation.Groups{Limit: mostGroups}, byCluster: evaluation.Groups{Limit: mostGroups},
 	}
+	z.filtered = newChunk(layout{states: s.layout.filters()})
 	s.reserve(&z.byTime)
 	s.reserve(&z.stretches)
 	if err := s.each(ctx, z.add); err != nil {
@@ -102,6 +109,15 @@ func (z *summariser) add(r *row) {
 		z.flush()
 	}
 	z.chunk.push(r.values)
+	if l := z.view.stored; l.inputs > 0 {
+		// Before a unit's first row, its inputs are taken to have stood still.
+		inputs := r.values[l.states:][:l.inputs]
+		if z.filters == nil || r.starts {
+			z.filters = slices.Repeat(inputs, len(filterLengths))
+		}
+		filter(z.filters, inputs)
+	}
+	z.filtered.push(z.filters)
 	if r.depth > 0 {
 		z.tick, z.cluster = r.tick-1, r.cluster()
 		z.chunk.transitions = append(z.chunk.transitions, transition{z.chunk.rows - 2, min(r.depth-1, maxLags), z.tick})
@@ -111,6 +127,9 @@ func (z *summariser) add(r *row) {
 		if r.acted && (v < z.ranges[i][0] || v > z.ranges[i][1]) {
 			z.ranges[i] = [2]float64{min(z.ranges[i][0], v), max(z.ranges[i][1], v)}
 		}
+	}
+	if r.starts {
+		z.runs++
 	}
 	z.units, z.episodic = r.unit, r.episode > 0
 	if z.horizon > 0 {
@@ -141,6 +160,12 @@ func (z *summariser) addToEpisode(r *row) {
 		}
 	}
 	z.y = z.view.present(z.y, r)
+	if z.cost.history > 0 {
+		// A first action is no change.
+		for _, column := range z.view.columns() {
+			z.y = append(z.y, z.chunk.columns[column][z.chunk.rows-1-min(1, r.depth)])
+		}
+	}
 	z.spent += z.cost.at(step, z.y)
 	if step == z.horizon-1 {
 		table := z.sums.Table(startRow.table(z.startDepth), packed(len(z.start)))
@@ -155,6 +180,7 @@ func (z *summariser) addToEpisode(r *row) {
 func (z *summariser) flush() {
 	if len(z.chunk.transitions) > 0 {
 		z.sumFamily(&z.sums, everyRow, z.chunk.transitions, maxLags)
+		z.sumInputs(&z.sums, z.chunk.transitions)
 		rows, variables := z.seenVariables()
 		if z.features && len(rows) > 0 {
 			z.sumFeatures(variables)
@@ -173,6 +199,16 @@ func (z *summariser) flush() {
 		z.sums.Reset()
 	}
 	z.chunk.turn()
+	z.filtered.turn()
+}
+
+func (z *summariser) sumInputs(sums *evaluation.Sums, transitions []transition) {
+	if l := z.view.stored; l.inputs > 0 {
+		// An input's first filter is the input itself.
+		variables := z.filtered.variables(rowsAt(transitions, 0, 0), 0)
+		terms := slices.Concat(variables[l.filters():], variables[:l.inputs])
+		sumGram(sums.Table(inputGram, packed(len(terms))), terms)
+	}
 }
 
 // sumFamily fills a family's tables, of which that of depth deepest takes all deeper rows too.

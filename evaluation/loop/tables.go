@@ -41,6 +41,8 @@ const (
 	// noiseGram is the packed Σ v vᵀ of v = (1, z, z², e²), with e the pilot's residuals
 	// of the plant and then of the logger.
 	noiseGram
+	// inputGram is the packed Σ v vᵀ of v = (1, the inputs' filters, the next inputs).
+	inputGram
 )
 
 // packed is the size of an n × n lower triangle, and so the start of its row n.

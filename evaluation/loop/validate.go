@@ -19,13 +19,15 @@ func (p Problem) Validate() error {
 	}
 	d := dimensions{states: axis{len(p.States), "state"}, actions: axis{len(p.Actions), "action"}}
 	return cmp.Or(
-		p.Plant.validate(d),
-		p.Plan.validate("plan", d),
-		p.validateLogger(d),
+		p.Plant.validate(d, p.ports()),
+		p.Plan.validate("plan", p.ports()),
+		p.validateLogger(),
+		p.validateMemory(),
 		p.validateHorizon(),
-		p.validateBaseline(d),
+		p.validateBaseline(),
 		p.validateLimits(),
 		p.Cost.validate(d, p.horizon()),
+		p.validateTargetInputs(),
 		p.Initial.validate(d),
 		p.validateSettings(),
 	)
@@ -47,78 +49,70 @@ func (p Problem) validateNames() error {
 	case len(p.Context) > MaxContext:
 		return fault("context", fmt.Sprintf("names %d columns, and the limit is %d", len(p.Context), MaxContext))
 	case p.layout().width() > MaxVariables:
-		return fault("states", fmt.Sprintf("and actions number %d together, and the limit is %d", p.layout().width(), MaxVariables))
+		return fault("states", fmt.Sprintf("with the inputs and actions number %d together, and the limit is %d", p.layout().width(), MaxVariables))
 	}
 	for i, name := range names {
 		if slices.Contains(names[:i], name) {
 			if slices.Contains(p.Context, name) {
 				return fault("context", fmt.Sprintf("names %q, which is in use already", name))
 			}
-			return fault("states", fmt.Sprintf("and actions name %q twice", name))
+			return fault("states", fmt.Sprintf("with the inputs and actions name %q twice", name))
 		}
 	}
 	return nil
 }
 
-func (p *Plant) validate(d dimensions) error {
+func (p *Plant) validate(d dimensions, ports ports) error {
 	if p == nil {
 		return nil
 	}
+	reads := ports.x()
+	if len(p.A) > 0 && len(p.A[0]) == d.states.length {
+		reads = d.states
+	}
 	return cmp.Or(
-		checkMatrix("plant.a", p.A, d.states, d.states),
+		checkMatrix("plant.a", p.A, d.states, reads),
 		checkMatrix("plant.b", p.B, d.states, d.actions),
 		checkVector("plant.offset", p.Offset, d.states),
 		checkCovariance("plant.noise", p.Noise, d.states),
 	)
 }
 
-func (p Policy) validate(field string, d dimensions) error {
-	return cmp.Or(
-		checkMatrix(field+".policy.gain", p.Gain, d.actions, d.states),
-		checkVector(field+".policy.offset", p.Offset, d.actions),
-		checkCovariance(field+".policy.covariance", p.Covariance, d.actions),
-	)
-}
-
-func (s Schedule) validate(field string, d dimensions) error {
-	field += ".schedule"
+func (p Problem) validateLogger() error {
 	switch {
-	case s.steps() == 0:
-		return fault(field, "has no steps: give offsets, gains or both")
-	case s.steps() > MaxHorizon:
-		return fault(field, fmt.Sprintf("has %d steps, and the limit is %d", s.steps(), MaxHorizon))
-	case len(s.Gains) > 0 && len(s.Offsets) > 0 && len(s.Gains) != len(s.Offsets):
-		return fault(field+".gains", fmt.Sprintf("has %d steps, but offsets has %d", len(s.Gains), len(s.Offsets)))
-	}
-	for step, gain := range s.Gains {
-		if err := checkMatrix(fmt.Sprintf("%s.gains[%d]", field, step), gain, d.actions, d.states); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(
-		checkMatrix(field+".offsets", s.Offsets, axis{s.steps(), "step"}, d.actions),
-		checkCovariance(field+".covariance", s.Covariance, d.actions),
-	)
-}
-
-func (p Problem) validateLogger(d dimensions) error {
-	switch p.Logger.(type) {
-	case nil:
+	case p.Logger == nil:
 		return nil
-	case Schedule:
+	case p.Logger.traits().steps > 0:
 		return fault("logger.schedule", "cannot be the logger: name a policy, or leave the logger to be fitted")
 	}
-	return p.Logger.validate("logger", d)
+	return p.Logger.validate("logger", p.ports())
 }
 
-func (p Problem) validateBaseline(d dimensions) error {
+func (p Problem) validateBaseline() error {
 	if p.Baseline == nil {
 		return nil
 	}
-	if schedule, ok := p.Baseline.(Schedule); ok && schedule.steps() != p.horizon() {
-		return fault("baseline.schedule", fmt.Sprintf("has %d steps, so the evaluation needs that horizon", schedule.steps()))
+	if steps := p.Baseline.traits().steps; steps > 0 && steps != p.horizon() {
+		return fault("baseline.schedule", fmt.Sprintf("has %d steps, so the evaluation needs that horizon", steps))
 	}
-	return p.Baseline.validate("baseline", d)
+	return p.Baseline.validate("baseline", p.ports())
+}
+
+// remembers reports whether the plan or the baseline has memory, which only Model can follow.
+func (p Problem) remembers() bool {
+	return traitsOf(p.Plan).remembers || traitsOf(p.Baseline).remembers
+}
+
+func (p Problem) validateMemory() error {
+	switch method := p.method(); {
+	case p.remembers() && method != Auto && method != Model:
+		return fault("method", fmt.Sprintf("%s cannot evaluate a plan with memory: use Auto or Model", method))
+	case traitsOf(p.Logger).remembers && method.weighted():
+		return fault("method", fmt.Sprintf("%s cannot weigh against a logger with memory: use Auto or Model", method))
+	case p.Cost.history() > 0 && method.weighted():
+		return fault("cost.rate", fmt.Sprintf("reads two steps, and the weights of %s only one: use Auto, FQE or Model", method))
+	}
+	return nil
 }
 
 func (p Problem) validateLimits() error {
@@ -135,7 +129,8 @@ func (p Problem) validateLimits() error {
 
 func (p Problem) validateHorizon() error {
 	method := p.method()
-	schedule, scheduled := p.Plan.(Schedule)
+	steps := p.Plan.traits().steps
+	scheduled := steps > 0
 	switch {
 	case !slices.Contains([]Method{Auto, PDIS, MIS, DR, FQE, Model}, method):
 		return fault("method", fmt.Sprintf("is %q, which is none of Auto, PDIS, MIS, DR, FQE and Model", method))
@@ -143,8 +138,8 @@ func (p Problem) validateHorizon() error {
 		return fault("horizon", fmt.Sprintf("is %d, and must be from 1 to %d", p.Horizon, MaxHorizon))
 	case scheduled && method.stationary():
 		return fault("method", fmt.Sprintf("%s reads stationary laws, and a schedule ends: use Auto, FQE, Model or PDIS", method))
-	case scheduled && p.horizon() != schedule.steps():
-		return fault("horizon", fmt.Sprintf("is %d, but the schedule has %d steps: leave it out", p.Horizon, schedule.steps()))
+	case scheduled && p.horizon() != steps:
+		return fault("horizon", fmt.Sprintf("is %d, but the schedule has %d steps: leave it out", p.Horizon, steps))
 	case p.Horizon > 0 && method.stationary():
 		return fault("horizon", fmt.Sprintf("cannot go with %s, which estimates the average cost a step: leave it out, or use Auto, FQE, Model or PDIS", method))
 	case p.horizon() == 0 && method == PDIS:
@@ -163,15 +158,31 @@ func (c Cost) validate(d dimensions, horizon int) error {
 	return cmp.Or(
 		checkSymmetric("cost.q", c.Q, d.states),
 		checkSymmetric("cost.r", c.R, d.actions),
+		checkSymmetric("cost.rate", c.Rate, d.actions),
+		checkVector("cost.linear.states", c.StatePrices, d.states),
+		checkVector("cost.linear.actions", c.ActionPrices, d.actions),
 		checkVector("cost.target", c.Target, d.states),
 		checkMatrix("cost.targets", c.Targets, axis{horizon + 1, "state from the start to the horizon"}, d.states),
 	)
 }
 
+func (p Problem) validateTargetInputs() error {
+	names := p.Cost.TargetInputs
+	if len(names) > 0 && len(names) != len(p.States) {
+		return fault("cost.targetInputs", fmt.Sprintf(`has length %d, and needs %d: an input for each state, or "" for one with a fixed target`, len(names), len(p.States)))
+	}
+	for i, name := range names {
+		if err := checkName(fmt.Sprintf("cost.targetInputs[%d]", i), name, p.Inputs); name != "" && err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // validateWeighs refuses a cost under which every plan is as good as any other.
 func (c Cost) validateWeighs() error {
-	if !slices.ContainsFunc(slices.Concat(slices.Concat(c.Q, c.R)...), func(v float64) bool { return v != 0 }) {
-		return fault("cost", "is zero for every plan: give q, r or both")
+	if !slices.ContainsFunc(slices.Concat(slices.Concat(c.Q, c.R, c.Rate, [][]float64{c.StatePrices, c.ActionPrices})...), func(v float64) bool { return v != 0 }) {
+		return fault("cost", "is zero for every plan: give q, r, linear or rate")
 	}
 	return nil
 }
@@ -195,7 +206,7 @@ func (p Problem) validateSettings() error {
 		return fault("history", fmt.Sprintf("is %d, and must be from 0 to %d", history, MaxHistory))
 	case history > 0 && p.method().weighted():
 		return fault("history", fmt.Sprintf("cannot go with %s, whose weights read the present state alone: leave it out, or use Auto, FQE or Model", p.Method))
-	case p.Method == FQE && p.layout().withHistory(history).size()-1 > MaxVariables:
+	case p.Method == FQE && p.layout().withHistory(max(history, p.Cost.history())).size()-1 > MaxVariables:
 		return fault("history", fmt.Sprintf("gives FQE more than %d variables: lower it, or use Auto or Model", MaxVariables))
 	case p.Resamples < 0 || p.Resamples > MaxResamples || p.Resamples == 1:
 		return fault("bootstrap.resamples", fmt.Sprintf("is %d, and must be from 2 to %d", p.Resamples, MaxResamples))
