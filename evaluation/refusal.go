@@ -1,6 +1,9 @@
 package evaluation
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // A Reason names the condition under which logs cannot evaluate a plan.
 type Reason string
@@ -32,6 +35,13 @@ type InputError struct {
 	Field string
 	// Problem completes a sentence that begins with the field.
 	Problem string
+	// Kind, if not nil, is an error that this one matches.
+	Kind error
 }
+
+// ErrNoRows is the kind of fault of a log that shows no step yet, which more rows may cure.
+var ErrNoRows = errors.New("the log shows no step yet")
+
+func (e *InputError) Unwrap() error { return e.Kind }
 
 func (e *InputError) Error() string { return fmt.Sprintf("%s: %s", e.Field, e.Problem) }

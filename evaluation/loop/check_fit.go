@@ -44,7 +44,7 @@ func (a *audit) checkContext(ctx context.Context) (finding, error) {
 
 // checkMemory asks whether steps further back than the method read still move the plant.
 func (a *audit) checkMemory(ctx context.Context) (finding, error) {
-	read, deepest := a.history, a.deepestUseful(maxLags)
+	read, deepest := a.read, a.deepestUseful(maxLags)
 	if a.method.weighted() {
 		read = 0
 	}
@@ -52,7 +52,14 @@ func (a *audit) checkMemory(ctx context.Context) (finding, error) {
 		return passed(fmt.Sprintf("The runs are too short to test for memory beyond %s.", steps(read))), nil
 	}
 	if !a.remembers(read, deepest) && read == a.history {
-		return passed(fmt.Sprintf("Beyond a history of %s, the past (tested to %s) does not move the plant.", steps(read), steps(deepest))), nil
+		f := passed(fmt.Sprintf("Beyond a history of %s, the past (tested to %s) does not move the plant.", steps(read), steps(deepest)))
+		if read == 0 {
+			return f, nil
+		}
+		// Memory fades and does not end. Its tail is too faint to test, yet it adds up.
+		relaxed, err := a.at(min(deepest, 2*read+2)).byModel(ctx, allRows, loggedBaseline)
+		f.relaxed = &relaxed
+		return f, err
 	}
 	relaxed, err := a.at(deepest).byModel(ctx, allRows, loggedBaseline)
 	return failed(relaxed, fmt.Sprintf("The plant remembers more than a history of %s, as it does with a slow actuator, a noisy sensor or a lasting disturbance.", steps(read)),

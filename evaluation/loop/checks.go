@@ -30,10 +30,12 @@ func failed(relaxed evaluation.Comparison, seen, remedy string) finding {
 type audit struct {
 	// study is the richest fit so far: it takes in the context once that is seen to matter.
 	*study
-	// plain is the study as the method saw it.
+	// plain is the study without the context.
 	plain  *study
 	method Method
-	// own is the method's comparison, and model that of Model on the plain study.
+	// read is the history that the method read.
+	read int
+	// own is the method's comparison, and model that of Model with the same history.
 	own, model evaluation.Comparison
 	radius     *evaluation.Interval
 	// transients is the logger's lasting cost less the logs' mean, once that is seen to matter.
@@ -59,7 +61,7 @@ var checks = []struct {
 
 // check widens a method's comparison to hold every relaxed fit.
 func (s *study) check(ctx context.Context, method Method, own evaluation.Comparison, radius *evaluation.Interval) (evaluation.Comparison, []evaluation.Check, error) {
-	a, widened := &audit{method: method, own: own, model: own, radius: radius}, own
+	a, widened := &audit{method: method, read: s.history, own: own, model: own, radius: radius}, own
 	if method != Model {
 		var err error
 		if a.model, err = s.byModel(ctx, allRows, loggedBaseline); err != nil {
@@ -71,7 +73,7 @@ func (s *study) check(ctx context.Context, method Method, own evaluation.Compari
 	}
 	// A relaxed fit is chosen by looking at the same rows, and rests on fewer of them, so it is
 	// allowed half the error.
-	strict := s.at(s.history)
+	strict := s.at(s.summary.view.seen.history)
 	strict.level.Confidence = (1 + s.level.Confidence) / 2
 	a.study, a.plain = strict, strict
 	var results []evaluation.Check

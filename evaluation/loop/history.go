@@ -1,6 +1,9 @@
 package loop
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 const (
 	// mostChosenHistory is the longest history that is chosen unasked.
@@ -9,16 +12,23 @@ const (
 	leastShareOfSample = 0.1
 )
 
-// chooseHistory is the stated history, or else the furthest lag that explains the next
-// state better than those before it do alone. It is at least what the cost reads.
-func (s *study) chooseHistory() int {
-	if stated := s.problem.History; stated != nil {
-		return max(*stated, s.cost.history)
+// histories is how far back the method reads, and how far the checks do.
+type histories struct{ method, checks int }
+
+// chooseHistories gives the checks the furthest lag that explains the next state better than
+// those before it do alone: on a fit that is too short, every other assumption would seem to
+// fail. The method takes the same, unless one is stated or FQE would grow too wide.
+func (s *study) chooseHistories() histories {
+	if s.problem.Unchecked && s.problem.History != nil {
+		return histories{max(*s.problem.History, s.cost.history), max(*s.problem.History, s.cost.history)}
 	}
-	return max(s.cost.history, s.furthestLag(func(history int) bool {
-		tooWide := s.problem.Method == FQE && s.withHistory(history).size()-1 > mostAutoFeatures
-		return !tooWide && s.remembers(history-1, history)
-	}))
+	shown := s.furthestLag(func(history int) bool { return s.remembers(history-1, history) })
+	method := shown
+	for method > 0 && s.problem.Method == FQE && s.withHistory(method).size()-1 > mostAutoFeatures {
+		method--
+	}
+	method = max(*cmp.Or(s.problem.History, &method), s.cost.history)
+	return histories{method, max(method, shown)}
 }
 
 // loggerHistory is the furthest lag that the logger seems to read.

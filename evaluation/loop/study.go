@@ -26,14 +26,14 @@ func newStudy(ctx context.Context, p Problem, log evaluation.Log) (*study, error
 	if err != nil {
 		return nil, err
 	}
-	if s, err = s.summarised(ctx, head, head.chooseHistory()); err != nil {
+	if s, err = s.summarised(ctx, head, head.chooseHistories()); err != nil {
 		return nil, err
 	}
 	if s.summary.transitions == 0 {
-		return nil, fault("logs", "has no two consecutive rows in one unit and episode, so it shows no step of the plant: check the time, unit and episode columns")
+		return nil, noRows("has no two consecutive rows in one unit and episode, so it shows no step of the plant: check the time, unit and episode columns")
 	}
-	if history := s.chooseHistory(); history != s.history {
-		if s, err = s.summarised(ctx, head, history); err != nil {
+	if chosen := s.chooseHistories(); chosen != (histories{s.history, s.summary.view.seen.history}) {
+		if s, err = s.summarised(ctx, head, chosen); err != nil {
 			return nil, err
 		}
 	}
@@ -43,12 +43,15 @@ func newStudy(ctx context.Context, p Problem, log evaluation.Log) (*study, error
 	return s, nil
 }
 
-// summarised is the study with the whole log summed for a fit of the given history.
-func (s *study) summarised(ctx context.Context, head *study, history int) (*study, error) {
-	s = s.at(history)
-	r := recipe{view: s.view(), features: slices.Contains(s.candidates(), FQE), horizon: s.horizon, cost: s.cost}
+// summarised is the study with the whole log summed for fits of the given histories.
+func (s *study) summarised(ctx context.Context, head *study, h histories) (*study, error) {
+	s = s.at(h.method)
+	r := recipe{view: s.view().withHistory(h.checks), horizon: s.horizon, cost: s.cost}
+	if slices.Contains(s.candidates(), FQE) {
+		r.features = new(s.view())
+	}
 	if !s.problem.Unchecked {
-		r.pilot, r.timelineHistory = head.at(history).pilot(), max(history, head.loggerHistory())
+		r.pilot, r.timelineHistory = head.at(h.checks).pilot(), max(h.checks, head.loggerHistory())
 	}
 	var err error
 	s.summary, err = summarise(ctx, s.source, r)

@@ -22,10 +22,10 @@ const (
 
 // A recipe says what to sum besides the lagged second moments.
 type recipe struct {
-	// view is the layout of the fit, with its history.
+	// view is the layout of the checks' fits, with their history.
 	view view
-	// features asks for FQE's fourth-order sums.
-	features bool
+	// features, if not nil, asks for FQE's fourth-order sums in that view.
+	features *view
 	// pilot, if not nil, asks for the checks' sums.
 	pilot *pilot
 	// timelineHistory is how far back the timeline reaches.
@@ -181,12 +181,11 @@ func (z *summariser) flush() {
 	if len(z.chunk.transitions) > 0 {
 		z.sumFamily(&z.sums, everyRow, z.chunk.transitions, maxLags)
 		z.sumInputs(&z.sums, z.chunk.transitions)
-		rows, variables := z.seenVariables()
-		if z.features && len(rows) > 0 {
-			z.sumFeatures(variables)
+		if z.features != nil {
+			z.sumFeatures()
 		}
 		if z.pilot != nil {
-			z.sumForChecks(rows, variables)
+			z.sumForChecks(z.seenVariables(z.view))
 		}
 	}
 	if z.transitions > 0 {
@@ -237,16 +236,20 @@ func rowsAt(transitions []transition, depth, deepest int) []int {
 }
 
 // seenVariables lists the fit's (y, x') over the chunk's rows that reach back far enough.
-func (z *summariser) seenVariables() (rows []int, variables [][]float64) {
-	history := z.view.seen.history
+func (z *summariser) seenVariables(v view) (rows []int, variables [][]float64) {
+	history := v.seen.history
 	if rows = rowsAt(z.chunk.transitions, history, history); len(rows) == 0 {
 		return nil, nil
 	}
-	return rows, gather(z.chunk.variables(rows, history), z.view.indices())
+	return rows, gather(z.chunk.variables(rows, history), v.indices())
 }
 
-func (z *summariser) sumFeatures(variables [][]float64) {
-	seen := z.view.seen
+func (z *summariser) sumFeatures() {
+	seen := z.features.seen
+	rows, variables := z.seenVariables(*z.features)
+	if len(rows) == 0 {
+		return
+	}
 	now := z.chunk.products(variables[:seen.size()])
 	then := z.chunk.products(gather(variables, gather(seen.advancing(), seen.known())))
 	sumGram(z.sums.Table(featureGram, packed(len(now))), now)

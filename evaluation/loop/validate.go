@@ -37,6 +37,10 @@ func fault(field, problem string) error {
 	return &evaluation.InputError{Field: field, Problem: problem}
 }
 
+func noRows(problem string) error {
+	return &evaluation.InputError{Field: "logs", Problem: problem, Kind: evaluation.ErrNoRows}
+}
+
 type dimensions struct{ states, actions axis }
 
 func (p Problem) validateNames() error {
