@@ -40,18 +40,18 @@ func TestTheAPIServerRefusesInPlainWords(t *testing.T) {
 		return with(assesstest.Evaluation(), func(e *v1alpha1.PlanEvaluation) { change(&e.Spec) })
 	}
 	for message, object := range map[string]client.Object{
-		"names must be distinct":             plant([]string{"a", "a"}, []string{"u"}),
-		"both a state and an action":         plant([]string{"a"}, []string{"a"}),
-		"at most 32 states and actions":      plant(names("x", 30), names("u", 3)),
-		"exactly one of policy and schedule": with(assesstest.Better(), func(p *v1alpha1.Plan) { p.Spec.Policy = nil }),
-		"set gains, offsets or both":         scheduled(v1alpha1.Schedule{}),
-		"the same number of steps":           scheduled(v1alpha1.Schedule{Gains: []v1alpha1.Matrix{{{1}}}, Offsets: v1alpha1.Series{{1}, {2}}}),
-		"at most 5000 steps":                 scheduled(v1alpha1.Schedule{Offsets: slices.Repeat(v1alpha1.Series{{1}}, 5001)}),
-		"rows must have the same length":     scheduled(v1alpha1.Schedule{Gains: []v1alpha1.Matrix{{{1, 2}, {3}}}}),
-		"exactly one of path and":            evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Logs.Path = "log.csv" }),
-		"set q, r or both":                   evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Cost = &v1alpha1.Cost{} }),
-		"spec.confidence":                    evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Confidence = new(95.0) }),
-		"spec.horizon":                       evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Horizon = 5001 }),
+		"names must be distinct":           plant([]string{"a", "a"}, []string{"u"}),
+		"both a state and an action":       plant([]string{"a"}, []string{"a"}),
+		"at most 32 states, inputs and":    plant(names("x", 30), names("u", 3)),
+		"exactly one of policy, schedule,": with(assesstest.Better(), func(p *v1alpha1.Plan) { p.Spec.Policy = nil }),
+		"set gains, offsets or both":       scheduled(v1alpha1.Schedule{}),
+		"the same number of steps":         scheduled(v1alpha1.Schedule{Gains: []v1alpha1.Matrix{{{1}}}, Offsets: v1alpha1.Series{{1}, {2}}}),
+		"at most 5000 steps":               scheduled(v1alpha1.Schedule{Offsets: slices.Repeat(v1alpha1.Series{{1}}, 5001)}),
+		"rows must have the same length":   scheduled(v1alpha1.Schedule{Gains: []v1alpha1.Matrix{{{1, 2}, {3}}}}),
+		"exactly one of path and":          evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Logs.Path = "log.csv" }),
+		"at least one of q, r, linear":     evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Cost = &v1alpha1.Cost{} }),
+		"spec.confidence":                  evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Confidence = new(95.0) }),
+		"spec.horizon":                     evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Horizon = 5001 }),
 		"at most one of target and targets": evaluation(func(s *v1alpha1.PlanEvaluationSpec) {
 			s.Cost.Target, s.Cost.Targets = v1alpha1.Vector{1}, v1alpha1.Series{{1}}
 		}),

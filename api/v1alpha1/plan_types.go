@@ -11,26 +11,57 @@ type Plan struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// Exactly one of policy and schedule. Immutable, so that a name means one plan.
+	// Exactly one of policy, schedule, controller and pid. Immutable, so that a name means one plan.
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="a Plan's spec is immutable: create a Plan with a new name"
 	Spec PlanSpec `json:"spec"`
 }
 
 // PlanSpec holds one form of plan.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.policy) != has(self.schedule)",message="set exactly one of policy and schedule"
+// +kubebuilder:validation:XValidation:rule="[has(self.policy), has(self.schedule), has(self.controller), has(self.pid)].exists_one(set, set)",message="set exactly one of policy, schedule, controller and pid"
 type PlanSpec struct {
+	// What x is: any of the plant's states and inputs, in any order. If absent, its states and then its inputs.
+	// +kubebuilder:validation:MaxItems=31
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=128
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a == b))",message="names must be distinct"
+	// +listType=atomic
+	// +optional
+	States []string `json:"states,omitempty"`
+	// What u is: all of the plant's actions, in any order. If absent, in the plant's order.
+	// +kubebuilder:validation:MaxItems=31
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=128
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a == b))",message="names must be distinct"
+	// +listType=atomic
+	// +optional
+	Actions []string `json:"actions,omitempty"`
+	// The time between the plan's steps, such as 15s. It must match the logs' step. If absent, it is taken to.
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]+([.][0-9]+)?(us|ms|s|m|h))+$') && duration(self) > duration('0s')",message="must be a positive duration, such as 100ms, 15s or 5m"
+	// +optional
+	Period string `json:"period,omitempty"`
+
 	// The same rule at every step, u = gain x + offset + dither.
 	// +optional
 	Policy *Policy `json:"policy,omitempty"`
 	// A rule for each step, u = gains[t] x + offsets[t] + dither, that ends after its last step.
 	// +optional
 	Schedule *Schedule `json:"schedule,omitempty"`
+	// Feedback with a memory h: u = c h + d x + offset + dither, and h' = a h + b x + memoryOffset.
+	// +optional
+	Controller *Controller `json:"controller,omitempty"`
+	// Shorthand for a controller. Each action is the sum of its loops, and needs at least one.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=atomic
+	// +optional
+	PID []PIDLoop `json:"pid,omitempty"`
 }
 
 // A Policy is affine feedback with Gaussian dither. An omitted part is zero.
 type Policy struct {
-	// The feedback: actions by states.
+	// The feedback: actions by x.
 	// +optional
 	Gain Matrix `json:"gain,omitempty"`
 	// The action at x = 0: one number for each action.
@@ -47,7 +78,7 @@ type Policy struct {
 // +kubebuilder:validation:XValidation:rule="!has(self.gains) || !has(self.offsets) || size(self.gains) == size(self.offsets)",message="gains and offsets must have the same number of steps"
 // +kubebuilder:validation:XValidation:rule="!has(self.offsets) || size(self.offsets) <= 5000",message="a schedule has at most 5000 steps"
 type Schedule struct {
-	// One gain for each step, actions by states. Without gains the schedule is open loop.
+	// One gain for each step, actions by x. Without gains the schedule is open loop.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=5000
 	// +listType=atomic

@@ -39,6 +39,9 @@ type PlanEvaluationStatus struct {
 	// The plan's cost less the baseline's.
 	// +optional
 	Difference *Interval `json:"difference,omitempty"`
+	// That of the plan's closed loop on the fitted plant, below 1 if it is stable. Left out for a schedule, and where the logs do not determine the plant.
+	// +optional
+	SpectralRadius *Interval `json:"spectralRadius,omitempty"`
 	// The tolerance that the verdict was reached under, in the cost's units.
 	// +optional
 	Tolerance *float64 `json:"tolerance,omitempty"`
@@ -201,8 +204,11 @@ type LogsRead struct {
 	RowsRead int64 `json:"rowsRead"`
 	// The rows that were used.
 	RowsKept int64 `json:"rowsKept"`
-	// The rows left out: those with an empty cell, and a last line that may be unfinished.
+	// The rows left out: those that logs.where does not keep, those with an empty cell, and a last line that may be unfinished.
 	RowsSkipped int64 `json:"rowsSkipped"`
+	// The rows left out by logs.where.
+	// +optional
+	RowsFiltered int64 `json:"rowsFiltered,omitempty"`
 	// The rows left out for an empty cell.
 	// +optional
 	RowsIncomplete int64 `json:"rowsIncomplete,omitempty"`

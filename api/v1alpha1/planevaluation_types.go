@@ -43,7 +43,7 @@ type PlanEvaluationSpec struct {
 	// +optional
 	BaselineRef *Reference `json:"baselineRef,omitempty"`
 
-	// The cost of a step, ½ (x − target)' q (x − target) + ½ u' r u. Only `plangate certify` does without it.
+	// The cost of a step, ½ (x − target)' q (x − target) + ½ u' r u, plus any linear and rate terms. Only `plangate certify` does without it.
 	// +optional
 	Cost *Cost `json:"cost,omitempty"`
 	// Where the logs are. Only `plangate certify` does without them.
@@ -135,7 +135,7 @@ type Reference struct {
 
 // A Cost is quadratic in the states and actions. An omitted part is zero.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.q) || has(self.r)",message="set q, r or both: without them every plan costs nothing"
+// +kubebuilder:validation:XValidation:rule="has(self.q) || has(self.r) || has(self.linear) || has(self.rate)",message="set at least one of q, r, linear and rate: without them every plan costs nothing"
 // +kubebuilder:validation:XValidation:rule="!has(self.target) || !has(self.targets)",message="set at most one of target and targets"
 type Cost struct {
 	// The weights on the states' distance from the target: states by states, symmetric.
@@ -150,6 +150,30 @@ type Cost struct {
 	// In place of target, one target for each of the horizon + 1 states.
 	// +optional
 	Targets Series `json:"targets,omitempty"`
+	// For each state, the input that is added to its target, or "" for none. Such an input is taken not to act on the plant.
+	// +kubebuilder:validation:MaxItems=31
+	// +kubebuilder:validation:items:MaxLength=128
+	// +listType=atomic
+	// +optional
+	TargetInputs []string `json:"targetInputs,omitempty"`
+	// A price for each unit of a state or an action.
+	// +optional
+	Linear *Prices `json:"linear,omitempty"`
+	// The weights of ½ Δu' rate Δu, with Δu the actions' change since the last step: actions by actions, symmetric.
+	// +optional
+	Rate Matrix `json:"rate,omitempty"`
+}
+
+// Prices are the linear part of a cost. An omitted part is zero.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.states) || has(self.actions)",message="set states, actions or both"
+type Prices struct {
+	// One price for each state.
+	// +optional
+	States Vector `json:"states,omitempty"`
+	// One price for each action.
+	// +optional
+	Actions Vector `json:"actions,omitempty"`
 }
 
 // An InitialLaw is a Gaussian over the states. An omitted part is zero.
@@ -177,7 +201,18 @@ type Logs struct {
 	// The columns that order the rows, where they do not have the usual names, and those of the context.
 	// +optional
 	Columns LogColumns `json:"columns,omitzero"`
+	// Keeps only the rows in which each of these columns has one of its listed values. Values are text, so quote a number.
+	// +kubebuilder:validation:MaxProperties=16
+	// +optional
+	Where map[string]CellValues `json:"where,omitempty"`
 }
+
+// CellValues lists the texts that a cell may have.
+// +kubebuilder:validation:MinItems=1
+// +kubebuilder:validation:MaxItems=256
+// +kubebuilder:validation:items:MaxLength=256
+// +listType=atomic
+type CellValues []string
 
 // A ConfigMapKeyRef names a key of a ConfigMap in the same namespace.
 type ConfigMapKeyRef struct {

@@ -19,8 +19,9 @@ type PlantModel struct {
 
 // PlantModelSpec describes a controlled system.
 //
-// +kubebuilder:validation:XValidation:rule="!has(self.states) || !has(self.actions) || size(self.states) + size(self.actions) <= 32",message="at most 32 states and actions together"
+// +kubebuilder:validation:XValidation:rule="!has(self.states) || !has(self.actions) || size(self.states) + size(self.actions) + (has(self.inputs) ? size(self.inputs) : 0) <= 32",message="at most 32 states, inputs and actions together"
 // +kubebuilder:validation:XValidation:rule="!has(self.states) || !has(self.actions) || self.actions.all(a, !(a in self.states))",message="a name cannot be both a state and an action"
+// +kubebuilder:validation:XValidation:rule="!has(self.states) || !has(self.actions) || !has(self.inputs) || self.inputs.all(i, !(i in self.states) && !(i in self.actions))",message="an input cannot also be a state or an action"
 type PlantModelSpec struct {
 	// The names of the states x, which are also columns of the logs.
 	// +kubebuilder:validation:MinItems=1
@@ -39,6 +40,15 @@ type PlantModelSpec struct {
 	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a == b))",message="names must be distinct"
 	// +listType=atomic
 	Actions []string `json:"actions"`
+
+	// The names of columns that no plan affects, such as a load or a set point. A plan is evaluated on inputs like the logs'.
+	// +kubebuilder:validation:MaxItems=31
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=128
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a == b))",message="names must be distinct"
+	// +listType=atomic
+	// +optional
+	Inputs []string `json:"inputs,omitempty"`
 
 	// One step of the system, x' = a x + b u + offset + noise. Fitted from the logs if absent.
 	// +optional
@@ -70,7 +80,7 @@ type ActionLimit struct {
 
 // Dynamics is one linear step with Gaussian noise. An omitted part is zero.
 type Dynamics struct {
-	// How the states carry over: states by states.
+	// How the states carry over: states by states. It may have a further column for each input.
 	// +optional
 	A Matrix `json:"a,omitempty"`
 	// How the actions move the states: states by actions.

@@ -109,8 +109,30 @@ spec:
                 type: number
               cost:
                 description: The cost of a step, ½ (x − target)' q (x − target) +
-                  ½ u' r u. Only `plangate certify` does without it.
+                  ½ u' r u, plus any linear and rate terms. Only `plangate certify`
+                  does without it.
                 properties:
+                  linear:
+                    description: A price for each unit of a state or an action.
+                    properties:
+                      actions:
+                        description: One price for each action.
+                        items:
+                          type: number
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      states:
+                        description: One price for each state.
+                        items:
+                          type: number
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set states, actions or both
+                      rule: has(self.states) || has(self.actions)
                   q:
                     description: 'The weights on the states'' distance from the target:
                       states by states, symmetric.'
@@ -139,11 +161,34 @@ spec:
                     x-kubernetes-validations:
                     - message: all rows must have the same length
                       rule: self.all(row, size(row) == size(self[0]))
+                  rate:
+                    description: 'The weights of ½ Δu'' rate Δu, with Δu the actions''
+                      change since the last step: actions by actions, symmetric.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
                   target:
                     description: 'The wanted state: one number for each state.'
                     items:
                       type: number
                     maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  targetInputs:
+                    description: For each state, the input that is added to its target,
+                      or "" for none. Such an input is taken not to act on the plant.
+                    items:
+                      maxLength: 128
+                      type: string
+                    maxItems: 31
                     type: array
                     x-kubernetes-list-type: atomic
                   targets:
@@ -163,8 +208,9 @@ spec:
                       rule: self.all(row, size(row) == size(self[0]))
                 type: object
                 x-kubernetes-validations:
-                - message: 'set q, r or both: without them every plan costs nothing'
-                  rule: has(self.q) || has(self.r)
+                - message: 'set at least one of q, r, linear and rate: without them
+                    every plan costs nothing'
+                  rule: has(self.q) || has(self.r) || has(self.linear) || has(self.rate)
                 - message: set at most one of target and targets
                   rule: '!has(self.target) || !has(self.targets)'
               history:
@@ -288,6 +334,20 @@ spec:
                     maxLength: 1024
                     minLength: 1
                     type: string
+                  where:
+                    additionalProperties:
+                      description: CellValues lists the texts that a cell may have.
+                      items:
+                        maxLength: 256
+                        type: string
+                      maxItems: 256
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    description: Keeps only the rows in which each of these columns
+                      has one of its listed values. Values are text, so quote a number.
+                    maxProperties: 16
+                    type: object
                 type: object
                 x-kubernetes-validations:
                 - message: set exactly one of path and configMapRef
@@ -741,6 +801,10 @@ spec:
                         description: The places where time jumps by more than a step.
                         format: int64
                         type: integer
+                      rowsFiltered:
+                        description: The rows left out by logs.where.
+                        format: int64
+                        type: integer
                       rowsIncomplete:
                         description: The rows left out for an empty cell.
                         format: int64
@@ -754,8 +818,9 @@ spec:
                         format: int64
                         type: integer
                       rowsSkipped:
-                        description: 'The rows left out: those with an empty cell,
-                          and a last line that may be unfinished.'
+                        description: 'The rows left out: those that logs.where does
+                          not keep, those with an empty cell, and a last line that
+                          may be unfinished.'
                         format: int64
                         type: integer
                       rowsUnfinished:
@@ -839,6 +904,21 @@ spec:
                 description: The generation of the spec that this status is for.
                 format: int64
                 type: integer
+              spectralRadius:
+                description: That of the plan's closed loop on the fitted plant, below
+                  1 if it is stable. Left out for a schedule, and where the logs do
+                  not determine the plant.
+                properties:
+                  lower:
+                    description: The lower bound, left out where the logs set none.
+                    type: number
+                  upper:
+                    description: The upper bound, left out where the logs set none.
+                    type: number
+                  value:
+                    description: The point estimate.
+                    type: number
+                type: object
               tolerance:
                 description: The tolerance that the verdict was reached under, in
                   the cost's units.

@@ -99,7 +99,8 @@ spec:
                   Fitted from the logs if absent.
                 properties:
                   a:
-                    description: 'How the states carry over: states by states.'
+                    description: 'How the states carry over: states by states. It
+                      may have a further column for each input.'
                     items:
                       items:
                         type: number
@@ -146,6 +147,19 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
+              inputs:
+                description: The names of columns that no plan affects, such as a
+                  load or a set point. A plan is evaluated on inputs like the logs'.
+                items:
+                  maxLength: 128
+                  minLength: 1
+                  type: string
+                maxItems: 31
+                type: array
+                x-kubernetes-list-type: atomic
+                x-kubernetes-validations:
+                - message: names must be distinct
+                  rule: self.all(a, self.exists_one(b, a == b))
               states:
                 description: The names of the states x, which are also columns of
                   the logs.
@@ -165,12 +179,16 @@ spec:
             - states
             type: object
             x-kubernetes-validations:
-            - message: at most 32 states and actions together
+            - message: at most 32 states, inputs and actions together
               rule: '!has(self.states) || !has(self.actions) || size(self.states)
-                + size(self.actions) <= 32'
+                + size(self.actions) + (has(self.inputs) ? size(self.inputs) : 0)
+                <= 32'
             - message: a name cannot be both a state and an action
               rule: '!has(self.states) || !has(self.actions) || self.actions.all(a,
                 !(a in self.states))'
+            - message: an input cannot also be a state or an action
+              rule: '!has(self.states) || !has(self.actions) || !has(self.inputs)
+                || self.inputs.all(i, !(i in self.states) && !(i in self.actions))'
         required:
         - spec
         type: object

@@ -134,7 +134,7 @@ func (j *Job) locate(err error) error {
 	switch {
 	case root == "plant":
 		return &specError{"PlantModel", j.referents.Plant.Name, "spec.dynamics" + rest, input.Problem}
-	case root == "states" || root == "actions" || root == "actionLimits":
+	case root == "states" || root == "inputs" || root == "actions" || root == "actionLimits":
 		return &specError{"PlantModel", j.referents.Plant.Name, "spec." + input.Field, input.Problem}
 	case root == "plan":
 		return &specError{"Plan", j.referents.Plan.Name, "spec" + rest, input.Problem}

@@ -14,6 +14,7 @@ func (j *Job) problem() loop.Problem {
 	p := loop.Problem{
 		States:       j.referents.Plant.Spec.States,
 		Actions:      j.referents.Plant.Spec.Actions,
+		Inputs:       j.referents.Plant.Spec.Inputs,
 		Plan:         planOf(j.referents.Plan),
 		Logger:       planOf(j.referents.Logger),
 		Baseline:     planOf(j.referents.Baseline),
@@ -40,7 +41,7 @@ func (j *Job) problem() loop.Problem {
 		p.Plant = &loop.Plant{A: d.A, B: d.B, Offset: d.Offset, Noise: d.Noise}
 	}
 	if c := spec.Cost; c != nil {
-		p.Cost = loop.Cost{Q: c.Q, R: c.R, Target: c.Target, Targets: c.Targets}
+		p.Cost = costOf(c)
 	}
 	if law := spec.Initial; law != nil {
 		p.Initial = &loop.Law{Mean: law.Mean, Covariance: law.Covariance}
@@ -48,20 +49,47 @@ func (j *Job) problem() loop.Problem {
 	return p
 }
 
+func costOf(c *v1alpha1.Cost) loop.Cost {
+	cost := loop.Cost{Q: c.Q, R: c.R, Target: c.Target, Targets: c.Targets, TargetInputs: c.TargetInputs, Rate: c.Rate}
+	if c.Linear != nil {
+		cost.StatePrices, cost.ActionPrices = c.Linear.States, c.Linear.Actions
+	}
+	return cost
+}
+
 func planOf(plan *v1alpha1.Plan) loop.Plan {
 	switch {
 	case plan == nil:
 		return nil
-	case plan.Spec.Policy != nil:
-		p := plan.Spec.Policy
+	case len(plan.Spec.States) == 0 && len(plan.Spec.Actions) == 0:
+		return formOf(plan.Spec)
+	default:
+		return loop.Named{States: plan.Spec.States, Actions: plan.Spec.Actions, Plan: formOf(plan.Spec)}
+	}
+}
+
+// formOf translates the one form of plan that the spec holds.
+func formOf(spec v1alpha1.PlanSpec) loop.Plan {
+	switch {
+	case spec.Policy != nil:
+		p := spec.Policy
 		return loop.Policy{Gain: p.Gain, Offset: p.Offset, Covariance: p.Covariance}
-	case plan.Spec.Schedule != nil:
-		s := plan.Spec.Schedule
+	case spec.Schedule != nil:
+		s := spec.Schedule
 		schedule := loop.Schedule{Offsets: s.Offsets, Covariance: s.Covariance}
 		for _, gain := range s.Gains {
 			schedule.Gains = append(schedule.Gains, gain)
 		}
 		return schedule
+	case spec.Controller != nil:
+		c := spec.Controller
+		return loop.Controller{A: c.A, B: c.B, MemoryOffset: c.MemoryOffset, C: c.C, D: c.D, Offset: c.Offset, Covariance: c.Covariance}
+	case len(spec.PID) > 0:
+		var pid loop.PID
+		for _, each := range spec.PID {
+			pid = append(pid, loop.PIDLoop(each))
+		}
+		return pid
 	default:
 		return nil
 	}
@@ -71,7 +99,7 @@ func planOf(plan *v1alpha1.Plan) loop.Plan {
 func (j *Job) columns() logs.Columns {
 	named := j.evaluation.Spec.Logs.Columns
 	return logs.Columns{
-		Observed: slices.Concat(j.referents.Plant.Spec.States, named.Context),
+		Observed: slices.Concat(j.referents.Plant.Spec.States, j.referents.Plant.Spec.Inputs, named.Context),
 		Actions:  j.referents.Plant.Spec.Actions,
 		Time:     named.Time,
 		Unit:     named.Unit,

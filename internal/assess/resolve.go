@@ -32,7 +32,7 @@ func Resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) (*Job
 	case e.Spec.Logs == nil:
 		return nil, &specError{"PlanEvaluation", e.Name, "spec.logs", "is required to evaluate: set path or configMapRef"}
 	case e.Spec.Cost == nil:
-		return nil, &specError{"PlanEvaluation", e.Name, "spec.cost", "is required to evaluate: set q, r or both"}
+		return nil, &specError{"PlanEvaluation", e.Name, "spec.cost", "is required to evaluate: set at least one of q, r, linear and rate"}
 	}
 	return resolve(ctx, store, e, e.Spec.Logs)
 }

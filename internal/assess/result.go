@@ -15,6 +15,9 @@ import (
 func (j *Job) evaluated(result loop.Result, read logs.Summary) Report {
 	r := j.certified(result.Certificate)
 	r.Status.Inputs.Logs = logsReadOf(result, read)
+	if radius := result.SpectralRadius; radius != nil {
+		r.Status.SpectralRadius = new(intervalOf(*radius))
+	}
 	if !result.Certificate.Certified() || result.Estimate == nil {
 		return r
 	}

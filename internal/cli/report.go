@@ -90,6 +90,9 @@ func certificateSection(a answer) section {
 	if c.EffectiveSamples != nil {
 		s.fact("effective samples", fmt.Sprintf("%.1f", *c.EffectiveSamples))
 	}
+	if radius := a.Status.SpectralRadius; radius != nil {
+		s.fact("spectral radius", interval(*radius))
+	}
 	s.fact("smoothing", figure(c.Smoothing))
 	s.fact("smoothing limit", figure(c.SmoothingLimit))
 	s.fact("state margin", figure(c.StateMargin))
@@ -117,6 +120,7 @@ func logsSection(a answer) section {
 		label, note string
 		n           int64
 	}{
+		{"filtered out", ", by logs.where", read.RowsFiltered},
 		{"skipped", ", for an empty cell", read.RowsIncomplete},
 		{"skipped", ", the last, which has no line end and may be cut short", read.RowsUnfinished},
 		{"units", "", read.Units},
