@@ -50,6 +50,9 @@ func (j *Job) evaluate(ctx context.Context, log *logs.Log) (Report, error) {
 		result, err = loop.Evaluate(ctx, j.problem(), log)
 		return err
 	})
+	if err == nil {
+		err = j.checkPeriods(summary.Step)
+	}
 	if err != nil {
 		return Report{}, err
 	}

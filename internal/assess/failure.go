@@ -21,6 +21,14 @@ func (e *specError) Error() string {
 	return fmt.Sprintf("%s %s: %s: %s", e.kind, e.name, e.field, e.problem)
 }
 
+// A restatedError reads as a specError, and is still the library's error that it restates.
+type restatedError struct {
+	*specError
+	cause error
+}
+
+func (e restatedError) Unwrap() []error { return []error{e.specError, e.cause} }
+
 // NamesObject reports whether an error begins with the kind and name of the object at fault.
 func NamesObject(err error) bool { return is[*specError](err) }
 
@@ -127,6 +135,10 @@ func (j *Job) locate(err error) error {
 	if !ok {
 		return err
 	}
+	return restatedError{j.restate(input), err}
+}
+
+func (j *Job) restate(input *evaluation.InputError) *specError {
 	root, rest := input.Field, ""
 	if i := strings.IndexAny(root, ".["); i >= 0 {
 		root, rest = root[:i], root[i:]

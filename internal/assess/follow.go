@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -18,6 +17,9 @@ import (
 
 // errRewritten repeats what an earlier look found.
 var errRewritten = errors.New("the log was rotated, truncated or rewritten after it was first evaluated")
+
+// driftCheck names the check that the plant stays the same through the log.
+const driftCheck = "Drift"
 
 // undecided lists the reasons of an answer that more rows may change. Every other
 // answer is a pass, or speaks against the plan.
@@ -90,6 +92,11 @@ func (r *Report) weighPass() {
 		status.Following.Pass = &v1alpha1.Pass{Digests: inputs, Rows: status.Inputs.Logs.RowsRead, Tolerance: *status.Tolerance}
 	case pass == nil || pass.Digests != inputs || unbounded || !moreRowsMayDecide(status):
 		status.Following.Pass = nil
+	case outdates(status, pass):
+		status.Following.Pass = nil
+		r.Finding = fmt.Sprintf("The pass on the first %d rows is withdrawn: the plant has changed, and the estimate on all %d is above the tolerance. %s",
+			pass.Rows, status.Inputs.Logs.RowsRead, r.Finding)
+		r.conclude(metav1.ConditionTrue, string(status.Verdict))
 	default:
 		status.Verdict, status.Tolerance = v1alpha1.VerdictFavourable, new(pass.Tolerance)
 		r.Finding = fmt.Sprintf("The plan passed on the first %d rows, and that stands: all %d do not speak against it, though they would not pass it. %s",
@@ -97,6 +104,16 @@ func (r *Report) weighPass() {
 		r.Remedy = "Roll it out or, to judge it afresh, change the spec."
 		r.conclude(metav1.ConditionTrue, string(v1alpha1.VerdictFavourable))
 	}
+}
+
+// outdates reports whether a look shows a pass to be about another plant: the plant has
+// drifted, and the estimate is above the pass's tolerance or the present one.
+func outdates(status *v1alpha1.PlanEvaluationStatus, pass *v1alpha1.Pass) bool {
+	if !slices.ContainsFunc(status.Checks, func(c v1alpha1.Check) bool { return c.Name == driftCheck && !c.Passed }) {
+		return false
+	}
+	d := status.Difference
+	return d == nil || d.Value == nil || status.Tolerance == nil || *d.Value > min(pass.Tolerance, *status.Tolerance)
 }
 
 func moreRowsMayDecide(status *v1alpha1.PlanEvaluationStatus) bool {
@@ -109,8 +126,7 @@ func lacksRows(err error) bool {
 	if input, ok := errors.AsType[*logs.InputError](err); ok {
 		return input.Empty
 	}
-	spec, ok := errors.AsType[*specError](err)
-	return ok && spec.field == "spec.logs" && strings.HasPrefix(spec.problem, "has no ")
+	return errors.Is(err, evaluation.ErrNoRows)
 }
 
 // Rewritten reports whether the log has lost its start, which ends the looks at it.

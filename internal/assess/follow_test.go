@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -73,6 +74,34 @@ func TestAPassStandsUntilTheLogsSpeakAgainstThePlan(t *testing.T) {
 			t.Errorf("%s: status %+v", reason, r.Status)
 		} else if c.stands && *r.Status.Tolerance != *s.e.Status.Tolerance {
 			t.Errorf("%s: the pass stands under another tolerance, %g", reason, *r.Status.Tolerance)
+		}
+	}
+}
+
+func TestAPassIsWithdrawnWhenThePlantHasChangedAndTheEstimateFails(t *testing.T) {
+	for _, c := range []struct {
+		drifted    bool
+		difference float64
+		stands     bool
+	}{{true, 0.1, false}, {true, -0.1, true}, {false, 0.1, true}} {
+		s := followingScene(t)
+		s.look(t, assesstest.Log(3000), "Ready", "Favourable", "")
+		drift := slices.IndexFunc(s.e.Status.Checks, func(c v1alpha1.Check) bool { return c.Name == driftCheck })
+		if drift < 0 {
+			t.Fatalf("no check is called %s: %+v", driftCheck, s.e.Status.Checks)
+		}
+		r := Report{Status: *s.e.Status.DeepCopy()}
+		r.Status.Verdict, r.Status.Checks[drift].Passed = v1alpha1.VerdictInconclusive, !c.drifted
+		r.Status.Difference = &v1alpha1.Interval{Value: &c.difference, Upper: new(1.0)}
+		r.conclude(metav1.ConditionTrue, "Inconclusive")
+		r.weighPass()
+		if c.stands {
+			wantState(t, r.Status, "Ready", "Favourable", "that stands")
+		} else {
+			wantState(t, r.Status, "Reconciling", "Inconclusive", "is withdrawn: the plant has changed")
+		}
+		if (r.Status.Following.Pass != nil) != c.stands {
+			t.Errorf("%+v: pass %+v", c, r.Status.Following.Pass)
 		}
 	}
 }

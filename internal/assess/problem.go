@@ -98,11 +98,16 @@ func formOf(spec v1alpha1.PlanSpec) loop.Plan {
 // columns names what to read from the logs, in the order of [loop.Problem.Columns].
 func (j *Job) columns() logs.Columns {
 	named := j.evaluation.Spec.Logs.Columns
+	where := map[string][]string{}
+	for column, values := range j.evaluation.Spec.Logs.Where {
+		where[column] = values
+	}
 	return logs.Columns{
 		Observed: slices.Concat(j.referents.Plant.Spec.States, j.referents.Plant.Spec.Inputs, named.Context),
 		Actions:  j.referents.Plant.Spec.Actions,
 		Time:     named.Time,
 		Unit:     named.Unit,
 		Episode:  named.Episode,
+		Where:    where,
 	}
 }

@@ -114,6 +114,7 @@ func logsReadOf(result loop.Result, read logs.Summary) *v1alpha1.LogsRead {
 		RowsRead:       read.Read,
 		RowsKept:       read.Kept,
 		RowsSkipped:    read.Skipped.Total(),
+		RowsFiltered:   read.Skipped.Filtered,
 		RowsIncomplete: read.Skipped.EmptyCell,
 		RowsUnfinished: read.Skipped.Unfinished,
 		Units:          int64(read.Units),

@@ -22,7 +22,7 @@ type clock struct {
 func newClock(pilot []row) clock {
 	var intervals []float64
 	for i := 1; i < len(pilot); i++ {
-		if a, b := pilot[i-1], pilot[i]; a.unit == b.unit && a.episode == b.episode && a.time < b.time {
+		if a, b := pilot[i-1], pilot[i]; a.unit == b.unit && a.episode == b.episode && a.time < b.time && b.dropped == 0 {
 			intervals = append(intervals, b.time-a.time)
 		}
 	}

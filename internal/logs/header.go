@@ -30,6 +30,7 @@ type layout struct {
 	observed int
 	// time, unit and episode are absent in a log without them.
 	time, unit, episode int
+	where               []filter
 }
 
 const absent = -1
@@ -142,22 +143,33 @@ func (h header) locate(c Columns) (layout, error) {
 			*key.place, err = l.guess(key.usual)
 		}
 	}
+	if err == nil {
+		l.where, err = h.filters(c.Where)
+	}
 	return l, err
 }
 
 func (l layout) uses(place int) bool {
-	return place == l.time || place == l.unit || place == l.episode || slices.Contains(l.values, place)
+	return place == l.time || place == l.unit || place == l.episode || slices.Contains(l.values, place) ||
+		slices.ContainsFunc(l.where, func(f filter) bool { return f.place == place })
 }
 
 // claim finds the one unused column of that name.
 func (l layout) claim(name string) (int, error) {
-	switch places := l.places(name); {
+	place, err := l.find(name)
+	if err == nil && l.uses(place) {
+		return absent, l.fault(name, "is asked for twice; each state, input, action, time, unit and episode needs its own column")
+	}
+	return place, err
+}
+
+// find finds the one column of that name.
+func (h header) find(name string) (int, error) {
+	switch places := h.places(name); {
 	case len(places) == 0:
-		return absent, l.fault(name, "is missing; "+l.explainMissing(name))
+		return absent, h.fault(name, "is missing; "+h.explainMissing(name))
 	case len(places) > 1:
-		return absent, l.fault(name, fmt.Sprintf("appears twice, as columns %d and %d; rename or remove one", places[0]+1, places[1]+1))
-	case l.uses(places[0]):
-		return absent, l.fault(name, "is asked for twice; each state, action, time, unit and episode needs its own column")
+		return absent, h.fault(name, fmt.Sprintf("appears twice, as columns %d and %d; rename or remove one", places[0]+1, places[1]+1))
 	default:
 		return places[0], nil
 	}
@@ -219,5 +231,5 @@ func (h header) name(place int) string {
 }
 
 func (l layout) shape() shape {
-	return shape{source: l.source, width: len(l.values), time: l.name(l.time), unit: l.name(l.unit), episode: l.name(l.episode)}
+	return shape{source: l.source, width: len(l.values), time: l.name(l.time), unit: l.name(l.unit), episode: l.name(l.episode), filtered: len(l.where) > 0}
 }

@@ -1,8 +1,8 @@
 // Package logs turns a source's bytes into the blocks that an evaluation reads.
 //
 // A snapshot holds the source to one content. A table gives its rows: a csvTable in
-// the file's order, a sortedTable in the order of their runs. A cutter makes blocks
-// of them.
+// the file's order, a sortedTable in the order of their runs. A sieve drops those
+// that are filtered out, and a cutter makes blocks of the rest.
 package logs
 
 import (
@@ -19,6 +19,8 @@ type Columns struct {
 	// Time, Unit and Episode default to the columns called time or timestamp,
 	// unit and episode, where the log has them.
 	Time, Unit, Episode string
+	// Where keeps only the rows in which each of these columns has one of its values.
+	Where map[string][]string
 }
 
 // A Log is an evaluation.Log read from a source. Every scan sees the bytes that the
@@ -49,7 +51,11 @@ func (l *Log) Scan(ctx context.Context, visit func(evaluation.Block) error) erro
 		stopped = visit(b)
 		return stopped
 	}}
-	unplaced, err := l.table.pour(ctx, c)
+	s := &sieve{to: c}
+	unplaced, err := l.table.pour(ctx, s)
+	if err == nil {
+		err = s.check()
+	}
 	var summary Summary
 	if err == nil {
 		summary, err = c.finish(unplaced)

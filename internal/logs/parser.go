@@ -118,6 +118,10 @@ func (p *parser) ragged(line int64, cells int) error {
 }
 
 func (p *parser) parseRow(line int64, cells []string) error {
+	if !p.keeps(cells) {
+		return p.parseFiltered(line, cells)
+	}
+	p.tally.hasMatch = true
 	r := row{line: line}
 	placed, err := p.parseKeys(&r, cells)
 	if err != nil {
@@ -151,6 +155,25 @@ func (p *parser) parseRow(line int64, cells []string) error {
 	}
 	p.batch.rows, p.batch.values = append(p.batch.rows, r), values
 	return nil
+}
+
+// parseFiltered reads only where a filtered row lies in its run. In a log with time, a row
+// that does not say is left to show as a gap.
+func (p *parser) parseFiltered(line int64, cells []string) error {
+	p.tally.skipped.Filtered++
+	for i, f := range p.where {
+		p.tally.sightings.note(i, strings.TrimSpace(cells[f.place]))
+	}
+	r, marks, firstEmpty := row{line: line, content: filtered}, p.numbers.marks, p.tally.firstEmpty
+	placed, err := p.parseKeys(&r, cells)
+	p.numbers.marks, p.tally.firstEmpty = marks, firstEmpty // This row says nothing of the kept ones.
+	if placed {
+		p.batch.rows, p.batch.values = append(p.batch.rows, r), append(p.batch.values, make([]float64, len(p.values))...)
+	}
+	if p.time != absent {
+		return nil
+	}
+	return err
 }
 
 func (p *parser) noteEmpty(at spot) { p.tally.firstEmpty = cmp.Or(p.tally.firstEmpty, at) }

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 )
@@ -31,6 +32,9 @@ func (k *ranking) begin(s shape) {
 
 func (k *ranking) take(b batch) error {
 	for _, r := range b.rows {
+		if r.content == filtered {
+			r.time = math.Inf(1) // A run starts with its first kept row.
+		}
 		if i, seen := k.index[runKey{r.unit, r.episode}]; seen {
 			k.runs[i].start = min(k.runs[i].start, r.time)
 			continue

@@ -10,6 +10,8 @@ type row struct {
 	// episode is a hash of the label, since a log may have millions.
 	episode uint64
 	content content
+	// dropped counts the filtered rows just before this one in its run. A sieve sets it.
+	dropped int
 }
 
 // content says how much of a row is there.
@@ -21,6 +23,8 @@ const (
 	actionless
 	// incomplete rows have a place in their run, and an empty cell.
 	incomplete
+	// filtered rows have only a place in their run. They go no further than the sieve.
+	filtered
 )
 
 // A batch is some rows, and their values one row after another.
@@ -37,6 +41,8 @@ type shape struct {
 	width  int
 	// time, unit and episode name those columns, or are empty.
 	time, unit, episode string
+	// filtered says that some rows may be filtered out.
+	filtered bool
 }
 
 // A sink takes a table's shape, then its batches. A batch is valid during the call.

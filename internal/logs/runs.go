@@ -72,12 +72,19 @@ func (c *cutter) place(r row) error {
 	case change == newEpisode:
 		c.tick = max(c.tick+1, c.clock.tick(r.time))
 		c.shift = c.tick - c.clock.tick(r.time)
+	case r.dropped > 0 && c.shape.time == "":
+		c.tick += 1 + int64(r.dropped)
+	case r.dropped > 0:
+		c.tick = max(c.tick+2, c.clock.tick(r.time)+c.shift)
 	case c.shape.time == "" || c.clock.adjacent(interval, r.line):
 		c.tick++
 	default:
 		c.tick = max(c.tick+1, c.clock.tick(r.time)+c.shift)
 		c.link = evaluation.Resumes
 		c.summary.Gaps++
+	}
+	if r.dropped > 0 {
+		c.link = evaluation.Resumes
 	}
 	return nil
 }

@@ -25,12 +25,15 @@ type Skipped struct {
 	EmptyCell int64
 	// Unfinished is 1 if the last line may have been cut short by its writer.
 	Unfinished int64
+	// Filtered counts rows that Columns.Where does not keep.
+	Filtered int64
 }
 
 // Total counts the rows left out for any cause.
-func (s Skipped) Total() int64 { return s.EmptyCell + s.Unfinished }
+func (s Skipped) Total() int64 { return s.EmptyCell + s.Unfinished + s.Filtered }
 
 func (s *Skipped) add(more Skipped) {
 	s.EmptyCell += more.EmptyCell
 	s.Unfinished += more.Unfinished
+	s.Filtered += more.Filtered
 }

@@ -10,6 +10,9 @@ type tally struct {
 	firstEmpty spot
 	// hasUnended says that the last line may be cut short.
 	hasUnended bool
+	// hasMatch says that the filters kept a row, and sightings what they saw in the others.
+	hasMatch  bool
+	sightings sightings
 }
 
 func (t *tally) merge(later tally) {
@@ -17,6 +20,8 @@ func (t *tally) merge(later tally) {
 	t.marks.merge(later.marks)
 	t.hasWhole = t.hasWhole || later.hasWhole
 	t.hasUnended = t.hasUnended || later.hasUnended
+	t.hasMatch = t.hasMatch || later.hasMatch
+	t.sightings.merge(later.sightings)
 	t.firstEmpty = cmp.Or(t.firstEmpty, later.firstEmpty)
 }
 
@@ -26,6 +31,8 @@ func (t *tally) check(l layout) error {
 	}
 	fault := &InputError{Source: l.source, Empty: true}
 	switch {
+	case t.skipped.Filtered > 0 && !t.hasMatch:
+		fault.Problem = t.sightings.explain(l, t.skipped.Filtered)
 	case t.firstEmpty.line > 0:
 		fault.Row, fault.Column = t.firstEmpty.line, l.name(t.firstEmpty.place)
 		fault.Problem = "is empty, and every row has an empty cell; a log needs whole rows"

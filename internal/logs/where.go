@@ -1,0 +1,90 @@
+package logs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// shownValues is how many of a column's values a message lists.
+const shownValues = 12
+
+// A filter keeps the rows that have one of some values in a column.
+type filter struct {
+	place  int
+	listed []string
+	keeps  map[string]bool
+}
+
+// filters finds the columns of where, which may also have another use.
+func (h header) filters(where map[string][]string) ([]filter, error) {
+	var filters []filter
+	for _, name := range slices.Sorted(maps.Keys(where)) {
+		place, err := h.find(name)
+		if err != nil {
+			return nil, err
+		}
+		f := filter{place: place, listed: where[name], keeps: map[string]bool{}}
+		for _, value := range f.listed {
+			f.keeps[plainValue(value)] = true
+		}
+		filters = append(filters, f)
+	}
+	return filters, nil
+}
+
+// plainValue drops spaces, and the ".0" that some writers put on a whole number. Other
+// spellings stay apart, because versions 1.1 and 1.10 are not the same.
+func plainValue(cell string) string {
+	cell = strings.TrimSpace(cell)
+	mark := strings.IndexAny(cell, ".,")
+	if mark > 0 && strings.Trim(cell[mark+1:], "0") == "" && strings.Trim(cell[:mark], "-0123456789") == "" && !thousands.MatchString(cell) {
+		return cell[:mark]
+	}
+	return cell
+}
+
+func (l layout) keeps(cells []string) bool {
+	return !slices.ContainsFunc(l.where, func(f filter) bool { return !f.keeps[plainValue(cells[f.place])] })
+}
+
+// sightings has the first distinct values in each filter's column, one more than is shown.
+type sightings [][]string
+
+func (s *sightings) note(filter int, value string) {
+	for len(*s) <= filter {
+		*s = append(*s, nil)
+	}
+	if seen := (*s)[filter]; len(seen) <= shownValues && !slices.Contains(seen, value) {
+		(*s)[filter] = append(seen, strings.Clone(value))
+	}
+}
+
+func (s *sightings) merge(later sightings) {
+	for filter, values := range later {
+		for _, value := range values {
+			s.note(filter, value)
+		}
+	}
+}
+
+// explain says why the filters kept none of this many rows.
+func (s *sightings) explain(l layout, rows int64) string {
+	var each []string
+	for i, f := range l.where {
+		each = append(each, fmt.Sprintf("column %s must be one of [%s], and has [%s]", quote(l.name(f.place)), quoteSome(f.listed), quoteSome((*s)[i])))
+	}
+	return fmt.Sprintf("logs.where keeps none of its %d rows: %s; list values that occur together, spelt as in the log", rows, strings.Join(each, "; "))
+}
+
+func quoteSome(values []string) string {
+	var quoted []string
+	for _, value := range values[:min(shownValues, len(values))] {
+		quoted = append(quoted, quote(value))
+	}
+	if len(values) > shownValues {
+		quoted = append(quoted, "…")
+	}
+	return strings.Join(quoted, ", ")
+}
