@@ -2,12 +2,12 @@
 package main
 
 import (
-	"fmt"
 	"log"
 	"math/rand/v2"
-	"slices"
+	"os"
 
 	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/hack/internal/csvlog"
 )
 
 const rows = 4000
@@ -26,8 +26,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("time,imbalance,backlog,incentive")
-	for step, row := range slices.Collect(slices.Chunk(values, 3)) {
-		fmt.Printf("%d,%.4f,%.4f,%.4f\n", step, row[0], row[1], row[2])
+	format := csvlog.Format{Columns: []string{"imbalance", "backlog", "incentive"}, Step: 1, Decimals: 4}
+	if _, err := os.Stdout.Write(format.Text(values)); err != nil {
+		log.Fatal(err)
 	}
 }

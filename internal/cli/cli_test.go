@@ -19,19 +19,25 @@ import (
 )
 
 // TestScripts runs testdata/*.txtar. Each starts with a copy of testdata/loop, a log
-// of that loop in log.csv and, where it is there, the real heater log at $HEATER.
+// of that loop in log.csv and, where it is there, the real heater logs in $HEATER.
+// The examples are in $EXAMPLES.
 func TestScripts(t *testing.T) {
-	heater, err := filepath.Abs("../../../shared/data/heater/open-loop.csv")
+	heater, err := filepath.Abs("../../../shared/data/heater")
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples, err := filepath.Abs("../../examples")
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "edit": edit, "append": appendText, "recode": recode, "split": split, "same": same,
+			"exits": exits, "edit": edit, "append": appendText, "recode": recode, "split": split, "same": same, "label": label,
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HEATER", heater)
+			env.Setenv("EXAMPLES", examples)
 			return errors.Join(
 				os.CopyFS(env.WorkDir, os.DirFS("testdata/loop")),
 				os.WriteFile(filepath.Join(env.WorkDir, "log.csv"), simulate(2000), 0o600),

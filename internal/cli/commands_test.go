@@ -39,6 +39,19 @@ func split(ts *testscript.TestScript, _ bool, args []string) {
 	writeLines(ts, args[1], lines)
 }
 
+// label FROM TO COLUMN ROWS VALUE… copies a log with a further column, which has each
+// value in turn for that many rows.
+func label(ts *testscript.TestScript, _ bool, args []string) {
+	rows, err := strconv.Atoi(args[3])
+	ts.Check(err)
+	lines, values := strings.Fields(ts.ReadFile(args[0])), args[4:]
+	lines[0] += "," + args[2]
+	for i := range lines[1:] {
+		lines[1+i] += "," + values[i/rows%len(values)]
+	}
+	writeLines(ts, args[1], lines)
+}
+
 func writeLines(ts *testscript.TestScript, name string, lines []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(name), []byte(strings.Join(lines, "\n")+"\n"), 0o600))
 }
