@@ -56,6 +56,15 @@ func Total(groups []Sums) Sums {
 	return total
 }
 
+// Merged adds up neighbours, evenly, into at most so many groups.
+func Merged(groups []Sums, most int) []Sums {
+	merged := make([]Sums, min(len(groups), most))
+	for i, group := range groups {
+		merged[i*len(merged)/len(groups)].Add(1, group)
+	}
+	return merged
+}
+
 // Groups keeps Sums for stretches of an ordered key, such as a unit's number or a
 // tick. Whenever there would be more than Limit stretches, their length doubles and
 // neighbours merge, so memory does not grow with the log and the result does not

@@ -13,8 +13,12 @@ import (
 // keep or change the sums.
 type Statistic func(Sums) (plan, baseline float64)
 
-// leastWeight keeps every group in a reweighted fit.
-const leastWeight = 0.05
+const (
+	// leastWeight keeps every group in a reweighted fit.
+	leastWeight = 0.05
+	// coarseGroups is the number of runs of neighbours that the standard error is also read from.
+	coarseGroups = 16
+)
 
 // A Jackknife gives intervals for a Statistic of groups that are nearly independent.
 type Jackknife struct {
@@ -72,7 +76,14 @@ func (j Jackknife) Compare(ctx context.Context, statistic Statistic) (Comparison
 func (j Jackknife) interval(value float64, replicates []float64, quantile float64, at func(Sums) float64) (Interval, float64) {
 	floats.AddConst(-stat.Mean(replicates, nil), replicates)
 	norm, count := math.Sqrt(floats.Dot(replicates, replicates)), float64(len(replicates))
-	standardError := norm * math.Sqrt((count-1)/count)
+	// Neighbouring groups of a slow system err together, which only their sums show.
+	sums := make([]float64, min(len(replicates), coarseGroups))
+	for g, replicate := range replicates {
+		sums[g*len(sums)/len(replicates)] += replicate
+	}
+	coarse := float64(len(sums))
+	spread := max(norm, math.Sqrt(floats.Dot(sums, sums)*coarse/(coarse-1)*(count-1)/count))
+	standardError := spread * math.Sqrt((count-1)/count)
 	interval := Around(value, quantile*standardError)
 	if norm == 0 || math.IsInf(interval.Upper, 0) {
 		return interval, standardError
@@ -80,7 +91,7 @@ func (j Jackknife) interval(value float64, replicates []float64, quantile float6
 	for _, side := range []float64{-quantile, quantile} {
 		var tilted Sums
 		for g, group := range j.Groups {
-			tilted.Add(max(leastWeight, 1+side*replicates[g]/norm), group)
+			tilted.Add(max(leastWeight, 1+side*spread/norm*replicates[g]/norm), group)
 		}
 		interval = interval.Holding(at(tilted))
 	}

@@ -15,9 +15,6 @@ const (
 	// leastCarry is the least share of a change by which it is carried on: it may have begun
 	// inside the window, or may still be going on.
 	leastCarry = 0.25
-	// memory is the weight of the earlier rows in a window's fit, as a share of the window's.
-	// They settle what the window does not show, and hardly matter in what it does.
-	memory = 0.02
 	// A window's interval is read from at least fewestWindowGroups stretches, merged into
 	// at most mostWindowGroups groups.
 	fewestWindowGroups, mostWindowGroups = 8, 24
@@ -88,11 +85,7 @@ func (a *audit) lastChange(suffixes []matrix) (clearest change) {
 
 // stretchEvidence is the evidence of some stretches of the timeline, in at most so many groups.
 func (a *audit) stretchEvidence(stretches []evaluation.Sums, most int) []evaluation.Sums {
-	groups := make([]evaluation.Sums, min(len(stretches), most))
-	for i, stretch := range stretches {
-		groups[i*len(groups)/len(stretches)].Add(1, stretch)
-	}
-	return a.evidence(groups, allRows)
+	return a.evidence(evaluation.Merged(stretches, most), allRows)
 }
 
 // inWindow compares on the last stretches. Too few stretches cannot show their own spread,
@@ -121,7 +114,7 @@ func (a *audit) carriedStatistic(before evaluation.Sums, share float64) evaluati
 	// distance from the middle of the rows before it.
 	carry, whole := max(leastCarry, share), a.whole()
 	var fixed evaluation.Sums
-	fixed.Add(memory*share, whole)
+	fixed.Add(fallback*share, whole)
 	for depth := 0; a.horizon > 0 && depth <= a.history; depth++ {
 		fixed[startGram(depth)] = whole[startGram(depth)]
 	}

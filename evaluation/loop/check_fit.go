@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// fallback is the weight that a fit to some of the rows gives all the others. It is too
-	// small to matter, except in what those rows do not show at all.
-	fallback = 1e-6
+	// fallback is the weight that a fit to some of the rows gives all the others, as a share of
+	// its own. They settle what those rows do not show, and hardly matter in what they do.
+	fallback = 0.02
 	// disagreement is the number of standard errors by which two estimates may differ.
 	disagreement = 2.5
 )
@@ -83,7 +83,7 @@ func (a *audit) checkLinearity(ctx context.Context) (finding, error) {
 	if coefficients, _ := testSplit(whole, inner, a.causes(), a.nextStates(), 1); !coefficients.rejects() {
 		return passed("The plant responds alike to small and to large states and actions."), nil
 	}
-	relaxed, err := a.byModel(ctx, rowSet{innerRow: 1, everyRow: fallback}, loggedBaseline)
+	relaxed, err := a.byModel(ctx, rowSet{innerRow: 1, everyRow: fallback / 2}, loggedBaseline)
 	return failed(relaxed, "The plant responds differently near the centre of the logs and far from it, as it does when an actuator saturates.",
 		"Log nearer to where the plan will run, or log the action that was really applied."), err
 }
@@ -123,9 +123,10 @@ func (a *audit) checkBaseline(ctx context.Context) (finding, error) {
 		"Set a horizon to compare from the same starts, or name the policy in production as the baseline."), err
 }
 
-// checkAgreement sets a weighted estimate, which trusts the stated plant and logger, against Model's.
+// checkAgreement sets against Model an estimate that trusts more: the weights, which trust the
+// stated plant and logger, or FQE, which takes a few lags to describe the inputs.
 func (a *audit) checkAgreement(context.Context) (finding, error) {
-	if !a.method.weighted() {
+	if !a.method.weighted() && (a.method == Model || a.inputs == 0) {
 		return finding{}, nil
 	}
 	planGap, gap := a.own.Plan.Value-a.model.Plan.Value, a.own.Difference.Value-a.model.Difference.Value
@@ -133,8 +134,8 @@ func (a *audit) checkAgreement(context.Context) (finding, error) {
 		math.Abs(gap) <= disagreement*max(a.own.DifferenceError, a.own.PlanError) && a.model.Bounded() {
 		return passed(fmt.Sprintf("%s agrees with the plant fitted to the logs.", a.method)), nil
 	}
-	f := failed(a.model, fmt.Sprintf("%s puts the plan's cost at %.4g and the plant fitted to the logs at %.4g, as when the stated dynamics or logger are out of date.",
-		a.method, a.own.Plan.Value, a.model.Plan.Value), "Correct them, or use the method Auto.")
+	f := failed(a.model, fmt.Sprintf("%s puts the plan's cost at %.4g and the plant fitted to the logs at %.4g, as when the stated dynamics or logger are out of date, or an input moves slowly.",
+		a.method, a.own.Plan.Value, a.model.Plan.Value), "Use the method Auto.")
 	f.from = &a.own.Difference.Value
 	return f, nil
 }
@@ -151,7 +152,7 @@ func (a *audit) checkOutliers(ctx context.Context) (finding, error) {
 		logger = modelledBaseline
 	}
 	with, _ := a.statistic(a.fittedWorld, logger)(a.whole())
-	relaxed, err := a.byModel(ctx, rowSet{everyRow: 1 + fallback, outlyingRow: -1}, logger)
+	relaxed, err := a.byModel(ctx, rowSet{everyRow: 1, outlyingRow: -1}, logger)
 	if d := relaxed.Difference; relaxed.Bounded() && d.Lower <= a.model.Difference.Value && a.model.Difference.Value <= d.Upper {
 		return passed(fmt.Sprintf("The %.0f outlying rows do not carry the answer.", count)), err
 	}

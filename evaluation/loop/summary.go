@@ -13,6 +13,9 @@ import (
 const (
 	// mostGroups bounds the groups kept. A long log has more than half as many.
 	mostGroups = 80
+	// mostDrivenGroups bounds the stretches of time where there are inputs, which stay put for
+	// long and so tie short neighbours together.
+	mostDrivenGroups = 16
 	// fewestClusters is how many units, or episodes, it takes to group by them
 	// and not by time.
 	fewestClusters = 20
@@ -98,6 +101,8 @@ func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
 	z.groups = z.byTime.List()
 	if z.cluster >= fewestClusters {
 		z.groups = z.byCluster.List()
+	} else if s.layout.inputs > 0 {
+		z.groups = evaluation.Merged(z.groups, mostDrivenGroups)
 	}
 	z.total, z.timeline = evaluation.Total(z.groups), z.stretches.List()
 	z.episodes, z.shortEpisodes = z.cutter.complete, z.cutter.begun-z.cutter.complete

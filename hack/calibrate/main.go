@@ -49,7 +49,7 @@ func run(settings calibration.Settings, only string, plans bool) error {
 			}
 			for _, t := range rows[0].Tallies {
 				if plans {
-					fmt.Printf("    %-12s true difference %+.4f: %d estimated, %d passed, %d covered\n", t.Plan, t.Difference, t.Estimated, t.Passed, t.Covered)
+					fmt.Printf("    %-12s true difference %+.3g: %d estimated, %d passed, %d covered\n", t.Plan, t.Difference, t.Estimated, t.Passed, t.Covered)
 				}
 			}
 			for _, miss := range calibration.Misses(rows, 0) {

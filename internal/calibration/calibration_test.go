@@ -14,10 +14,12 @@ func TestTheDefaultMeetsItsTargetsOnAQuickSubset(t *testing.T) {
 	names := []string{
 		"as modelled", "slow actuator", "noise grows with the action", "gain rises 40 %", "gain jumps at 90 %",
 		"logger changed at 70 %", "logger reads a context column", "episodes start far from the target", "3,000 episodes of 5 steps",
+		"daily load",
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			rows, err := Measure(t.Context(), scenario(t, name), []Judge{Default, FQE}, quick)
+			s := scenario(t, name)
+			rows, err := Measure(t.Context(), s, s.Judges(s.Exact), quick)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -2,6 +2,7 @@ package calibration
 
 import (
 	"context"
+	"math"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
@@ -34,7 +35,7 @@ func (s *Scenario) Judges(full bool) []Judge {
 	switch {
 	case full && s.looks > 0:
 		return []Judge{Default, FQE}
-	case full:
+	case full && s.logger.integral == 0:
 		return []Judge{Default, FQE, Weights}
 	case s.looks > 0:
 		return nil
@@ -66,9 +67,12 @@ func alone(name string, average, overHorizon loop.Method) Judge {
 func (s *Scenario) problem(plan policy) loop.Problem {
 	n := s.states
 	p := loop.Problem{
-		States: s.stateNames(), Actions: []string{"u"}, Context: s.contextNames(),
-		Plant: &loop.Plant{}, Plan: plan.stated(n), Logger: s.logger.stated(n),
+		States: s.stateNames(), Actions: []string{"u"}, Inputs: s.inputNames(), Context: s.contextNames(),
+		Plant: &loop.Plant{}, Plan: s.stated(plan), Logger: s.stated(s.logger),
 		Cost: loop.Cost{R: [][]float64{{s.r}}}, Horizon: s.horizon,
+	}
+	if s.input == setPoint {
+		p.Cost.TargetInputs = append(s.inputNames(), make([]string, n-1)...)
 	}
 	for i := range n {
 		noise, weight := make([]float64, n), make([]float64, n)
@@ -79,13 +83,24 @@ func (s *Scenario) problem(plan policy) loop.Problem {
 	return p
 }
 
-func (p policy) stated(states int) loop.Plan {
+func (s *Scenario) stated(p policy) loop.Plan {
+	if p.integral != 0 {
+		pid := loop.PID{}
+		for i, name := range s.stateNames() {
+			pid = append(pid, loop.PIDLoop{State: name, Action: "u", Kp: -p.gain[i]})
+		}
+		pid[0].Ki, pid[0].Setpoint, pid[0].Bias, pid[0].Dither = -p.integral, p.aim, p.offset, math.Sqrt(p.dither)
+		if s.input == setPoint {
+			pid[0].SetpointInput = s.inputNames()[0]
+		}
+		return pid
+	}
 	if p.schedule == nil {
-		return loop.Policy{Gain: [][]float64{p.gain[:states]}, Offset: []float64{p.offset}, Covariance: [][]float64{{p.dither}}}
+		return loop.Policy{Gain: [][]float64{p.gain[:s.states]}, Offset: []float64{p.offset}, Covariance: [][]float64{{p.dither}}}
 	}
-	var s loop.Schedule
+	var schedule loop.Schedule
 	for _, offset := range p.schedule {
-		s.Offsets = append(s.Offsets, []float64{offset})
+		schedule.Offsets = append(schedule.Offsets, []float64{offset})
 	}
-	return s
+	return schedule
 }

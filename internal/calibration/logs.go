@@ -41,6 +41,9 @@ func (s *Scenario) log(random *rand.Rand) evaluation.Blocks {
 			progress := float64(row) / float64(s.rows)
 			u := s.logged(&st, progress, random)
 			b.Values = append(b.Values, st.seen[:s.states]...)
+			if s.input != noInput {
+				b.Values = append(b.Values, st.target+st.load)
+			}
 			if s.demand != 0 {
 				b.Values = append(b.Values, st.demand)
 			}
@@ -56,6 +59,13 @@ func (s *Scenario) stateNames() (names []string) {
 		names = append(names, fmt.Sprint("x", i))
 	}
 	return names
+}
+
+func (s *Scenario) inputNames() []string {
+	if s.input == noInput {
+		return nil
+	}
+	return []string{"input"}
 }
 
 func (s *Scenario) contextNames() []string {

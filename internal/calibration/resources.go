@@ -26,7 +26,7 @@ func throughResources(s *Scenario, log evaluation.Blocks) func(context.Context, 
 		p := s.problem(plan)
 		store := assess.Manifests{
 			PlantModels: map[string]*v1alpha1.PlantModel{"plant": {Spec: v1alpha1.PlantModelSpec{
-				States: p.States, Actions: p.Actions,
+				States: p.States, Inputs: p.Inputs, Actions: p.Actions,
 				Dynamics: &v1alpha1.Dynamics{A: p.Plant.A, B: p.Plant.B, Noise: p.Plant.Noise},
 			}}},
 			Plans:      map[string]*v1alpha1.Plan{"plan": planResource(p.Plan), "logger": planResource(p.Logger)},
@@ -34,7 +34,7 @@ func throughResources(s *Scenario, log evaluation.Blocks) func(context.Context, 
 		}
 		spec := v1alpha1.PlanEvaluationSpec{
 			PlantRef: v1alpha1.Reference{Name: "plant"}, PlanRef: v1alpha1.Reference{Name: "plan"}, LoggerRef: &v1alpha1.Reference{Name: "logger"},
-			Cost: &v1alpha1.Cost{Q: p.Cost.Q, R: p.Cost.R}, Horizon: int32(p.Horizon),
+			Cost: &v1alpha1.Cost{Q: p.Cost.Q, R: p.Cost.R, TargetInputs: p.Cost.TargetInputs}, Horizon: int32(p.Horizon),
 			Logs: &v1alpha1.Logs{ConfigMapRef: &v1alpha1.ConfigMapKeyRef{Name: "log"}, Columns: v1alpha1.LogColumns{Context: p.Context}},
 		}
 		if s.looks > 0 {
@@ -50,6 +50,13 @@ func planResource(plan loop.Plan) *v1alpha1.Plan {
 	switch p := plan.(type) {
 	case loop.Policy:
 		spec.Policy = &v1alpha1.Policy{Gain: p.Gain, Offset: p.Offset, Covariance: p.Covariance}
+	case loop.PID:
+		for _, l := range p {
+			spec.PID = append(spec.PID, v1alpha1.PIDLoop{
+				State: l.State, Action: l.Action, Setpoint: l.Setpoint, SetpointInput: l.SetpointInput,
+				Kp: l.Kp, Ki: l.Ki, Bias: l.Bias, Dither: l.Dither,
+			})
+		}
 	case loop.Schedule:
 		spec.Schedule = &v1alpha1.Schedule{Offsets: p.Offsets}
 	}

@@ -14,6 +14,11 @@ var Loops = []Loop{
 		a: [mostStates]vector{{0.6, 0.4, 0}, {-0.4, 0.6, 0.1}, {0.2, 0, 0.7}}, b: vector{0.8, 0.1, -0.3}, spread: vector{0.3, 0.2, 0.15},
 		q: vector{1, 1, 0.5}, r: 0.2, logger: policy{gain: vector{-0.1, -0.1, 0}, offset: -0.1, dither: 0.3},
 	},
+	{
+		Name: "queue", states: 2,
+		a: [mostStates]vector{{0.9, 0}, {0.3, 0.5}}, b: vector{-1.5, 0.2}, spread: vector{0.6, 0.3},
+		q: vector{1, 2}, r: 1, logger: policy{gain: vector{0.15, 0}, offset: 0.05, dither: 0.2},
+	},
 }
 
 // A Scenario is one row of the table: a system, how it is logged and what is asked.
@@ -57,7 +62,7 @@ func jump(at, to float64) func(float64) float64 {
 // Scenarios lists the rows for one loop.
 func Scenarios(l Loop) []Scenario {
 	row := func(name string, f flaws, changes ...func(*Scenario)) Scenario {
-		s := Scenario{Name: name, system: system{l, f}, rows: 4000, runs: 1, staleGain: 1}
+		s := Scenario{Name: name, system: system{Loop: l, flaws: f}, rows: 4000, runs: 1, staleGain: 1}
 		for _, change := range changes {
 			change(&s)
 		}
@@ -94,8 +99,20 @@ func Scenarios(l Loop) []Scenario {
 		row("30 units of 200 steps", flaws{unitEffect: 0.25}, panel(30, 201)),
 		row("400 units of 12 steps", flaws{unitEffect: 0.25}, panel(400, 13)),
 		row("persistent unit at 20 steps", flaws{persistence: 0.9}, persistentUnit),
+		row("PI logger, PI plan", flaws{}, exact, integrating(noInput)),
+		row("moving set point", flaws{}, integrating(setPoint)),
+		row("moving set point, no dither", flaws{}, integrating(setPoint), func(s *Scenario) { s.logger.dither = 0 }),
+		row("daily load", flaws{}, integrating(dailyLoad)),
 		row("99 looks at a growing log", flaws{}, exact, func(s *Scenario) { s.looks, s.rows = 99, 5000 }),
 	}
+}
+
+// integralShare is a PI controller's integral gain over its gain on the first state.
+const integralShare = 0.1
+
+// integrating gives the logger and the plans an integral term, and the system an input.
+func integrating(in input) func(*Scenario) {
+	return func(s *Scenario) { s.input, s.logger.integral = in, integralShare*s.logger.gain[0] }
 }
 
 // slowLastState makes the last state one that drifts slowly and that no action moves.

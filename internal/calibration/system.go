@@ -12,11 +12,14 @@ const mostStates = 3
 
 type vector = [mostStates]float64
 
-// A policy is u = gain · x + offset + N(0, dither), or follows a schedule of offsets.
+// A policy is u = gain · e + integral Σ e₁ + offset + N(0, dither), or follows a schedule of
+// offsets. e is the state less its target.
 type policy struct {
-	gain           vector
-	offset, dither float64
-	schedule       []float64
+	gain                     vector
+	integral, offset, dither float64
+	// aim is added to the first state's target.
+	aim      float64
+	schedule []float64
 }
 
 // A Loop is a linear plant with one action, its cost, and the policy that logs it.
@@ -54,16 +57,36 @@ type flaws struct {
 	gain, dither func(progress float64) float64
 }
 
+// An input is a column that no plan affects.
+type input int
+
+const (
+	noInput input = iota
+	// setPoint is the first state's target, which steps at random.
+	setPoint
+	// dailyLoad is a noisy cycle that pushes the plant as an action would.
+	dailyLoad
+)
+
+const (
+	// day is the load's period, and hold how long the set point stays put.
+	day, hold = 288, 100
+)
+
 // A system is what really makes the logs.
 type system struct {
 	Loop
 	flaws
+	input input
 }
 
 // A state is all that a system remembers, logged or not.
 type state struct {
 	x, seen, noise, push vector
 	applied, demand      float64
+	// sum is the policy's integral, and target and load the inputs.
+	sum, target, load float64
+	clock             int
 }
 
 const demandPersistence = 0.5
@@ -81,10 +104,20 @@ func (p *policy) act(st *state, step int, random *rand.Rand) float64 {
 	if p.schedule != nil {
 		u += p.schedule[step]
 	}
+	miss := st.miss()
+	miss[0] -= p.aim
 	for i, k := range p.gain {
-		u += k * st.seen[i]
+		u += k * miss[i]
 	}
-	return u
+	st.sum += miss[0]
+	return u + p.integral*st.sum
+}
+
+// miss is the state less its target.
+func (st *state) miss() vector {
+	miss := st.seen
+	miss[0] -= st.target
+	return miss
 }
 
 // logged is the logger's action.
@@ -105,8 +138,8 @@ func (s *system) logged(st *state, progress float64, random *rand.Rand) float64 
 
 func (s *system) cost(st *state, u float64) float64 {
 	cost := s.r * u * u
-	for i, q := range s.q {
-		cost += q * st.seen[i] * st.seen[i]
+	for i, miss := range st.miss() {
+		cost += s.q[i] * miss * miss
 	}
 	return cost / 2
 }
@@ -120,6 +153,13 @@ func (s *system) step(st *state, u, progress float64, random *rand.Rand) {
 	effect, before := st.applied, st.x
 	if s.gain != nil {
 		effect *= s.gain(progress)
+	}
+	effect += st.load
+	switch st.clock++; {
+	case s.input == setPoint && st.clock%hold == 0:
+		st.target = 2*random.Float64() - 1
+	case s.input == dailyLoad:
+		st.load = math.Sin(2*math.Pi*float64(st.clock)/day) + 0.1*random.NormFloat64()
 	}
 	for i := range s.states {
 		st.noise[i] = s.persistence*st.noise[i] + math.Sqrt(1-s.persistence*s.persistence)*s.shock(random)

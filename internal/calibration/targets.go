@@ -39,7 +39,8 @@ func Misses(rows []Row, standardErrors float64) (misses []string) {
 	if s.Exact {
 		coverage = leastIfExact
 	}
-	demand(s.Slow || r.Coverage() >= coverage-standardErrors*noise(coverage), "coverage", r.Coverage())
+	// Where every plan is refused there is no interval to judge, and for an exact system no power.
+	demand(s.Slow || !(r.Coverage() < coverage-standardErrors*noise(coverage)), "coverage", r.Coverage())
 	if !s.Exact || s.looks > 0 {
 		return misses
 	}

@@ -86,8 +86,21 @@ type candidate struct {
 // one until it costs 20 % less.
 func (s Scenario) candidates(steps int) []candidate {
 	lq, baseline := s.lqGain(), s.truth(nil, steps)
-	offset := func(x float64) policy { return policy{gain: lq, offset: x} }
-	times := func(x float64) policy { return policy{gain: vector{x * lq[0], x * lq[1], x * lq[2]}} }
+	times := func(x float64) policy {
+		p := policy{gain: vector{x * lq[0], x * lq[1], x * lq[2]}}
+		if s.logger.integral != 0 {
+			p.integral = integralShare * p.gain[0]
+		}
+		return p
+	}
+	// An integral undoes an offset, so such a plan aims at the wrong level.
+	offset := func(x float64) policy {
+		p := times(1)
+		if p.offset = x; p.integral != 0 {
+			p.offset, p.aim = 0, x
+		}
+		return p
+	}
 	spoil := func(name string, family func(float64) policy, good, bad, share float64) candidate {
 		excess := func(x float64, steps int) float64 { return s.truth(new(family(x)), steps) - share*baseline }
 		x := root(good, bad, func(x float64) float64 { return excess(x, steps/20) }, func(x float64) float64 { return excess(x, steps) })
@@ -103,6 +116,8 @@ func (s Scenario) candidates(steps int) []candidate {
 	for i := range list {
 		list[i].cost = s.truth(&list[i].policy, steps)
 		list[i].difference = list[i].cost - baseline
+		// A family may stay better than the logger until it turns unstable.
+		list[i].equal = list[i].equal && !(list[i].difference < -0.01*baseline)
 	}
 	return list
 }
