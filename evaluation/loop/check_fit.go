@@ -42,6 +42,23 @@ func (a *audit) checkContext(ctx context.Context) (finding, error) {
 		"Add those columns to the plant model."), err
 }
 
+// checkTargets asks whether an input that is aimed at moves the plant too. Only logs with a
+// dither of their own can tell: without it, the target is all that varies the action.
+func (a *audit) checkTargets(ctx context.Context) (finding, error) {
+	if a.targets == 0 || a.refuseUnexcited(MIS) != nil {
+		return finding{}, nil
+	}
+	acting := a.at(a.history)
+	acting.targets = 0
+	gram := a.view().gram(a.summary.total, allRows, maxLags)
+	if !misfitOf(gram, a.causes(), a.nextStates()).against(misfitOf(gram, acting.causes(), a.nextStates())).rejects() {
+		return passed("The inputs that are targets do not move the states."), nil
+	}
+	relaxed, err := acting.byModel(ctx, allRows, loggedBaseline)
+	return failed(relaxed, "An input that is a target also moves the states, which the fit leaves out.",
+		"Log it twice under two names, and aim at only one of them."), err
+}
+
 // checkMemory asks whether steps further back than the method read still move the plant.
 func (a *audit) checkMemory(ctx context.Context) (finding, error) {
 	read, deepest := a.read, a.deepestUseful(maxLags)

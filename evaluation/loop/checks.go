@@ -49,6 +49,7 @@ var checks = []struct {
 }{
 	{"Stability", (*audit).checkStability},
 	{"Context", (*audit).checkContext},
+	{"Targets", (*audit).checkTargets},
 	{"Memory", (*audit).checkMemory},
 	{"Baseline", (*audit).checkBaseline},
 	{"Drift", (*audit).checkDrift},

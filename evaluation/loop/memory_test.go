@@ -260,3 +260,25 @@ func TestAControllerIsCertifiedAndSimulatedWithoutLogs(t *testing.T) {
 		t.Errorf("without logs %+v, with them %+v", predicted, got)
 	}
 }
+
+func TestATargetThatAlsoMovesThePlantIsAllowedFor(t *testing.T) {
+	pushed := func(inner control) control {
+		return func(b *boiler) float64 {
+			u := inner(b)
+			b.x -= 0.3 * b.aim
+			return u
+		}
+	}
+	values, b, logger := []float64(nil), &boiler{random: seeded(1)}, pushed(pid(0.4, 0.05, 0, 0.4))
+	for range 28800 {
+		values = append(values, b.x, b.load, b.aim)
+		u := logger(b)
+		values = append(values, u)
+		b.advance(u)
+	}
+	want := simulatedCost(pushed(pid(1.2, 0, 0, 0)), func(b *boiler, _ float64) float64 { return math.Pow(b.x-0.7*b.aim, 2) })
+	got := evaluate(t, boilerProblem(pidPlan(1.2, 0, 0, 0)), evaluation.Blocks{{Values: values}})
+	if !slices.Contains(failedChecks(got), "Targets") || !holds(got.Estimate.Cost, want) {
+		t.Errorf("%+v for a cost of %g, with %v failed", got.Estimate.Cost, want, failedChecks(got))
+	}
+}
