@@ -18,6 +18,7 @@ const (
 	HorizonTooLong         Reason = "HorizonTooLong"
 	LimitsBind             Reason = "LimitsBind"
 	MissingSupport         Reason = "MissingSupport"
+	WrongProbabilities     Reason = "WrongProbabilities"
 )
 
 // A Refusal says why the logs cannot evaluate a plan. It is a result, not an error.
@@ -26,6 +27,13 @@ type Refusal struct {
 	// Finding says what failed, with its figures, and Remedy what to do about
 	// it. Both are whole sentences.
 	Finding, Remedy string
+}
+
+// OfBaseline restates the refusal as the baseline's.
+func (r Refusal) OfBaseline() *Refusal {
+	r.Finding = "The plan is certified, but the baseline, judged as a plan, is not. " + r.Finding
+	r.Remedy = "Leave out the baseline, to compare with the logs themselves, or treat it as you would a plan. " + r.Remedy
+	return &r
 }
 
 // An InputError is a fault in what the caller stated.
@@ -37,6 +45,14 @@ type InputError struct {
 	Problem string
 	// Kind, if not nil, is an error that this one matches.
 	Kind error
+}
+
+// Fault is an [*InputError] of no particular kind.
+func Fault(field, problem string) error { return &InputError{Field: field, Problem: problem} }
+
+// NoRows is an [*InputError] about the logs that matches [ErrNoRows].
+func NoRows(problem string) error {
+	return &InputError{Field: "logs", Problem: problem, Kind: ErrNoRows}
 }
 
 // ErrNoRows is the kind of fault of a log that shows no step yet, which more rows may cure.

@@ -82,7 +82,7 @@ func (t *task) firstCertified(certify func(Method, actor) Certificate) (c Certif
 		if c = certify(method, t.plan); c.Certified() && t.baseline != nil {
 			if other := certify(method, *t.baseline); !other.Certified() {
 				c = other
-				c.Refusal = ofBaseline(*other.Refusal)
+				c.Refusal = other.Refusal.OfBaseline()
 			}
 		}
 		if c.Certified() {

@@ -59,7 +59,7 @@ func (s *study) refuseShort() *evaluation.Refusal {
 		return &evaluation.Refusal{
 			Reason:  evaluation.TooFewEffectiveSamples,
 			Finding: fmt.Sprintf("The logs hold %d usable transitions, too few to fit the plant.", rows),
-			Remedy:  fmt.Sprintf("Log at least %s, and several times that for a plan far from the logger.", roughly(max(s.minEffective, float64(needed)))),
+			Remedy:  fmt.Sprintf("Log at least %s, and several times that for a plan far from the logger.", evaluation.Roughly(max(s.minEffective, float64(needed)))),
 		}
 	case s.horizon > 0 && episodes < fewestEpisodes:
 		reason := evaluation.HorizonTooLong

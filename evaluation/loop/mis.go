@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/plangate/plangate/evaluation"
 )
 
 // batches is the number of contiguous batches whose means give MIS and DR their interval.
@@ -81,11 +83,8 @@ func (b *batchSums) reduce() (mean float64, influences []float64, freedom float6
 			energies = append(energies, b.wwss[k]-2*mean*b.wws[k]+mean*mean*b.ww[k])
 		}
 	}
-	return mean + b.origin, influences, min(float64(len(influences)-1), effectiveCount(floats.Sum(energies), floats.Dot(energies, energies)))
+	return mean + b.origin, influences, min(float64(len(influences)-1), max(1, evaluation.EffectiveCount(floats.Sum(energies), floats.Dot(energies, energies))))
 }
-
-// effectiveCount is (Σ v)² / Σ v².
-func effectiveCount(sum, squares float64) float64 { return sum * sum / squares }
 
 // weighTransitions scans the log for MIS or DR. A nil side is the logs' own cost.
 func (s *study) weighTransitions(ctx context.Context, sides [2]*weighted) (weighedPair, error) {
@@ -113,7 +112,7 @@ func (s *study) weighTransitions(ctx context.Context, sides [2]*weighted) (weigh
 	if sides[1] != nil {
 		freedom = min(freedom, baselineFreedom)
 	}
-	effective := func(b *batchSums) float64 { return effectiveCount(floats.Sum(b.w[:]), floats.Sum(b.ww[:])) }
+	effective := func(b *batchSums) float64 { return evaluation.EffectiveCount(floats.Sum(b.w[:]), floats.Sum(b.ww[:])) }
 	standardError := func(means []float64) float64 { return stat.StdErr(stat.StdDev(means, nil), float64(len(means))) }
 	return weighedPair{
 		plan: plan, baseline: baseline, freedom: freedom,

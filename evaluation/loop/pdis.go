@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/plangate/plangate/evaluation"
 )
 
 // An episode is the rows of one stretch that a horizon is measured on.
@@ -100,7 +102,7 @@ func (p *perDecision) influence(e *episode) float64 {
 
 // effective is the last step's (Σw)² / Σw².
 func (p *perDecision) effective() float64 {
-	return effectiveCount(p.weight[len(p.weight)-1], p.squares)
+	return evaluation.EffectiveCount(p.weight[len(p.weight)-1], p.squares)
 }
 
 // weighEpisodes scans the log for PDIS, and again for its error. How that is read depends

@@ -29,12 +29,6 @@ func loggerUnstable(where string, radius float64) *evaluation.Refusal {
 	}
 }
 
-func ofBaseline(r evaluation.Refusal) *evaluation.Refusal {
-	r.Finding = "The plan is certified, but the baseline, judged as a plan, is not. " + r.Finding
-	r.Remedy = "Leave out the baseline to compare with the logs' own cost, or: " + lowerFirst(r.Remedy)
-	return &r
-}
-
 func noExcitation(finding string) *evaluation.Refusal {
 	return &evaluation.Refusal{
 		Reason:  evaluation.NoExcitation,
@@ -67,7 +61,7 @@ func tooFew(c Certificate, needed float64) *evaluation.Refusal {
 		Finding: fmt.Sprintf("The %d %s are worth %.3g effective samples for this plan under %s, and %g are needed.",
 			c.Samples, sampleName(c.Method), c.EffectiveSamples, c.Method, needed),
 		Remedy: fmt.Sprintf("Log about %s %s, give the logger more dither, or evaluate a plan nearer to the logger.",
-			roughly(needed*math.Exp(c.LogSecondMoment)), sampleName(c.Method)),
+			evaluation.Roughly(needed*math.Exp(c.LogSecondMoment)), sampleName(c.Method)),
 	}
 	if math.IsInf(c.LogSecondMoment, 1) {
 		refusal.Finding = fmt.Sprintf("The plan visits combinations of states and actions that %s cannot tell apart in these logs.", c.Method)
@@ -81,15 +75,6 @@ func tooFew(c Certificate, needed float64) *evaluation.Refusal {
 		refusal.Remedy = fmt.Sprintf("These logs support a horizon of at most %d. Shorten the horizon, or keep it: %s", *h, lowerFirst(refusal.Remedy))
 	}
 	return refusal
-}
-
-// roughly rounds a count up to two significant digits.
-func roughly(count float64) string {
-	if count > 1e12 {
-		return fmt.Sprintf("%.2g", count)
-	}
-	unit := math.Pow(10, max(0, math.Floor(math.Log10(count))-1))
-	return fmt.Sprintf("%.0f", math.Ceil(count/unit)*unit)
 }
 
 func lowerFirst(sentence string) string { return string(sentence[0]|0x20) + sentence[1:] }

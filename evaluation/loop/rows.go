@@ -82,7 +82,7 @@ func open(ctx context.Context, p Problem, log evaluation.Log) (source, error) {
 		return source{}, err
 	}
 	if len(values) == 0 {
-		return source{}, noRows("has no rows")
+		return source{}, evaluation.NoRows("has no rows")
 	}
 	s.frame = frameOf(values, width)
 	for _, i := range spreadSample(len(values) / width) {

@@ -30,7 +30,7 @@ func newStudy(ctx context.Context, p Problem, log evaluation.Log) (*study, error
 		return nil, err
 	}
 	if s.summary.transitions == 0 {
-		return nil, noRows("has no two consecutive rows in one unit and episode, so it shows no step of the plant: check the time, unit and episode columns")
+		return nil, evaluation.NoRows("has no two consecutive rows in one unit and episode, so it shows no step of the plant: check the time, unit and episode columns")
 	}
 	if chosen := s.chooseHistories(); chosen != (histories{s.history, s.summary.view.seen.history}) {
 		if s, err = s.summarised(ctx, head, chosen); err != nil {

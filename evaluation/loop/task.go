@@ -7,11 +7,7 @@ import (
 	"github.com/plangate/plangate/evaluation"
 )
 
-const (
-	defaultModelError   = 1.0
-	defaultMinEffective = 100.0
-	defaultConfidence   = 0.95
-)
+const defaultModelError = 1.0
 
 // A task is a valid Problem, with its defaults filled in, rewritten in a frame.
 type task struct {
@@ -49,6 +45,10 @@ func (p Problem) storedLayout() layout {
 	return l
 }
 
+func (p Problem) settings() evaluation.Settings {
+	return evaluation.Settings{MinEffective: p.MinEffective, Confidence: p.Confidence}
+}
+
 func (p Problem) method() Method { return cmp.Or(p.Method, Auto) }
 
 // horizon is the number of steps evaluated, or 0 for the average cost.
@@ -60,8 +60,8 @@ func newTask(p Problem, l layout, f frame) *task {
 	t := &task{
 		layout: l, problem: p, frame: f, horizon: p.horizon(),
 		modelError:   *cmp.Or(p.ModelError, new(defaultModelError)),
-		minEffective: *cmp.Or(p.MinEffective, new(defaultMinEffective)),
-		level:        evaluation.Level{Confidence: *cmp.Or(p.Confidence, new(defaultConfidence))},
+		minEffective: p.settings().Needed(),
+		level:        p.settings().Level(),
 	}
 	t.plan, t.cost = p.Plan.actor(t, p.ports()), t.stepCost(p.Cost)
 	if p.Logger != nil {

@@ -3,7 +3,6 @@ package loop
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/plangate/plangate/evaluation"
@@ -33,13 +32,8 @@ func (p Problem) Validate() error {
 	)
 }
 
-func fault(field, problem string) error {
-	return &evaluation.InputError{Field: field, Problem: problem}
-}
-
-func noRows(problem string) error {
-	return &evaluation.InputError{Field: "logs", Problem: problem, Kind: evaluation.ErrNoRows}
-}
+// fault is short for the error that every check here returns.
+var fault = evaluation.Fault
 
 type dimensions struct{ states, actions axis }
 
@@ -202,9 +196,6 @@ func (l *Law) validate(d dimensions) error {
 }
 
 func (p Problem) validateSettings() error {
-	if c := p.Confidence; c != nil && !(*c > 0 && *c < 1) {
-		return fault("confidence", fmt.Sprintf("is %g, and must lie between 0 and 1, such as 0.95", *c))
-	}
 	switch history := *cmp.Or(p.History, new(0)); {
 	case history < 0 || history > MaxHistory:
 		return fault("history", fmt.Sprintf("is %d, and must be from 0 to %d", history, MaxHistory))
@@ -216,16 +207,9 @@ func (p Problem) validateSettings() error {
 		return fault("bootstrap.resamples", fmt.Sprintf("is %d, and must be from 2 to %d", p.Resamples, MaxResamples))
 	}
 	return cmp.Or(
-		checkAtLeast("bootstrap.maxRefused", p.MaxRefused, 0),
-		checkAtLeast("smoothing", p.Smoothing, 0),
-		checkAtLeast("modelError", p.ModelError, 0),
-		checkAtLeast("minEffective", p.MinEffective, 0),
+		evaluation.NotNegative("bootstrap.maxRefused", p.MaxRefused),
+		evaluation.NotNegative("smoothing", p.Smoothing),
+		evaluation.NotNegative("modelError", p.ModelError),
+		p.settings().Validate(),
 	)
-}
-
-func checkAtLeast(field string, value *float64, least float64) error {
-	if value != nil && (!(*value >= least) || math.IsInf(*value, 1)) {
-		return fault(field, fmt.Sprintf("is %g, and must be a finite number of at least %g", *value, least))
-	}
-	return nil
 }

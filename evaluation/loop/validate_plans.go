@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/plangate/plangate/evaluation"
 )
 
 func (p ports) x() axis { return axis{len(p.reads), p.each} }
@@ -64,7 +66,7 @@ func (p PID) validate(field string, ports ports) error {
 			checkName(at+".state", loop.State, ports.reads),
 			checkName(at+".action", loop.Action, ports.actions),
 			checkName(at+".setpointInput", cmp.Or(loop.SetpointInput, loop.State), ports.reads),
-			checkAtLeast(at+".dither", &loop.Dither, 0),
+			evaluation.NotNegative(at+".dither", &loop.Dither),
 		); err != nil {
 			return err
 		}

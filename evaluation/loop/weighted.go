@@ -86,9 +86,6 @@ func (s *study) weigh(ctx context.Context, method Method) (answer, *evaluation.R
 }
 
 func collapsed(method Method, effective float64) *evaluation.Refusal {
-	if math.IsNaN(effective) {
-		effective = 0
-	}
 	return &evaluation.Refusal{
 		Reason:  evaluation.TooFewEffectiveSamples,
 		Finding: fmt.Sprintf("The model certifies %s, but on these logs its weights are worth %.2g samples: the stated dynamics or logger do not describe the logs.", method, effective),

@@ -1,0 +1,8 @@
+// Package decision evaluates a plan of discrete decisions, such as a router, a recommender
+// or an agent, from the logs of another.
+//
+// Each logged row is weighed by the plan's probability of the logged action over the
+// logger's. [Evaluate] reads the log once, in memory that does not grow with it beyond its
+// longest episode. The certificate depends on the weights alone, never on a reward.
+// docs/decisions.md has the formulas.
+package decision

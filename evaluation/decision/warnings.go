@@ -1,0 +1,40 @@
+package decision
+
+import (
+	"fmt"
+	"math"
+)
+
+const (
+	// fewRewards is the number of effective rewards below which a result says that it rests on few.
+	fewRewards = 30
+	// mostUnfinished is the share of episodes that may be left out as not done without a warning.
+	mostUnfinished = 0.05
+)
+
+// warnings says what a reader of the estimate should know.
+func (s *scan) warnings(r Result) (warnings []string) {
+	e := r.Estimate
+	possible := s.rewards
+	if !math.IsInf(s.bounds.high-s.bounds.low, 0) {
+		possible = s.bounds
+	}
+	const hair = 1e-9
+	if margin := hair * (math.Abs(possible.low) + math.Abs(possible.high)); !s.episodic() && (e.Reward.Value < possible.low-margin || e.Reward.Value > possible.high+margin) {
+		warnings = append(warnings, fmt.Sprintf(
+			"The estimate of %.4g lies outside the rewards' range of [%g, %g]. %s is an average of weighted rows, with weights up to %.4g, and is right on average but not on every log. It is not clamped, which would bias it: read the interval, or use SNIPS, which stays in range.",
+			e.Reward.Value, possible.low, possible.high, r.Certificate.Method, r.Certificate.Weights.Max))
+	}
+	switch {
+	case s.rewards.low == s.rewards.high && math.IsInf(e.Difference.HalfWidth(), 0):
+		warnings = append(warnings, fmt.Sprintf("Every logged reward is %g, which says nothing of how far off another might be. State reward.min and max to get an interval.", s.rewards.low))
+	case e.EffectiveRewards < fewRewards:
+		warnings = append(warnings, fmt.Sprintf(
+			"The estimate rests on about %.0f effective rewards other than zero, so the interval is widened for outcomes that the logs may happen to lack. Only more rows will narrow it.", e.EffectiveRewards))
+	}
+	if share := float64(r.UnfinishedEpisodes) / float64(r.UnfinishedEpisodes+r.Certificate.Samples); share > mostUnfinished {
+		warnings = append(warnings, fmt.Sprintf(
+			"%.0f%% of the episodes are not done and were left out. If they were given up, they are outcomes too: mark them done, with the reward that they deserve.", 100*share))
+	}
+	return warnings
+}
