@@ -27,35 +27,60 @@ func main() {
 	}
 }
 
+// A printer prints the chosen rows, and gathers the targets that they miss.
+type printer struct {
+	chosen *regexp.Regexp
+	plans  bool
+	table  string
+	misses []error
+}
+
+func (p *printer) measure(table, name string, measure func() ([]calibration.Row, error)) error {
+	if !p.chosen.MatchString(table + "/" + name) {
+		return nil
+	}
+	rows, err := measure()
+	if err != nil {
+		return err
+	}
+	if table != p.table {
+		p.table = table
+		fmt.Printf("\n### The %s\n\n%s\n", table, calibration.Header)
+	}
+	for _, row := range rows {
+		fmt.Println(row.Line())
+	}
+	for _, t := range rows[0].Tallies {
+		if p.plans {
+			fmt.Printf("    %-20s true difference %+.3g: %d estimated, %d passed, %d covered\n", t.Plan, t.Difference, t.Estimated, t.Passed, t.Covered)
+		}
+	}
+	for _, miss := range calibration.Misses(rows, 0) {
+		p.misses = append(p.misses, errors.New("missed: "+miss))
+	}
+	return nil
+}
+
 func run(settings calibration.Settings, only string, plans bool) error {
 	chosen, err := regexp.Compile(only)
 	if err != nil {
 		return err
 	}
-	var misses []error
+	p, ctx := printer{chosen: chosen, plans: plans}, context.Background()
 	for i, loop := range calibration.Loops {
-		fmt.Printf("\n### The %s\n\n%s\n", loop.Name, calibration.Header)
 		for _, s := range calibration.Scenarios(loop) {
-			judges := s.Judges(i == 0)
-			if len(judges) == 0 || !chosen.MatchString(loop.Name+"/"+s.Name) {
-				continue
-			}
-			rows, err := calibration.Measure(context.Background(), s, judges, settings)
-			if err != nil {
-				return err
-			}
-			for _, row := range rows {
-				fmt.Println(row.Line())
-			}
-			for _, t := range rows[0].Tallies {
-				if plans {
-					fmt.Printf("    %-12s true difference %+.3g: %d estimated, %d passed, %d covered\n", t.Plan, t.Difference, t.Estimated, t.Passed, t.Covered)
-				}
-			}
-			for _, miss := range calibration.Misses(rows, 0) {
-				misses = append(misses, errors.New("missed: "+miss))
+			if judges := s.Judges(i == 0); err == nil && len(judges) > 0 {
+				err = p.measure(loop.Name, s.Name, func() ([]calibration.Row, error) { return calibration.Measure(ctx, s, judges, settings) })
 			}
 		}
 	}
-	return errors.Join(misses...)
+	for _, b := range calibration.Bandits() {
+		if err == nil {
+			err = p.measure("decisions", b.Name, func() ([]calibration.Row, error) {
+				row, err := b.Measure(ctx, settings)
+				return []calibration.Row{row}, err
+			})
+		}
+	}
+	return errors.Join(append(p.misses, err)...)
 }

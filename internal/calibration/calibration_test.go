@@ -60,3 +60,18 @@ func scenario(t *testing.T, name string) Scenario {
 	}
 	return all[i]
 }
+
+func TestDecisionsMeetTheTargetsOnAQuickSubset(t *testing.T) {
+	for _, b := range Bandits() {
+		if b.looks > 0 {
+			continue
+		}
+		row, err := b.Measure(t.Context(), Settings{Logs: 100})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, miss := range Misses([]Row{row}, 3) {
+			t.Error(miss)
+		}
+	}
+}

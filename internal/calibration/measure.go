@@ -52,31 +52,39 @@ func Measure(ctx context.Context, s Scenario, judges []Judge, settings Settings)
 	candidates := s.candidates(settings.TruthSteps)
 	var rows []Row
 	for _, judge := range judges {
-		// outcomes has, for each log and plan, the judgement at each look.
-		outcomes := make([][][]judgement, settings.Logs)
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i := range outcomes {
-			group.Go(func() (err error) {
-				log := s.log(rand.New(rand.NewPCG(settings.FirstSeed+uint64(i), 1)))
-				outcomes[i], err = s.judgeLog(ctx, judge, log, candidates)
-				return err
-			})
-		}
-		if err := group.Wait(); err != nil {
+		tallies, err := tally(ctx, candidates, settings, func(ctx context.Context, random *rand.Rand) ([][]judgement, error) {
+			return s.judgeLog(ctx, judge, s.log(random), candidates)
+		})
+		if err != nil {
 			return nil, fmt.Errorf("%s, %s: %w", s.Name, judge.Name, err)
 		}
-		row := Row{Scenario: s, Judge: judge.Name}
-		for c, candidate := range candidates {
-			tally := Tally{Plan: candidate.name, Equal: candidate.equal, Difference: candidate.difference}
-			for _, outcome := range outcomes {
-				tally.add(candidate, outcome[c])
-			}
-			row.Tallies = append(row.Tallies, tally)
-		}
-		rows = append(rows, row)
+		rows = append(rows, Row{Scenario: s, Judge: judge.Name, Tallies: tallies})
 	}
 	return rows, nil
+}
+
+// tally counts what judgeOne says of each candidate, at each look, on one simulated log after another.
+func tally(ctx context.Context, candidates []candidate, settings Settings, judgeOne func(context.Context, *rand.Rand) ([][]judgement, error)) ([]Tally, error) {
+	outcomes := make([][][]judgement, settings.Logs)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range outcomes {
+		group.Go(func() (err error) {
+			outcomes[i], err = judgeOne(ctx, rand.New(rand.NewPCG(settings.FirstSeed+uint64(i), 1)))
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	tallies := make([]Tally, len(candidates))
+	for c, candidate := range candidates {
+		tallies[c] = Tally{Plan: candidate.name, Equal: candidate.equal, Difference: candidate.difference}
+		for _, outcome := range outcomes {
+			tallies[c].add(candidate, outcome[c])
+		}
+	}
+	return tallies, nil
 }
 
 func (s *Scenario) judgeLog(ctx context.Context, judge Judge, log evaluation.Blocks, candidates []candidate) ([][]judgement, error) {

@@ -31,9 +31,9 @@ func (r Row) Coverage() float64 {
 
 func (r Row) better() Tally { return r.Tallies[len(r.Tallies)-1] }
 
-// Power is the share of logs on which the better plan passed, or NaN where it is not better.
+// Power is the share of logs on which the better plan passed, or NaN where a named plan took its place.
 func (r Row) Power() float64 {
-	if r.better().Difference >= 0 {
+	if r.Scenario.named != nil {
 		return math.NaN()
 	}
 	return float64(r.better().Passed) / float64(r.better().Logs)
@@ -61,7 +61,11 @@ func (r Row) Line() string {
 	}
 	name, flagged := "", math.NaN()
 	if r.Judge == Default.Name {
-		name, flagged = r.Scenario.Name, 100*float64(r.better().Flagged)/float64(r.better().Estimated)
+		name = r.Scenario.Name
+	}
+	// Only loops have checks.
+	if r.Judge == Default.Name && r.Scenario.states > 0 {
+		flagged = 100 * float64(r.better().Flagged) / float64(r.better().Estimated)
 	}
 	return "| " + strings.Join([]string{
 		name, r.Judge, cell("%.1f %%", 100*r.FalsePasses()), cell("%.3f", r.Coverage()),
