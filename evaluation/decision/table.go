@@ -57,9 +57,9 @@ func (c *chooser) match(context []string) *choice {
 
 // probabilities is the plan's probability of each action, in a row that permits these.
 func (c *chooser) probabilities(chosen *choice, permitted []string) (map[string]float64, string) {
-	open, total := permitted, 1.0
+	open, total := c.actions, 1.0
 	if len(permitted) == 0 {
-		if open = c.actions; c.epsilon > 0 && len(open) < 2 {
+		if c.epsilon > 0 && len(open) < 2 {
 			return nil, "is not logged, and the plan names one action only, so epsilon has nothing to explore: list the plan's actions"
 		}
 	} else {

@@ -248,11 +248,3 @@ func TestEvaluationStopsWithItsContext(t *testing.T) {
 		t.Errorf("error is %v", err)
 	}
 }
-
-func BenchmarkEvaluate(b *testing.B) {
-	p := market()
-	log := logged(b, p, 4000, 1)
-	for b.Loop() {
-		evaluate(b, p, log)
-	}
-}

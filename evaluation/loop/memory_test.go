@@ -276,7 +276,7 @@ func TestATargetThatAlsoMovesThePlantIsAllowedFor(t *testing.T) {
 		values = append(values, u)
 		b.advance(u)
 	}
-	want := simulatedCost(pushed(pid(1.2, 0, 0, 0)), func(b *boiler, _ float64) float64 { return math.Pow(b.x-0.7*b.aim, 2) })
+	want := simulatedCost(pushed(pid(1.2, 0, 0, 0)), func(b *boiler, _ float64) float64 { return (b.x - 0.7*b.aim) * (b.x - 0.7*b.aim) })
 	got := evaluate(t, boilerProblem(pidPlan(1.2, 0, 0, 0)), evaluation.Blocks{{Values: values}})
 	if !slices.Contains(failedChecks(got), "Targets") || !holds(got.Estimate.Cost, want) {
 		t.Errorf("%+v for a cost of %g, with %v failed", got.Estimate.Cost, want, failedChecks(got))

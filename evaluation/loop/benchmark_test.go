@@ -1,0 +1,50 @@
+package loop_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/plangate/plangate/evaluation/loop"
+)
+
+// chain is a loop of eight states in a row, with an action at each end.
+func chain() loop.Problem {
+	const n, m = 8, 2
+	diagonal := func(rows, columns int, value float64) [][]float64 {
+		a := make([][]float64, rows)
+		for i := range a {
+			if a[i] = make([]float64, columns); i < columns {
+				a[i][i] = value
+			}
+		}
+		return a
+	}
+	plant := &loop.Plant{A: diagonal(n, n, 0.6), B: diagonal(n, m, 1), Noise: diagonal(n, n, 0.1)}
+	for i := 1; i < n; i++ {
+		plant.A[i][i-1] = 0.2
+	}
+	return loop.Problem{
+		States: names("x", n), Actions: names("u", m), Plant: plant,
+		Logger: loop.Policy{Gain: diagonal(m, n, -0.1), Covariance: diagonal(m, m, 0.3)},
+		Plan:   loop.Policy{Gain: diagonal(m, n, -0.3)},
+		Cost:   loop.Cost{Q: diagonal(n, n, 1), R: diagonal(m, m, 0.1)},
+	}
+}
+
+func BenchmarkEvaluate(b *testing.B) {
+	for _, c := range []struct {
+		problem loop.Problem
+		rows    int
+	}{{market(), 4000}, {chain(), 10_000}, {chain(), 2_000_000}} {
+		log := logged(b, c.problem, c.rows, 1)
+		for _, method := range []loop.Method{loop.Auto, loop.Model, loop.MIS} {
+			p := c.problem
+			p.Method = method
+			b.Run(fmt.Sprintf("%dx%d/%s", c.rows, len(p.Columns()), method), func(b *testing.B) {
+				for b.Loop() {
+					evaluate(b, p, log)
+				}
+			})
+		}
+	}
+}
