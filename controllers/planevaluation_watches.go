@@ -56,7 +56,10 @@ func dependenciesOf(object client.Object) []string {
 		return nil
 	}
 	spec := e.Spec
-	keys := []string{"PlantModel/" + spec.PlantRef.Name, "Plan/" + spec.PlanRef.Name}
+	keys := []string{"Plan/" + spec.PlanRef.Name}
+	if spec.PlantRef.Name != "" {
+		keys = append(keys, "PlantModel/"+spec.PlantRef.Name)
+	}
 	for _, ref := range []*v1alpha1.Reference{spec.LoggerRef, spec.BaselineRef} {
 		if ref != nil {
 			keys = append(keys, "Plan/"+ref.Name)

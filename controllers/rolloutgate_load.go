@@ -41,7 +41,9 @@ func (r *gateReconciler) evidence(ctx context.Context, e *v1alpha1.PlanEvaluatio
 		now  v1alpha1.Referents
 		errs [5]error
 	)
-	now.Plant, errs[0] = find(ctx, r.client, e.Namespace, e.Spec.PlantRef.Name, &v1alpha1.PlantModel{})
+	if e.Spec.PlantRef.Name != "" {
+		now.Plant, errs[0] = find(ctx, r.client, e.Namespace, e.Spec.PlantRef.Name, &v1alpha1.PlantModel{})
+	}
 	now.Plan, errs[1] = r.plan(ctx, e.Namespace, &e.Spec.PlanRef)
 	now.Logger, errs[2] = r.plan(ctx, e.Namespace, e.Spec.LoggerRef)
 	now.Baseline, errs[3] = r.plan(ctx, e.Namespace, e.Spec.BaselineRef)

@@ -11,14 +11,15 @@ type Plan struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// Exactly one of policy, schedule, controller and pid. Immutable, so that a name means one plan.
+	// Exactly one of policy, schedule, controller, pid and decision. Immutable, so that a name means one plan.
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="a Plan's spec is immutable: create a Plan with a new name"
 	Spec PlanSpec `json:"spec"`
 }
 
 // PlanSpec holds one form of plan.
 //
-// +kubebuilder:validation:XValidation:rule="[has(self.policy), has(self.schedule), has(self.controller), has(self.pid)].exists_one(set, set)",message="set exactly one of policy, schedule, controller and pid"
+// +kubebuilder:validation:XValidation:rule="[has(self.policy), has(self.schedule), has(self.controller), has(self.pid), has(self.decision)].exists_one(set, set)",message="set exactly one of policy, schedule, controller, pid and decision"
+// +kubebuilder:validation:XValidation:rule="!has(self.decision) || !has(self.states) && !has(self.actions) && !has(self.period)",message="states, actions and period do not apply to a decision plan: its actions go in decision.actions"
 type PlanSpec struct {
 	// What x is: any of the plant's states and inputs, in any order. If absent, its states and then its inputs.
 	// +kubebuilder:validation:MaxItems=31
@@ -57,6 +58,9 @@ type PlanSpec struct {
 	// +listType=atomic
 	// +optional
 	PID []PIDLoop `json:"pid,omitempty"`
+	// A choice among labelled actions, as a router, a recommender or an agent makes. It needs no PlantModel.
+	// +optional
+	Decision *Decision `json:"decision,omitempty"`
 }
 
 // A Policy is affine feedback with Gaussian dither. An omitted part is zero.

@@ -24,9 +24,12 @@ type PlanEvaluationStatus struct {
 	// The generation of the spec that this status is for.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Favourable if difference.upper is below the tolerance, Unfavourable if difference.lower is above it, else Inconclusive. With interval, an earlier pass may stand. Infeasible if the logs cannot evaluate the plan.
+	// Favourable if difference.upper is below the tolerance, Unfavourable if difference.lower is above it, else Inconclusive; mirrored for the goal Maximize. With interval, an earlier pass may stand. Infeasible if the logs cannot evaluate the plan.
 	// +optional
 	Verdict Verdict `json:"verdict,omitempty"`
+	// For a decision plan, which way is better. Estimate, baseline and difference are then rewards.
+	// +optional
+	Goal Goal `json:"goal,omitempty"`
 	// Whether the logs can evaluate the plan, judged without their costs.
 	// +optional
 	Certificate *Certificate `json:"certificate,omitempty"`
@@ -42,7 +45,7 @@ type PlanEvaluationStatus struct {
 	// That of the plan's closed loop on the fitted plant, below 1 if it is stable. Left out for a schedule, and where the logs do not determine the plant.
 	// +optional
 	SpectralRadius *Interval `json:"spectralRadius,omitempty"`
-	// The tolerance that the verdict was reached under, in the cost's units.
+	// The tolerance that the verdict was reached under, in the cost's or the reward's units.
 	// +optional
 	Tolerance *float64 `json:"tolerance,omitempty"`
 	// The tests of what the certificate assumes. The intervals hold what a failed one found.
@@ -80,12 +83,12 @@ type Certificate struct {
 	Method string `json:"method"`
 	// Whether the logs can evaluate the plan.
 	Certified bool `json:"certified"`
-	// The number of transitions or, for PDIS, of episodes.
+	// The number of transitions or, for PDIS, of episodes. For a decision plan, of rows or of episodes.
 	Samples int64 `json:"samples"`
 	// log(1 + χ²) of the method's weights.
 	// +optional
 	LogSecondMoment *float64 `json:"logSecondMoment,omitempty"`
-	// samples / (1 + χ²).
+	// samples / (1 + χ²). For a decision plan, (Σw)² / Σw² at the worst step.
 	// +optional
 	EffectiveSamples *float64 `json:"effectiveSamples,omitempty"`
 	// Whether the weights' fourth moment is finite, so that their variance can be estimated.
@@ -112,6 +115,19 @@ type Certificate struct {
 	// The first horizon at which the weights' variance is infinite.
 	// +optional
 	EscapeHorizon *int64 `json:"escapeHorizon,omitempty"`
+	// A decision plan's weights.
+	// +optional
+	Weights *Weights `json:"weights,omitempty"`
+	// A decision plan's effective samples at each of its episodes' first steps.
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=atomic
+	// +optional
+	EffectiveByStep []float64 `json:"effectiveByStep,omitempty"`
+	// The contexts in which a decision plan's mean weight is lowest, lowest first.
+	// +kubebuilder:validation:MaxItems=8
+	// +listType=atomic
+	// +optional
+	Support []Support `json:"support,omitempty"`
 }
 
 // An Interval is an estimate with its confidence bounds.
@@ -127,7 +143,7 @@ type Interval struct {
 	Upper *float64 `json:"upper,omitempty"`
 }
 
-// An Estimate is a plan's cost.
+// An Estimate is a plan's cost, or a decision plan's reward.
 type Estimate struct {
 	Interval `json:",inline"`
 
@@ -157,6 +173,19 @@ type Estimate struct {
 	// The share of the plan's gain that the baseline would have by dropping its dither, from 0 to 1.
 	// +optional
 	DitherShare *float64 `json:"ditherShare,omitempty"`
+	// The standard error of a decision plan's reward.
+	// +optional
+	StandardError *float64 `json:"standardError,omitempty"`
+	// (Σ w r)² / Σ (w r)²: how many rewards other than zero the estimate rests on.
+	// +optional
+	EffectiveRewards *float64 `json:"effectiveRewards,omitempty"`
+	// The rule that was applied to a decision plan's weights.
+	// +kubebuilder:validation:MaxLength=256
+	// +optional
+	Clipping string `json:"clipping,omitempty"`
+	// The share of the weight that this rule took away.
+	// +optional
+	ClippedShare *float64 `json:"clippedShare,omitempty"`
 }
 
 // A Baseline is the cost that a plan is compared with.
@@ -204,7 +233,7 @@ type LogsRead struct {
 	RowsRead int64 `json:"rowsRead"`
 	// The rows that were used.
 	RowsKept int64 `json:"rowsKept"`
-	// The rows left out: those that logs.where does not keep, those with an empty cell, and a last line that may be unfinished.
+	// The rows left out: those that logs.where does not keep, those with an empty cell, a last line that may be unfinished, and decisions without a settled outcome.
 	RowsSkipped int64 `json:"rowsSkipped"`
 	// The rows left out by logs.where.
 	// +optional
@@ -215,6 +244,15 @@ type LogsRead struct {
 	// 1 if the last line was left out because it has no line end.
 	// +optional
 	RowsUnfinished int64 `json:"rowsUnfinished,omitempty"`
+	// The rows left out because they, or others of their episode, are younger than reward.settleAfter.
+	// +optional
+	RowsPending int64 `json:"rowsPending,omitempty"`
+	// The rows left out because their episode is not done.
+	// +optional
+	RowsNotDone int64 `json:"rowsNotDone,omitempty"`
+	// The episodes of those rows.
+	// +optional
+	EpisodesNotDone int64 `json:"episodesNotDone,omitempty"`
 	// The typical time between rows: in seconds for dates and Unix times, else in the time column's own unit.
 	// +optional
 	Step *float64 `json:"step,omitempty"`
@@ -228,8 +266,9 @@ type LogsRead struct {
 	// +optional
 	Gaps int64 `json:"gaps,omitempty"`
 	// The pairs of consecutive rows.
-	Transitions int64 `json:"transitions"`
-	// The episodes or windows that reach the horizon.
+	// +optional
+	Transitions int64 `json:"transitions,omitempty"`
+	// The episodes or windows that reach the horizon, or the episodes of decisions that were used.
 	// +optional
 	Episodes int64 `json:"episodes,omitempty"`
 	// The episodes or windows that end before the horizon.

@@ -27,34 +27,43 @@ type PlanEvaluation struct {
 	Status PlanEvaluationStatus `json:"status,omitzero"`
 }
 
-// PlanEvaluationSpec says which plan to evaluate, on which logs and by which cost.
+// PlanEvaluationSpec says which plan to evaluate, on which logs and by which cost or reward.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.rolloutRef) || has(self.rolloutRef.from) || has(self.baselineRef) || has(self.loggerRef)",message="rolloutRef.from is required without baselineRef or loggerRef: name the revision that is live now"
 // +kubebuilder:validation:XValidation:rule="!has(self.tolerance) || !has(self.tolerancePercent)",message="set at most one of tolerance and tolerancePercent"
 type PlanEvaluationSpec struct {
-	// The PlantModel that names the states and actions.
-	PlantRef Reference `json:"plantRef"`
+	// The PlantModel that names the states and actions. A decision plan has none, and every other plan needs one.
+	// +optional
+	PlantRef Reference `json:"plantRef,omitzero"`
 	// The Plan to evaluate.
 	PlanRef Reference `json:"planRef"`
-	// The Plan that made the logs. Fitted from the logs if absent.
+	// The Plan that made the logs. Fitted from the logs if absent. For a decision plan it only names the revision that rolloutRef.from defaults to.
 	// +optional
 	LoggerRef *Reference `json:"loggerRef,omitempty"`
-	// The Plan to compare with, evaluated by the same method. If absent, the logs' own cost.
+	// The Plan to compare with, evaluated by the same method. If absent, the logs' own cost or reward.
 	// +optional
 	BaselineRef *Reference `json:"baselineRef,omitempty"`
 
-	// The cost of a step, ½ (x − target)' q (x − target) + ½ u' r u, plus any linear and rate terms. Only `plangate certify` does without it.
+	// The cost of a step, ½ (x − target)' q (x − target) + ½ u' r u, plus any linear and rate terms. Not for a decision plan; otherwise only `plangate certify` does without it.
 	// +optional
 	Cost *Cost `json:"cost,omitempty"`
+	// The outcome that a decision plan is judged by. If absent, the column `reward` is maximised.
+	// +optional
+	Reward *Reward `json:"reward,omitempty"`
 	// Where the logs are. Only `plangate certify` does without them.
 	// +optional
 	Logs *Logs `json:"logs,omitempty"`
 
-	// The estimator. Auto is FQE where that is certified, else Model.
-	// +kubebuilder:validation:Enum=Auto;PDIS;MIS;DR;FQE;Model
+	// The estimator. Auto is FQE where that is certified, else Model. For a decision plan it is SNDR with a reward model, else SNIPS.
+	// +kubebuilder:validation:Enum=Auto;PDIS;MIS;DR;FQE;Model;IPS;SNIPS;SNDR;Switch;Shrinkage
 	// +kubebuilder:default=Auto
 	// +optional
 	Method string `json:"method,omitempty"`
+	// For a decision plan: the cap on the weights, or the threshold of Switch and Shrinkage.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:ExclusiveMinimum=true
+	// +optional
+	Clip *float64 `json:"clip,omitempty"`
 	// Asks for the cost over this many steps from the logs' starts. If absent, the average cost a step or, for a schedule, the cost over its length.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=5000
@@ -93,10 +102,10 @@ type PlanEvaluationSpec struct {
 	// +kubebuilder:default=0.95
 	// +optional
 	Confidence *float64 `json:"confidence,omitempty"`
-	// How much more than the baseline the plan may cost and still pass, in the cost's units. A negative value demands a gain.
+	// How much worse than the baseline the plan may be and still pass, in the cost's or the reward's units. A negative value demands a gain.
 	// +optional
 	Tolerance float64 `json:"tolerance,omitempty"`
-	// In place of tolerance, the same as a percentage of the size of the baseline's cost.
+	// In place of tolerance, the same as a percentage of the size of the baseline's cost or reward.
 	// +optional
 	TolerancePercent *float64 `json:"tolerancePercent,omitempty"`
 	// Follows a log that grows: reads it again after this pause, with intervals that hold at every look. If absent, the log is read once.
@@ -198,7 +207,7 @@ type Logs struct {
 	// A key of a ConfigMap that holds CSV.
 	// +optional
 	ConfigMapRef *ConfigMapKeyRef `json:"configMapRef,omitempty"`
-	// The columns that order the rows, where they do not have the usual names, and those of the context.
+	// The columns that order the rows, where they do not have the usual names, and those of the context and of decisions.
 	// +optional
 	Columns LogColumns `json:"columns,omitzero"`
 	// Keeps only the rows in which each of these columns has one of its listed values. Values are text, so quote a number.
@@ -241,13 +250,15 @@ type LogColumns struct {
 	// +kubebuilder:validation:MaxLength=128
 	// +optional
 	Episode string `json:"episode,omitempty"`
-	// Further numeric columns that the logger may have read. The checks ask whether they move the plant.
+	// Further numeric columns that the logger may have read. The checks ask whether they move the plant. For decisions they are text, and support is judged in each of their combinations.
 	// +kubebuilder:validation:MaxItems=16
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=128
 	// +listType=atomic
 	// +optional
 	Context []string `json:"context,omitempty"`
+
+	DecisionColumns `json:",inline"`
 }
 
 // A RolloutRef names a workload and one change of its revision.

@@ -20,6 +20,9 @@ type Referents struct {
 // Digests identifies what the spec reads of these objects.
 func (r Referents) Digests(spec *PlanEvaluationSpec) Digests {
 	d := Digests{Plant: r.Plant.Digest(), Plan: r.Plan.Digest(), Logger: r.Logger.Digest(), Baseline: r.Baseline.Digest()}
+	if r.Plan.Decides() {
+		d.Logger = "" // The propensities are in the logs, and loggerRef is only a name.
+	}
 	if ref := spec.ConfigMapRef(); ref != nil && r.ConfigMap != nil {
 		if _, content, ok := ref.In(r.ConfigMap); ok {
 			d.ConfigMap = DigestOf(content)
@@ -72,7 +75,7 @@ func (e *PlanEvaluation) IsFor(inputs Digests) bool {
 // CurrentVerdict returns the verdict if it was reached for the present spec and for
 // these objects. Otherwise it returns "".
 func (e *PlanEvaluation) CurrentVerdict(now Referents) Verdict {
-	if now.Plant == nil || now.Plan == nil || !e.IsFor(now.Digests(&e.Spec)) {
+	if now.Plan == nil || now.Plant == nil && !now.Plan.Decides() || !e.IsFor(now.Digests(&e.Spec)) {
 		return ""
 	}
 	return e.Status.Verdict

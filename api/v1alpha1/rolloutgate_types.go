@@ -86,7 +86,7 @@ type Requirement struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
 	Criterion string `json:"criterion"`
-	// MaxTolerance is the largest tolerance that it may have in force, in the cost's units. If absent, any will do.
+	// MaxTolerance is the largest tolerance that it may have in force, in its cost's or reward's units. If absent, any will do.
 	// +optional
 	MaxTolerance *float64 `json:"maxTolerance,omitempty"`
 }

@@ -73,7 +73,7 @@ spec:
             properties:
               baselineRef:
                 description: The Plan to compare with, evaluated by the same method.
-                  If absent, the logs' own cost.
+                  If absent, the logs' own cost or reward.
                 properties:
                   name:
                     description: The object's name.
@@ -99,6 +99,12 @@ spec:
                     minimum: 2
                     type: integer
                 type: object
+              clip:
+                description: 'For a decision plan: the cap on the weights, or the
+                  threshold of Switch and Shrinkage.'
+                exclusiveMinimum: true
+                minimum: 0
+                type: number
               confidence:
                 default: 0.95
                 description: The intervals' two-sided level.
@@ -109,8 +115,8 @@ spec:
                 type: number
               cost:
                 description: The cost of a step, ½ (x − target)' q (x − target) +
-                  ½ u' r u, plus any linear and rate terms. Only `plangate certify`
-                  does without it.
+                  ½ u' r u, plus any linear and rate terms. Not for a decision plan;
+                  otherwise only `plangate certify` does without it.
                 properties:
                   linear:
                     description: A price for each unit of a state or an action.
@@ -267,7 +273,8 @@ spec:
                     >= duration('1s')
               loggerRef:
                 description: The Plan that made the logs. Fitted from the logs if
-                  absent.
+                  absent. For a decision plan it only names the revision that rolloutRef.from
+                  defaults to.
                 properties:
                   name:
                     description: The object's name.
@@ -283,11 +290,17 @@ spec:
                 properties:
                   columns:
                     description: The columns that order the rows, where they do not
-                      have the usual names, and those of the context.
+                      have the usual names, and those of the context and of decisions.
                     properties:
+                      action:
+                        description: 'For decisions: the action taken, a label. If
+                          absent, the column called `action`, which only a table needs.'
+                        maxLength: 128
+                        type: string
                       context:
                         description: Further numeric columns that the logger may have
-                          read. The checks ask whether they move the plant.
+                          read. The checks ask whether they move the plant. For decisions
+                          they are text, and support is judged in each of their combinations.
                         items:
                           maxLength: 128
                           minLength: 1
@@ -295,9 +308,37 @@ spec:
                         maxItems: 16
                         type: array
                         x-kubernetes-list-type: atomic
+                      done:
+                        description: 'For decisions: whether the episode ended, read
+                          at its last row. If absent, one called `done`, if there
+                          is one.'
+                        maxLength: 128
+                        type: string
                       episode:
                         description: The column that tells apart a unit's runs. If
                           absent, one called `episode`, if there is one.
+                        maxLength: 128
+                        type: string
+                      modelReward:
+                        description: 'For decisions: a model''s reward for the logged
+                          action. It goes with modelValue.'
+                        maxLength: 128
+                        type: string
+                      modelValue:
+                        description: 'For decisions: that model''s mean reward under
+                          the plan.'
+                        maxLength: 128
+                        type: string
+                      permitted:
+                        description: 'For decisions: the actions that the row permits,
+                          separated by a bar, a semicolon or a comma, or as a JSON
+                          array.'
+                        maxLength: 128
+                        type: string
+                      propensity:
+                        description: 'For decisions: the probability with which the
+                          logger chose the action. If absent, the column called `propensity`,
+                          which must be there.'
                         maxLength: 128
                         type: string
                       time:
@@ -355,7 +396,8 @@ spec:
               method:
                 default: Auto
                 description: The estimator. Auto is FQE where that is certified, else
-                  Model.
+                  Model. For a decision plan it is SNDR with a reward model, else
+                  SNIPS.
                 enum:
                 - Auto
                 - PDIS
@@ -363,6 +405,11 @@ spec:
                 - DR
                 - FQE
                 - Model
+                - IPS
+                - SNIPS
+                - SNDR
+                - Switch
+                - Shrinkage
                 type: string
               minEffective:
                 default: 100
@@ -387,7 +434,8 @@ spec:
                 - name
                 type: object
               plantRef:
-                description: The PlantModel that names the states and actions.
+                description: The PlantModel that names the states and actions. A decision
+                  plan has none, and every other plan needs one.
                 properties:
                   name:
                     description: The object's name.
@@ -396,6 +444,49 @@ spec:
                     type: string
                 required:
                 - name
+                type: object
+              reward:
+                description: The outcome that a decision plan is judged by. If absent,
+                  the column `reward` is maximised.
+                properties:
+                  column:
+                    description: The column that holds it. If absent, the one called
+                      `reward`.
+                    maxLength: 128
+                    minLength: 1
+                    type: string
+                  discount:
+                    description: Weighs an episode's step t by its t-th power. If
+                      absent, 1.
+                    exclusiveMinimum: true
+                    maximum: 1
+                    minimum: 0
+                    type: number
+                  goal:
+                    default: Maximize
+                    description: Maximize, or Minimize for such as latency or spend.
+                    enum:
+                    - Maximize
+                    - Minimize
+                    type: string
+                  max:
+                    description: The most that one row's reward can be. One above
+                      it is an error.
+                    type: number
+                  min:
+                    description: The least that one row's reward can be. One below
+                      it is an error.
+                    type: number
+                  settleAfter:
+                    description: How long a reward may take to arrive. Younger rows
+                      are left out, with their episodes. Age is measured from now,
+                      or from the log's last change if that is earlier.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a positive duration, such as 30s, 10m or 24h
+                      rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                        > duration('0s')
                 type: object
               rolloutRef:
                 description: The change of a workload that a Favourable verdict admits.
@@ -446,16 +537,16 @@ spec:
                 minimum: 0
                 type: number
               tolerance:
-                description: How much more than the baseline the plan may cost and
-                  still pass, in the cost's units. A negative value demands a gain.
+                description: How much worse than the baseline the plan may be and
+                  still pass, in the cost's or the reward's units. A negative value
+                  demands a gain.
                 type: number
               tolerancePercent:
                 description: In place of tolerance, the same as a percentage of the
-                  size of the baseline's cost.
+                  size of the baseline's cost or reward.
                 type: number
             required:
             - planRef
-            - plantRef
             type: object
             x-kubernetes-validations:
             - message: 'rolloutRef.from is required without baselineRef or loggerRef:
@@ -498,8 +589,17 @@ spec:
                     description: Whether the weights' fourth moment is finite, so
                       that their variance can be estimated.
                     type: boolean
+                  effectiveByStep:
+                    description: A decision plan's effective samples at each of its
+                      episodes' first steps.
+                    items:
+                      type: number
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
                   effectiveSamples:
-                    description: samples / (1 + χ²).
+                    description: samples / (1 + χ²). For a decision plan, (Σw)² /
+                      Σw² at the worst step.
                     type: number
                   escapeHorizon:
                     description: The first horizon at which the weights' variance
@@ -519,6 +619,7 @@ spec:
                     type: number
                   samples:
                     description: The number of transitions or, for PDIS, of episodes.
+                      For a decision plan, of rows or of episodes.
                     format: int64
                     type: integer
                   smoothing:
@@ -532,6 +633,56 @@ spec:
                     description: Positive while the weights on states have finite
                       variance.
                     type: number
+                  support:
+                    description: The contexts in which a decision plan's mean weight
+                      is lowest, lowest first.
+                    items:
+                      description: A Support is how well the logs cover a decision
+                        plan in one context.
+                      properties:
+                        context:
+                          description: The context's columns and their values.
+                          maxLength: 512
+                          type: string
+                        meanWeight:
+                          description: Their mean weight. Below 1, the plan does what
+                            the logger did not.
+                          type: number
+                        rows:
+                          description: The rows that have it.
+                          format: int64
+                          type: integer
+                      required:
+                      - context
+                      - rows
+                      type: object
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  weights:
+                    description: A decision plan's weights.
+                    properties:
+                      max:
+                        description: The largest weight.
+                        type: number
+                      mean:
+                        description: The mean of the single steps' weights, which
+                          should be 1.
+                        type: number
+                      meanError:
+                        description: The mean's standard error.
+                        type: number
+                      median:
+                        description: The median, to within 2 %. In episodes, this
+                          and the following are of the running products.
+                        type: number
+                      p90:
+                        description: The 90th percentile.
+                        type: number
+                      p99:
+                        description: The 99th percentile.
+                        type: number
+                    type: object
                 required:
                 - certified
                 - method
@@ -672,6 +823,13 @@ spec:
                     - refused
                     - resamples
                     type: object
+                  clippedShare:
+                    description: The share of the weight that this rule took away.
+                    type: number
+                  clipping:
+                    description: The rule that was applied to a decision plan's weights.
+                    maxLength: 256
+                    type: string
                   degreesOfFreedom:
                     description: Those of the interval's Student's t. Left out if
                       the interval is normal.
@@ -679,6 +837,10 @@ spec:
                   ditherShare:
                     description: The share of the plan's gain that the baseline would
                       have by dropping its dither, from 0 to 1.
+                    type: number
+                  effectiveRewards:
+                    description: '(Σ w r)² / Σ (w r)²: how many rewards other than
+                      zero the estimate rests on.'
                     type: number
                   effectiveSamples:
                     description: The weights' own (Σw)² / Σw², for methods that have
@@ -706,6 +868,9 @@ spec:
                   normalisationBias:
                     description: PDIS's first-order bias, from scaling each step's
                       weights to mean 1.
+                    type: number
+                  standardError:
+                    description: The standard error of a decision plan's reward.
                     type: number
                   upper:
                     description: The upper bound, left out where the logs set none.
@@ -771,6 +936,13 @@ spec:
                 required:
                 - bytes
                 type: object
+              goal:
+                description: For a decision plan, which way is better. Estimate, baseline
+                  and difference are then rewards.
+                enum:
+                - Maximize
+                - Minimize
+                type: string
               inputs:
                 description: What this status was computed from.
                 properties:
@@ -794,7 +966,12 @@ spec:
                         maxLength: 71
                         type: string
                       episodes:
-                        description: The episodes or windows that reach the horizon.
+                        description: The episodes or windows that reach the horizon,
+                          or the episodes of decisions that were used.
+                        format: int64
+                        type: integer
+                      episodesNotDone:
+                        description: The episodes of those rows.
                         format: int64
                         type: integer
                       gaps:
@@ -813,14 +990,24 @@ spec:
                         description: The rows that were used.
                         format: int64
                         type: integer
+                      rowsNotDone:
+                        description: The rows left out because their episode is not
+                          done.
+                        format: int64
+                        type: integer
+                      rowsPending:
+                        description: The rows left out because they, or others of
+                          their episode, are younger than reward.settleAfter.
+                        format: int64
+                        type: integer
                       rowsRead:
                         description: The rows in the log.
                         format: int64
                         type: integer
                       rowsSkipped:
                         description: 'The rows left out: those that logs.where does
-                          not keep, those with an empty cell, and a last line that
-                          may be unfinished.'
+                          not keep, those with an empty cell, a last line that may
+                          be unfinished, and decisions without a settled outcome.'
                         format: int64
                         type: integer
                       rowsUnfinished:
@@ -853,7 +1040,6 @@ spec:
                     - rowsKept
                     - rowsRead
                     - rowsSkipped
-                    - transitions
                     type: object
                   plan:
                     description: The digest of the Plan's spec.
@@ -921,13 +1107,13 @@ spec:
                 type: object
               tolerance:
                 description: The tolerance that the verdict was reached under, in
-                  the cost's units.
+                  the cost's or the reward's units.
                 type: number
               verdict:
                 description: Favourable if difference.upper is below the tolerance,
-                  Unfavourable if difference.lower is above it, else Inconclusive.
-                  With interval, an earlier pass may stand. Infeasible if the logs
-                  cannot evaluate the plan.
+                  Unfavourable if difference.lower is above it, else Inconclusive;
+                  mirrored for the goal Maximize. With interval, an earlier pass may
+                  stand. Infeasible if the logs cannot evaluate the plan.
                 enum:
                 - Favourable
                 - Unfavourable

@@ -44,8 +44,8 @@ spec:
           metadata:
             type: object
           spec:
-            description: Exactly one of policy, schedule, controller and pid. Immutable,
-              so that a name means one plan.
+            description: Exactly one of policy, schedule, controller, pid and decision.
+              Immutable, so that a name means one plan.
             properties:
               actions:
                 description: 'What u is: all of the plant''s actions, in any order.
@@ -147,6 +147,97 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
+              decision:
+                description: A choice among labelled actions, as a router, a recommender
+                  or an agent makes. It needs no PlantModel.
+                properties:
+                  actions:
+                    description: Actions to explore among, besides those that the
+                      table names.
+                    items:
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    maxItems: 4096
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  epsilon:
+                    description: The probability of choosing evenly instead, among
+                      the actions that the log's row permits or else all that the
+                      plan names.
+                    maximum: 1
+                    minimum: 0
+                    type: number
+                  probabilityColumn:
+                    description: The column of the logs that holds this plan's probability
+                      of each logged action.
+                    maxLength: 128
+                    minLength: 1
+                    type: string
+                  scoredBy:
+                    description: 'Ties that column to this plan: every row must name
+                      it as its scorer.'
+                    properties:
+                      column:
+                        description: The column that says which plan scored the row.
+                        maxLength: 128
+                        minLength: 1
+                        type: string
+                      value:
+                        description: What it says for this plan.
+                        maxLength: 256
+                        minLength: 1
+                        type: string
+                    required:
+                    - column
+                    - value
+                    type: object
+                  table:
+                    description: The actions' probabilities by context. The first
+                      row that matches applies, and the row without `when` if none
+                      does.
+                    items:
+                      description: A DecisionRow is what a plan does in some contexts.
+                      properties:
+                        action:
+                          description: In place of probabilities, the one action that
+                            is chosen.
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        probabilities:
+                          additionalProperties:
+                            type: number
+                          description: Each action's probability. They sum to 1.
+                          maxProperties: 4096
+                          minProperties: 1
+                          type: object
+                        when:
+                          additionalProperties:
+                            description: A CellValue is the text of a cell.
+                            maxLength: 256
+                            type: string
+                          description: The value that each of these columns must have.
+                            Values are text, so quote a number.
+                          maxProperties: 16
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set exactly one of action and probabilities
+                        rule: has(self.action) != has(self.probabilities)
+                    maxItems: 4096
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of probabilityColumn and table
+                  rule: has(self.probabilityColumn) != has(self.table)
+                - message: scoredBy goes with probabilityColumn, not with table
+                  rule: '!has(self.scoredBy) || has(self.probabilityColumn)'
+                - message: 'epsilon and actions go with table: a probabilityColumn
+                    already holds the plan''s exploration'
+                  rule: has(self.table) || !has(self.epsilon) && !has(self.actions)
               period:
                 description: The time between the plan's steps, such as 15s. It must
                   match the logs' step. If absent, it is taken to.
@@ -329,9 +420,13 @@ spec:
             x-kubernetes-validations:
             - message: 'a Plan''s spec is immutable: create a Plan with a new name'
               rule: self == oldSelf
-            - message: set exactly one of policy, schedule, controller and pid
+            - message: set exactly one of policy, schedule, controller, pid and decision
               rule: '[has(self.policy), has(self.schedule), has(self.controller),
-                has(self.pid)].exists_one(set, set)'
+                has(self.pid), has(self.decision)].exists_one(set, set)'
+            - message: 'states, actions and period do not apply to a decision plan:
+                its actions go in decision.actions'
+              rule: '!has(self.decision) || !has(self.states) && !has(self.actions)
+                && !has(self.period)'
         required:
         - spec
         type: object

@@ -140,7 +140,8 @@ spec:
                       type: string
                     maxTolerance:
                       description: MaxTolerance is the largest tolerance that it may
-                        have in force, in the cost's units. If absent, any will do.
+                        have in force, in its cost's or reward's units. If absent,
+                        any will do.
                       type: number
                   required:
                   - criterion

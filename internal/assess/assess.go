@@ -4,6 +4,7 @@ package assess
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
@@ -36,17 +37,36 @@ func Evaluate(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) Repo
 // Run reads the logs and decides. With an interval, that is one look at them.
 func (j *Job) Run(ctx context.Context) Report {
 	return j.guard(func() (Report, error) {
-		log := logs.New(j.source, j.columns())
+		study := j.study()
 		if j.Interval() > 0 {
-			return j.look(ctx, log)
+			return j.look(ctx, study)
 		}
-		return j.evaluate(ctx, log)
+		return study.evaluate(ctx)
 	})
 }
 
-func (j *Job) evaluate(ctx context.Context, log *logs.Log) (Report, error) {
+// A study is a job's log, and the way to evaluate its kind of plan on it.
+type study interface {
+	Extend(ctx context.Context, earlier logs.Extent) (logs.Extent, error)
+	evaluate(ctx context.Context) (Report, error)
+}
+
+func (j *Job) study() study {
+	if j.referents.Plan.Decides() {
+		return decisionStudy{logs.NewDecisions(j.source, j.decisionColumns()), j}
+	}
+	return loopStudy{logs.New(j.source, j.columns()), j}
+}
+
+type loopStudy struct {
+	*logs.Log
+	job *Job
+}
+
+func (s loopStudy) evaluate(ctx context.Context) (Report, error) {
+	j := s.job
 	var result loop.Result
-	summary, err := log.Read(ctx, func(log evaluation.Log) (err error) {
+	summary, err := s.Read(ctx, func(log evaluation.Log) (err error) {
 		result, err = loop.Evaluate(ctx, j.problem(), log)
 		return err
 	})
@@ -67,6 +87,10 @@ func Certify(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, sampl
 		return Failed(e, err)
 	}
 	return job.guard(func() (Report, error) {
+		if job.referents.Plan.Decides() {
+			return Report{}, &specError{"PlanEvaluation", e.Name, "spec.planRef", fmt.Sprintf(
+				"Plan %s is a decision plan, whose certificate needs logs: run plangate evaluate, which certifies it before it reads a reward", e.Spec.PlanRef.Name)}
+		}
 		certificate, err := loop.Certify(job.problem(), samples)
 		if err != nil {
 			return Report{}, err

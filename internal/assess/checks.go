@@ -21,9 +21,7 @@ func (r *Report) setChecks(result loop.Result) {
 			Name: c.Name, Passed: c.Passed, Shift: finiteIfSet(c.Shift), Message: Clip(c.Message, maxMessage),
 		})
 	}
-	for _, warning := range result.Warnings {
-		r.Status.Warnings = append(r.Status.Warnings, Clip(warning, maxMessage))
-	}
+	r.warn(result.Warnings...)
 	if c := result.LoggerCheck; c != nil {
 		r.Status.LoggerCheck = &v1alpha1.LoggerCheck{
 			Passed: c.Passed(), Action: Clip(c.Action, maxColumnName), Column: Clip(c.Column, maxColumnName),
@@ -35,6 +33,12 @@ func (r *Report) setChecks(result loop.Result) {
 	} else {
 		setCondition(&r.Status, v1alpha1.ConditionAssumptionsHold, metav1.ConditionTrue, v1alpha1.ReasonChecksPassed,
 			fmt.Sprintf("All %d checks passed.", len(result.Checks)))
+	}
+}
+
+func (r *Report) warn(warnings ...string) {
+	for _, warning := range warnings {
+		r.Status.Warnings = append(r.Status.Warnings, Clip(warning, maxMessage))
 	}
 }
 

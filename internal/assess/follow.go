@@ -57,26 +57,31 @@ func followingOf(e *v1alpha1.PlanEvaluation) *v1alpha1.Following {
 }
 
 // look evaluates a log that must begin as it did at the last look.
-func (j *Job) look(ctx context.Context, log *logs.Log) (Report, error) {
+func (j *Job) look(ctx context.Context, study study) (Report, error) {
 	following := followingOf(j.evaluation)
 	if following.Rewritten {
 		return Report{}, errRewritten
 	}
 	earlier := logs.Extent{Bytes: following.Bytes, Digest: string(following.Digest)}
-	now, err := log.Extend(ctx, earlier)
+	now, err := study.Extend(ctx, earlier)
 	if err != nil {
 		return Report{}, err
 	}
-	if last := j.evaluation.Status; now == earlier && last.Verdict != "" && j.evaluation.IsFor(j.Digests) {
+	if last := j.evaluation.Status; now == earlier && last.Verdict != "" && j.evaluation.IsFor(j.Digests) && !awaitsRewards(last) {
 		return Report{Status: last}, nil
 	}
-	r, err := j.evaluate(ctx, log)
+	r, err := study.evaluate(ctx)
 	if err != nil {
 		return Report{}, err
 	}
 	r.Status.Following.Bytes, r.Status.Following.Digest = now.Bytes, v1alpha1.Digest(now.Digest)
 	r.weighPass()
 	return r, nil
+}
+
+// awaitsRewards reports whether time alone may add rows to what a status is for.
+func awaitsRewards(status v1alpha1.PlanEvaluationStatus) bool {
+	return status.Inputs.Logs != nil && status.Inputs.Logs.RowsPending > 0
 }
 
 // weighPass records this look's pass, or withdraws an earlier one, or lets that stand.
@@ -87,6 +92,9 @@ func (r *Report) weighPass() {
 	inputs, pass := status.Inputs.WithoutLogs(), status.Following.Pass
 	// A check that finds the plan unstable leaves the difference without a bound.
 	unbounded := status.Difference != nil && status.Difference.Upper == nil
+	if status.Goal == v1alpha1.GoalMaximize {
+		unbounded = status.Difference != nil && status.Difference.Lower == nil
+	}
 	switch {
 	case status.Verdict == v1alpha1.VerdictFavourable:
 		status.Following.Pass = &v1alpha1.Pass{Digests: inputs, Rows: status.Inputs.Logs.RowsRead, Tolerance: *status.Tolerance}

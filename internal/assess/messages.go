@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/evaluation/loop"
 )
 
 // Pending is the report while the job runs or waits its turn. Between looks at a log,
@@ -24,12 +23,9 @@ func (j *Job) Pending() Report {
 	return r
 }
 
-func (j *Job) certificateMessage(c loop.Certificate) (finding, remedy string) {
-	if c.Refusal != nil {
-		return c.Refusal.Finding, c.Refusal.Remedy
-	}
+func (j *Job) certificateMessage(c *v1alpha1.Certificate, effective float64) (finding, remedy string) {
 	finding = fmt.Sprintf("%s can evaluate plan %s: %d samples are worth %.0f effective ones.",
-		c.Method, j.referents.Plan.Name, c.Samples, c.EffectiveSamples)
+		c.Method, j.referents.Plan.Name, c.Samples, effective)
 	if c.CIReliable != nil && !*c.CIReliable {
 		finding += " The weights' fourth moment is infinite, so the interval may be too narrow."
 	}

@@ -98,16 +98,20 @@ func formOf(spec v1alpha1.PlanSpec) loop.Plan {
 // columns names what to read from the logs, in the order of [loop.Problem.Columns].
 func (j *Job) columns() logs.Columns {
 	named := j.evaluation.Spec.Logs.Columns
-	where := map[string][]string{}
-	for column, values := range j.evaluation.Spec.Logs.Where {
-		where[column] = values
-	}
 	return logs.Columns{
 		Observed: slices.Concat(j.referents.Plant.Spec.States, j.referents.Plant.Spec.Inputs, named.Context),
 		Actions:  j.referents.Plant.Spec.Actions,
 		Time:     named.Time,
 		Unit:     named.Unit,
 		Episode:  named.Episode,
-		Where:    where,
+		Where:    j.where(),
 	}
+}
+
+func (j *Job) where() map[string][]string {
+	where := map[string][]string{}
+	for column, values := range j.evaluation.Spec.Logs.Where {
+		where[column] = values
+	}
+	return where
 }

@@ -28,13 +28,14 @@ type Job struct {
 // Resolve looks up what e refers to, and opens no file. Failed turns its error
 // into a report.
 func Resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) (*Job, error) {
-	switch {
-	case e.Spec.Logs == nil:
+	if e.Spec.Logs == nil {
 		return nil, &specError{"PlanEvaluation", e.Name, "spec.logs", "is required to evaluate: set path or configMapRef"}
-	case e.Spec.Cost == nil:
+	}
+	j, err := resolve(ctx, store, e, e.Spec.Logs)
+	if err == nil && e.Spec.Cost == nil && !j.referents.Plan.Decides() {
 		return nil, &specError{"PlanEvaluation", e.Name, "spec.cost", "is required to evaluate: set at least one of q, r, linear and rate"}
 	}
-	return resolve(ctx, store, e, e.Spec.Logs)
+	return j, err
 }
 
 // resolve looks up e's plant and plans, and the logs unless they are nil.
@@ -46,24 +47,32 @@ func resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, from 
 		err    error
 	)
 	found := &j.referents
-	found.Plant, err = store.PlantModel(ctx, spec.PlantRef.Name)
-	lookup.note(err, "PlantModel", spec.PlantRef.Name, "spec.plantRef")
+	hasPlant := spec.PlantRef.Name != ""
+	if hasPlant {
+		found.Plant, err = store.PlantModel(ctx, spec.PlantRef.Name)
+		lookup.note(err, "PlantModel", spec.PlantRef.Name, "spec.plantRef")
+	}
 	plan := func(ref *v1alpha1.Reference, field string) *v1alpha1.Plan {
 		if ref == nil {
 			return nil
 		}
 		p, err := store.Plan(ctx, ref.Name)
 		lookup.note(err, "Plan", ref.Name, field)
+		if err != nil {
+			return nil
+		}
 		return p
 	}
 	found.Plan = plan(&spec.PlanRef, "spec.planRef")
-	found.Logger = plan(spec.LoggerRef, "spec.loggerRef")
+	if hasPlant { // For a decision plan, loggerRef only names a revision.
+		found.Logger = plan(spec.LoggerRef, "spec.loggerRef")
+	}
 	found.Baseline = plan(spec.BaselineRef, "spec.baselineRef")
 	if from != nil && from.ConfigMapRef != nil {
 		found.ConfigMap, err = store.ConfigMap(ctx, from.ConfigMapRef.Name)
 		lookup.note(err, "ConfigMap", from.ConfigMapRef.Name, "spec.logs.configMapRef")
 	}
-	if err := cmp.Or(lookup.err(), checkSize(found.Plan), checkSize(found.Logger), checkSize(found.Baseline)); err != nil {
+	if err := cmp.Or(j.checkKind(), lookup.err(), checkSize(found.Plan), checkSize(found.Logger), checkSize(found.Baseline)); err != nil {
 		return nil, err
 	}
 
@@ -87,7 +96,7 @@ func checkSize(plan *v1alpha1.Plan) error {
 	content, err := json.Marshal(plan.Spec)
 	if len(content) > maxPlanBytes {
 		return &specError{"Plan", plan.Name, "spec", fmt.Sprintf(
-			"takes %d bytes as JSON, and the limit is %d (1 MiB): shorten the schedule, or write its numbers with fewer digits", len(content), maxPlanBytes)}
+			"takes %d bytes as JSON, and the limit is %d (1 MiB): shorten the schedule or the table, or write its numbers with fewer digits", len(content), maxPlanBytes)}
 	}
 	return err
 }
@@ -101,6 +110,12 @@ func (j *Job) readFrom(ref *v1alpha1.ConfigMapKeyRef) error {
 			"is %q, but must be one of the keys of ConfigMap %s, [%s]", key, configMap.Name, strings.Join(v1alpha1.KeysOf(configMap), ", "))}
 	}
 	j.source = logs.Bytes(fmt.Sprintf("ConfigMap %s, key %s", configMap.Name, key), content)
+	// The API server dates each writer's last change.
+	for _, change := range configMap.ManagedFields {
+		if change.Time != nil && change.Time.After(j.source.Modified) {
+			j.source.Modified = change.Time.Time
+		}
+	}
 	return nil
 }
 

@@ -14,7 +14,9 @@ import (
 // evaluated translates the library's answer into a report.
 func (j *Job) evaluated(result loop.Result, read logs.Summary) Report {
 	r := j.certified(result.Certificate)
-	r.Status.Inputs.Logs = logsReadOf(result, read)
+	counts := logsReadOf(read)
+	counts.Transitions, counts.Episodes, counts.ShortEpisodes = int64(result.Transitions), int64(result.Episodes), int64(result.ShortEpisodes)
+	r.Status.Inputs.Logs = counts
 	if radius := result.SpectralRadius; radius != nil {
 		r.Status.SpectralRadius = new(intervalOf(*radius))
 	}
@@ -24,18 +26,20 @@ func (j *Job) evaluated(result loop.Result, read logs.Summary) Report {
 	estimate := *result.Estimate
 	tolerance := j.tolerance(estimate.Baseline)
 	verdict := result.Verdict(tolerance)
-	r.Status.Tolerance = finite(tolerance)
-	r.Status.Verdict = v1alpha1.Verdict(verdict)
+	r.setVerdict(verdict, tolerance, estimate.Baseline, estimate.Difference)
 	r.Status.Estimate = estimateOf(estimate, result.Horizon)
-	r.Status.Baseline = &v1alpha1.Baseline{Value: finite(estimate.Baseline)}
-	r.Status.Difference = new(intervalOf(estimate.Difference))
 	r.setChecks(result)
 	r.Finding, r.Remedy = j.verdictMessage(verdict, result, tolerance)
 	r.conclude(metav1.ConditionTrue, string(verdict))
 	return r
 }
 
-// tolerance is the one in force against a baseline of this cost, in the cost's units.
+func (r *Report) setVerdict(verdict evaluation.Verdict, tolerance, baseline float64, difference evaluation.Interval) {
+	r.Status.Verdict, r.Status.Tolerance = v1alpha1.Verdict(verdict), finite(tolerance)
+	r.Status.Baseline, r.Status.Difference = &v1alpha1.Baseline{Value: finite(baseline)}, new(intervalOf(difference))
+}
+
+// tolerance is the one in force against a baseline of this cost or reward, in its units.
 func (j *Job) tolerance(baseline float64) float64 {
 	percent := j.evaluation.Spec.TolerancePercent
 	if percent == nil {
@@ -47,18 +51,22 @@ func (j *Job) tolerance(baseline float64) float64 {
 	return math.NaN() // Any plan would pass an infinite one, and none passes this.
 }
 
-// certified translates a certificate into a report, whose verdict is Infeasible
-// for a refusal and otherwise left to an estimate.
 func (j *Job) certified(c loop.Certificate) Report {
+	return j.certification(certificateOf(c), c.EffectiveSamples, c.Refusal)
+}
+
+// certification is the report of a certificate, whose verdict is Infeasible
+// for a refusal and otherwise left to an estimate.
+func (j *Job) certification(c *v1alpha1.Certificate, effective float64, refusal *evaluation.Refusal) Report {
 	r := j.newReport()
-	r.Status.Certificate = certificateOf(c)
-	r.Finding, r.Remedy = j.certificateMessage(c)
-	if c.Refusal != nil {
-		r.Status.Verdict = v1alpha1.VerdictInfeasible
-		r.setCertified(false, string(c.Refusal.Reason))
-		r.conclude(metav1.ConditionTrue, string(c.Refusal.Reason))
+	r.Status.Certificate = c
+	if refusal != nil {
+		r.Status.Verdict, r.Finding, r.Remedy = v1alpha1.VerdictInfeasible, refusal.Finding, refusal.Remedy
+		r.setCertified(false, string(refusal.Reason))
+		r.conclude(metav1.ConditionTrue, string(refusal.Reason))
 		return r
 	}
+	r.Finding, r.Remedy = j.certificateMessage(c, effective)
 	r.setCertified(true, v1alpha1.ReasonCertified)
 	r.conclude(metav1.ConditionFalse, v1alpha1.ReasonCertified)
 	return r
@@ -108,7 +116,7 @@ func estimateOf(e loop.Estimate, horizon int) *v1alpha1.Estimate {
 	return estimate
 }
 
-func logsReadOf(result loop.Result, read logs.Summary) *v1alpha1.LogsRead {
+func logsReadOf(read logs.Summary) *v1alpha1.LogsRead {
 	counts := &v1alpha1.LogsRead{
 		Digest:         v1alpha1.Digest(read.Digest),
 		RowsRead:       read.Read,
@@ -120,9 +128,6 @@ func logsReadOf(result loop.Result, read logs.Summary) *v1alpha1.LogsRead {
 		Units:          int64(read.Units),
 		Sorted:         read.Sorted,
 		Gaps:           read.Gaps,
-		Transitions:    int64(result.Transitions),
-		Episodes:       int64(result.Episodes),
-		ShortEpisodes:  int64(result.ShortEpisodes),
 	}
 	if read.Step > 0 {
 		counts.Step = finite(read.Step)

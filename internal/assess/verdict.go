@@ -30,7 +30,8 @@ func (j *Job) verdictMessage(verdict evaluation.Verdict, result loop.Result, tol
 		remedy = fmt.Sprintf("Change the plan, or raise %s if that cost is acceptable.", j.toleranceField())
 	default:
 		finding += fmt.Sprintf(", which does not clear the tolerance of %s.", j.toleranceText(tolerance))
-		remedy = j.inconclusiveRemedy(estimate, tolerance)
+		remedy = j.inconclusiveRemedy(estimate.Difference, estimate.Baseline, tolerance,
+			"These logs set no upper bound. %s, or log with more dither.")
 	}
 	if len(failed) > 0 {
 		finding += fmt.Sprintf(" The interval was widened to hold what failed checks found (%s).", strings.Join(failed, ", "))
@@ -47,10 +48,17 @@ func (j *Job) verdictMessage(verdict evaluation.Verdict, result loop.Result, tol
 
 // comparison is a sentence of figures, without its end.
 func (j *Job) comparison(result loop.Result) string {
-	span, baseline, level := "a step", "the logs'", "an"
+	span := "a step"
 	if result.Horizon > 0 {
 		span = fmt.Sprintf("over a horizon of %d", result.Horizon)
 	}
+	e := result.Estimate
+	return fmt.Sprintf("Plan %s costs %s %s %s", j.referents.Plan.Name, Figure(e.Cost.Value), span, j.against(e.Baseline, e.Difference))
+}
+
+// against goes on from a plan's own figure to the baseline's and their difference.
+func (j *Job) against(value float64, d evaluation.Interval) string {
+	baseline, level := "the logs'", "an"
 	if b := j.referents.Baseline; b != nil {
 		baseline = fmt.Sprintf("baseline %s's", b.Name)
 	}
@@ -60,10 +68,8 @@ func (j *Job) comparison(result loop.Result) string {
 	if j.evaluation.Spec.Interval != nil {
 		level += " anytime-valid"
 	}
-	e, d := result.Estimate, result.Estimate.Difference
-	return fmt.Sprintf("Plan %s costs %s %s against %s %s: a difference of %s, with %s interval of [%s, %s]",
-		j.referents.Plan.Name, Figure(e.Cost.Value), span, baseline, Figure(e.Baseline),
-		Figure(d.Value), level, Figure(d.Lower), Figure(d.Upper))
+	return fmt.Sprintf("against %s %s: a difference of %s, with %s interval of [%s, %s]",
+		baseline, Figure(value), Figure(d.Value), level, Figure(d.Lower), Figure(d.Upper))
 }
 
 func (j *Job) ditherer() string {
@@ -87,18 +93,20 @@ func (j *Job) toleranceField() string {
 	return "spec.tolerance"
 }
 
-func (j *Job) inconclusiveRemedy(e *loop.Estimate, tolerance float64) string {
-	d, more := e.Difference, "Evaluate on longer logs"
+// inconclusiveRemedy takes d as how much worse the plan is. If that has no bound, the
+// remedy is unbounded, with the way to more rows for its %s.
+func (j *Job) inconclusiveRemedy(d evaluation.Interval, baseline, tolerance float64, unbounded string) string {
+	more := "Evaluate on longer logs"
 	if j.evaluation.Spec.Interval != nil {
 		more = "Wait for more rows"
 	}
 	enough := d.Upper
 	if j.evaluation.Spec.TolerancePercent != nil {
-		enough *= 100 / math.Abs(e.Baseline)
+		enough *= 100 / math.Abs(baseline)
 	}
 	switch {
 	case finite(d.Upper) == nil || finite(d.Value) == nil:
-		return fmt.Sprintf("These logs set no upper bound. %s, or log with more dither.", more)
+		return fmt.Sprintf(unbounded, more)
 	case d.Value >= tolerance:
 		return fmt.Sprintf("The estimate itself does not pass. %s to narrow the interval, or change the plan.", more)
 	default:

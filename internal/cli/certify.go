@@ -19,7 +19,8 @@ func certifyCommand(result *outcome) *cobra.Command {
 		Use:   "certify -f FILE|DIR|- --samples N",
 		Short: "Say whether logs of a given size could evaluate a plan, before there are any",
 		Long: `Say whether logs of a given size could evaluate a plan, before there are any.
-With no logs to fit, the PlantModel needs dynamics and the PlanEvaluation a loggerRef.`,
+With no logs to fit, the PlantModel needs dynamics and the PlanEvaluation a loggerRef.
+A decision plan is certified from its logs, by evaluate.`,
 		Example: "  plangate certify -f manifests/ --samples 4000",
 		PreRunE: func(*cobra.Command, []string) error {
 			if samples < 1 {

@@ -17,6 +17,11 @@ var sections = []func(answer) section{
 	verdictSection, differenceSection, checksSection, warningsSection, certificateSection, logsSection, nextSection,
 }
 
+// decisionSections are those of a decision plan's report.
+var decisionSections = []func(answer) section{
+	verdictSection, rewardSection, estimatorSection, weightsSection, supportSection, logsSection, warningsSection, nextSection,
+}
+
 // writeReports writes a report for each answer. Errors have gone to standard error.
 func writeReports(w io.Writer, answers []answer) error {
 	var reports []string
@@ -31,7 +36,11 @@ func writeReports(w io.Writer, answers []answer) error {
 
 func report(a answer) string {
 	var parts []string
-	for _, build := range sections {
+	builders := sections
+	if a.Status.Goal != "" {
+		builders = decisionSections
+	}
+	for _, build := range builders {
 		if s := build(a); len(s.lines) > 0 {
 			parts = append(parts, s.String())
 		}
@@ -45,26 +54,39 @@ func verdictSection(a answer) section {
 		verdict += " (" + meta.FindStatusCondition(a.Status.Conditions, v1alpha1.ConditionInfeasibleEvaluation).Reason + ")"
 	}
 	s := section{title: fmt.Sprintf("%s: plan %s, in PlanEvaluation %s", verdict, a.evaluation.Spec.PlanRef.Name, a.name())}
+	if goal := a.Status.Goal; goal != "" {
+		s.fact("goal", fmt.Sprintf("%s %s", goal, a.evaluation.Spec.RewardColumn()))
+	}
 	s.prose(a.Finding)
 	return s
 }
 
-func differenceSection(a answer) section {
+// comparison starts a section with the plan, the baseline and their difference. It is empty without an estimate.
+func comparison(a answer, title string) section {
 	status, spec := a.Status, a.evaluation.Spec
 	if status.Estimate == nil || status.Baseline == nil || status.Difference == nil {
 		return section{}
 	}
-	s := section{title: "Difference in cost a step"}
+	s := section{title: title}
+	s.fact("plan", interval(status.Estimate.Interval))
+	against, value := "logs", figure(status.Baseline.Value)
+	if spec.BaselineRef != nil {
+		against, value = "baseline", fmt.Sprintf("%-10s plan %s", value, spec.BaselineRef.Name)
+	}
+	s.fact(against, value)
+	s.fact("plan less "+against, interval(*status.Difference))
+	return s
+}
+
+func differenceSection(a answer) section {
+	status := a.Status
+	s := comparison(a, "Difference in cost a step")
+	if len(s.lines) == 0 {
+		return s
+	}
 	if horizon := status.Estimate.Horizon; horizon > 0 {
 		s.title = fmt.Sprintf("Difference in cost over a horizon of %d", horizon)
 	}
-	s.fact("plan", interval(status.Estimate.Interval))
-	against, cost := "logs", figure(status.Baseline.Value)
-	if spec.BaselineRef != nil {
-		against, cost = "baseline", fmt.Sprintf("%-10s plan %s", cost, spec.BaselineRef.Name)
-	}
-	s.fact(against, cost)
-	s.fact("plan less "+against, interval(*status.Difference))
 	s.fact("passes below", figure(status.Tolerance))
 	if share := status.Estimate.DitherShare; share != nil && *share >= 0.005 {
 		s.fact("dither's share", fmt.Sprintf("%.0f%% of the gain", 100**share))
@@ -123,6 +145,8 @@ func logsSection(a answer) section {
 		{"filtered out", ", by logs.where", read.RowsFiltered},
 		{"skipped", ", for an empty cell", read.RowsIncomplete},
 		{"skipped", ", the last, which has no line end and may be cut short", read.RowsUnfinished},
+		{"left out", ", too young for reward.settleAfter", read.RowsPending},
+		{"left out", fmt.Sprintf(", in episodes that are not done (%d)", read.EpisodesNotDone), read.RowsNotDone},
 		{"units", "", read.Units},
 		{"gaps in time", "", read.Gaps},
 		{"transitions", "", read.Transitions},

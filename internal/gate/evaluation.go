@@ -19,6 +19,9 @@ func EvidenceOf(e *v1alpha1.PlanEvaluation, now v1alpha1.Referents) Evidence {
 		Criterion:  e.Spec.RolloutRef.Criterion,
 		Tolerance:  toleranceOf(e),
 	}
+	if e.Status.Goal != "" {
+		evidence.Goal, evidence.Reward = e.Status.Goal, e.Spec.RewardColumn()
+	}
 	// A finalizer must not prolong a pass.
 	if e.DeletionTimestamp != nil {
 		evidence.Cause = "Terminating"
@@ -39,7 +42,7 @@ func EvidenceOf(e *v1alpha1.PlanEvaluation, now v1alpha1.Referents) Evidence {
 	return evidence
 }
 
-// toleranceOf returns the tolerance in force, in the cost's units. A percentage that
+// toleranceOf returns the tolerance in force, in the cost's or the reward's units. A percentage that
 // has no figure yet meets no requirement's bound.
 func toleranceOf(e *v1alpha1.PlanEvaluation) float64 {
 	switch {

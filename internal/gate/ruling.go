@@ -20,6 +20,9 @@ type Evidence struct {
 	// Verdict is "" unless it was reached for the evaluation's present inputs.
 	Verdict    v1alpha1.Verdict
 	Difference v1alpha1.Interval
+	// Goal and Reward, a column's name, are those of a decision plan. Other plans have a cost.
+	Goal   v1alpha1.Goal
+	Reward string
 	// Cause is the reason for an Infeasible verdict, or for the lack of a verdict.
 	Cause string
 }
@@ -62,7 +65,11 @@ func rule(require []v1alpha1.Requirement, evidence []Evidence) []ruling {
 
 func (e Evidence) objection() string {
 	subject := "PlanEvaluation " + e.Evaluation
-	figures := fmt.Sprintf("the cost changes by %s [%s, %s], and the tolerance is %.4g",
+	measure, goal := "the cost", ""
+	if e.Goal != "" {
+		measure, goal = quote(e.Reward), fmt.Sprintf(" (goal: %s)", e.Goal)
+	}
+	figures := fmt.Sprintf("%s%s changes by %s [%s, %s], and the tolerance is %.4g", measure, goal,
 		figure(e.Difference.Value, "an unknown amount"), figure(e.Difference.Lower, "-Inf"), figure(e.Difference.Upper, "+Inf"), e.Tolerance)
 	switch e.Verdict {
 	case v1alpha1.VerdictFavourable:
@@ -72,7 +79,7 @@ func (e Evidence) objection() string {
 	case v1alpha1.VerdictInconclusive:
 		return fmt.Sprintf("%s is Inconclusive: %s. More logs may decide.", subject, figures)
 	case v1alpha1.VerdictInfeasible:
-		return fmt.Sprintf("%s is Infeasible (InfeasibleEvaluation: %.40s): the logs cannot evaluate the plan, so there is no interval. Its status says what would help.", subject, e.Cause)
+		return fmt.Sprintf("%s is Infeasible (InfeasibleEvaluation: %.40s): the logs cannot evaluate the plan%s, so there is no interval. Its status says what would help.", subject, e.Cause, goal)
 	default:
 		return fmt.Sprintf("%s has no verdict for its present inputs (%.40s). See its status.", subject, cmp.Or(e.Cause, v1alpha1.ReasonEvaluating))
 	}

@@ -80,13 +80,22 @@ func (c *clock) check(s shape) error {
 		all, c.short, c.step, c.long)}
 }
 
+// earliestDate, in 1973, is the least number that is taken for a Unix time.
+const earliestDate = 1e8
+
+// perSecond is how many of a time's units make a second, judged by its size.
+func perSecond(time float64) float64 {
+	units := 1.0
+	for ; time >= 1e11 && time < 1e20; time /= 1000 {
+		units *= 1000
+	}
+	return units
+}
+
 // seconds is the step, scaled if the times are Unix milli-, micro- or nanoseconds.
 func (c *clock) seconds() float64 {
-	step := c.step
-	for origin := c.origin; origin >= 1e11 && origin < 1e20; origin /= 1000 {
-		step /= 1000
-	}
-	if c.origin >= 1e8 && step >= 1e-5 {
+	step := c.step / perSecond(c.origin)
+	if c.origin >= earliestDate && step >= 1e-5 {
 		return math.Round(step*1e6) / 1e6 // A float64 holds a date to no better.
 	}
 	return step

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"sync"
 
 	"golang.org/x/text/encoding/unicode"
@@ -17,7 +16,7 @@ import (
 // A csvTable is the rows of a CSV file, in the file's order.
 type csvTable struct {
 	snapshot *snapshot
-	columns  Columns
+	wanted   selection
 	tuning   tuning
 }
 
@@ -53,11 +52,11 @@ func (t csvTable) readHeader(text io.Reader) (layout, *chunker, error) {
 	if len(bytes.TrimSpace(top)) == 0 {
 		return layout{}, nil, &InputError{Source: source, Problem: "is empty; a log needs a header and a row for each step", Empty: true}
 	}
-	h := findHeader(source, top, slices.Concat(t.columns.Observed, t.columns.Actions))
+	h := findHeader(source, top, t.wanted.required())
 	if len(h.names) == 0 || h.end == maxRowBytes {
 		return layout{}, nil, &InputError{Source: source, Problem: fmt.Sprintf("has no CSV header in its first %d bytes", len(top))}
 	}
-	l, err := h.locate(t.columns)
+	l, err := h.locate(t.wanted)
 	below := io.MultiReader(bytes.NewReader(top[h.end:]), text)
 	return l, &chunker{r: below, size: t.tuning.chunkBytes, line: 1 + countLines(top[:h.end])}, err
 }

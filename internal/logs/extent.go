@@ -29,7 +29,7 @@ func (e *RewrittenError) Error() string {
 
 // Extend reads the source to its end, which fixes what every later scan sees, and returns
 // its extent. It fails with a *RewrittenError unless that begins with the earlier one.
-func (l *Log) Extend(ctx context.Context, earlier Extent) (Extent, error) {
+func (l *reader) Extend(ctx context.Context, earlier Extent) (Extent, error) {
 	var head, rest int64
 	start := sha256.New()
 	err := l.snapshot.read(ctx, func(r io.Reader) (err error) {

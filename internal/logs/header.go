@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -20,17 +19,6 @@ type header struct {
 	// line is where the header starts, and end the offset of the byte after it.
 	line int64
 	end  int
-}
-
-// A layout says where in a CSV file's rows the wanted cells are.
-type layout struct {
-	header
-	// values has the observed columns' places, then the actions'.
-	values   []int
-	observed int
-	// time, unit and episode are absent in a log without them.
-	time, unit, episode int
-	where               []filter
 }
 
 const absent = -1
@@ -109,60 +97,6 @@ func (h header) cellFault(line int64, place int, problem string) error {
 	return &InputError{Source: h.source, Row: line, Column: h.name(place), Problem: problem}
 }
 
-// locate finds the columns in the header.
-func (h header) locate(c Columns) (layout, error) {
-	l := layout{header: h, observed: len(c.Observed), time: absent, unit: absent, episode: absent}
-	if len(h.names) > maxColumns {
-		return l, h.fault("", fmt.Sprintf("has %d columns, and the limit is %d", len(h.names), maxColumns))
-	}
-	for _, name := range slices.Concat(c.Observed, c.Actions) {
-		place, err := l.claim(name)
-		if err != nil {
-			return l, err
-		}
-		l.values = append(l.values, place)
-	}
-	keys := []struct {
-		place *int
-		named string
-		usual []string
-	}{
-		{&l.time, c.Time, []string{"time", "timestamp"}},
-		{&l.unit, c.Unit, []string{"unit"}},
-		{&l.episode, c.Episode, []string{"episode"}},
-	}
-	// Named columns go first, so that one called "unit" may be named as the episode.
-	var err error
-	for _, key := range keys {
-		if key.named != "" && err == nil {
-			*key.place, err = l.claim(key.named)
-		}
-	}
-	for _, key := range keys {
-		if key.named == "" && err == nil {
-			*key.place, err = l.guess(key.usual)
-		}
-	}
-	if err == nil {
-		l.where, err = h.filters(c.Where)
-	}
-	return l, err
-}
-
-func (l layout) uses(place int) bool {
-	return place == l.time || place == l.unit || place == l.episode || slices.Contains(l.values, place) ||
-		slices.ContainsFunc(l.where, func(f filter) bool { return f.place == place })
-}
-
-// claim finds the one unused column of that name.
-func (l layout) claim(name string) (int, error) {
-	place, err := l.find(name)
-	if err == nil && l.uses(place) {
-		return absent, l.fault(name, "is asked for twice; each state, input, action, time, unit and episode needs its own column")
-	}
-	return place, err
-}
-
 // find finds the one column of that name.
 func (h header) find(name string) (int, error) {
 	switch places := h.places(name); {
@@ -172,23 +106,6 @@ func (h header) find(name string) (int, error) {
 		return absent, h.fault(name, fmt.Sprintf("appears twice, as columns %d and %d; rename or remove one", places[0]+1, places[1]+1))
 	default:
 		return places[0], nil
-	}
-}
-
-// guess finds the unused column with one of the usual names, if there is one.
-func (l layout) guess(usual []string) (int, error) {
-	var places []int
-	for _, name := range usual {
-		places = append(places, slices.DeleteFunc(l.places(name), l.uses)...)
-	}
-	switch len(places) {
-	case 0:
-		return absent, nil
-	case 1:
-		return places[0], nil
-	default:
-		return absent, l.fault("", fmt.Sprintf("both %s and %s could be the %s; remove one, or name it in logs.columns.%[3]s",
-			quote(l.name(places[0])), quote(l.name(places[1])), usual[0]))
 	}
 }
 
@@ -228,8 +145,4 @@ func (h header) name(place int) string {
 		return ""
 	}
 	return strings.TrimSpace(h.names[place])
-}
-
-func (l layout) shape() shape {
-	return shape{source: l.source, width: len(l.values), time: l.name(l.time), unit: l.name(l.unit), episode: l.name(l.episode), filtered: len(l.where) > 0}
 }

@@ -1,5 +1,7 @@
 package logs
 
+import "runtime"
+
 // The largest log that this package takes.
 const (
 	maxRowBytes   = 1 << 20
@@ -8,9 +10,15 @@ const (
 	maxUnitBytes  = 256
 	maxUnits      = 100_000
 	maxEpisodes   = 5_000_000
+	// maxSortedTextBytes bounds the memory of the distinct texts in a log that is sorted.
+	maxSortedTextBytes = 128 << 20
 )
 
 // tuning holds the sizes that trade memory for speed. No result depends on them.
 type tuning struct {
 	chunkBytes, workers, sortBytes int
+}
+
+func usualTuning() tuning {
+	return tuning{chunkBytes: 256 << 10, workers: min(runtime.GOMAXPROCS(0), 16), sortBytes: 16 << 20}
 }

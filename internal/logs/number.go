@@ -59,12 +59,21 @@ func isNumber(cell string) bool {
 	return ok
 }
 
+// spellsNoNumber reports whether a cell is one of the words that stand where a number is lacking.
+func spellsNoNumber(cell string) bool {
+	switch strings.ToLower(strings.TrimLeft(cell, "+-")) {
+	case "nan", "inf", "infinity", "na", "n/a", "#n/a", "null", "none", "":
+		return true
+	}
+	return false
+}
+
 func explainNumber(cell, column string) string {
 	advice := "write a plain decimal such as -1234.5, with no unit or thousands separator"
-	switch strings.ToLower(strings.TrimLeft(cell, "+-")) {
-	case strings.ToLower(column):
+	switch {
+	case strings.EqualFold(cell, column):
 		advice = "remove the repeated header"
-	case "nan", "inf", "infinity", "na", "n/a", "#n/a", "null", "none", "":
+	case spellsNoNumber(cell):
 		advice = "leave the cell empty to skip its row"
 	}
 	return fmt.Sprintf("%s is not a finite number; %s", quote(cell), advice)

@@ -7,7 +7,7 @@ import (
 )
 
 // A record is a row as it is sorted: eight bytes each for its run's rank, its time,
-// its line, its content and every value.
+// its line, its content every value, and every text's number in a dictionary.
 type record []byte
 
 const (
@@ -18,7 +18,7 @@ const (
 	valueWords
 )
 
-func recordBytes(s shape) int { return 8 * (valueWords + s.width) }
+func recordBytes(s shape) int { return 8 * (valueWords + s.width + len(s.texts)) }
 
 func appendRecord(to []byte, rank int, r row, values []float64) []byte {
 	// Ranks and lines are far below 2^53, so a float64 holds them exactly.
@@ -41,12 +41,15 @@ func (r record) compare(other record) int {
 	return 0
 }
 
-func (r record) appendTo(b *batch, runs []run) {
+func (r record) appendTo(b *batch, runs []run, width int, texts []string) {
 	of := runs[int(r.word(rankWord))]
 	b.rows = append(b.rows, row{
 		line: int64(r.word(lineWord)), time: r.word(timeWord), unit: of.unit, episode: of.episode, content: content(r.word(contentWord)),
 	})
-	for i := valueWords; i < len(r)/8; i++ {
-		b.values = append(b.values, r.word(i))
+	for i := range width {
+		b.values = append(b.values, r.word(valueWords+i))
+	}
+	for i := valueWords + width; i < len(r)/8; i++ {
+		b.texts = append(b.texts, texts[int(r.word(i))])
 	}
 }

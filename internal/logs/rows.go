@@ -27,18 +27,21 @@ const (
 	filtered
 )
 
-// A batch is some rows, and their values one row after another.
+// A batch is some rows, and their values and texts one row after another.
 type batch struct {
 	rows   []row
 	values []float64
+	texts  []string
 }
 
-func (b *batch) reset() { b.rows, b.values = b.rows[:0], b.values[:0] }
+func (b *batch) reset() { b.rows, b.values, b.texts = b.rows[:0], b.values[:0], b.texts[:0] }
 
 // A shape says what a log's rows hold.
 type shape struct {
 	source string
 	width  int
+	// numbers and texts name the selection's columns as the log spells them, or are empty for one that it lacks.
+	numbers, texts []string
 	// time, unit and episode name those columns, or are empty.
 	time, unit, episode string
 	// filtered says that some rows may be filtered out.
@@ -49,6 +52,13 @@ type shape struct {
 type sink interface {
 	begin(shape)
 	take(batch) error
+}
+
+// A drain is a sink that ends a scan.
+type drain interface {
+	sink
+	// finish hands on the rows still held, and sums up with those that the table left out.
+	finish(unplaced Skipped) (Summary, error)
 }
 
 // A table is a log's rows before they are cut into runs.

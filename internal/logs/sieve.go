@@ -9,7 +9,7 @@ import (
 // before it in its run. Time alone would not show that: with every other row filtered out,
 // what is left has a steady step.
 type sieve struct {
-	to    sink
+	to    drain
 	shape shape
 	// runs follows the order of units and episodes, and time is the last row's.
 	runs order
@@ -89,12 +89,12 @@ func (s *sieve) keep(r row) row {
 	return r
 }
 
-// check refuses a filter that leaves no two rows together.
-func (s *sieve) check() error {
+// finish refuses a filter that leaves no two rows together.
+func (s *sieve) finish(unplaced Skipped) (Summary, error) {
 	if s.cut == 0 || s.joined > 0 {
-		return nil
+		return s.to.finish(unplaced)
 	}
-	return &InputError{Source: s.shape.source, Empty: true, Problem: fmt.Sprintf(
+	return Summary{}, &InputError{Source: s.shape.source, Empty: true, Problem: fmt.Sprintf(
 		"logs.where leaves no two consecutive rows: filtered rows lie in all %d places between kept ones; "+
 			"if they are of other systems or runs, name the column that says so in logs.columns.unit or logs.columns.episode", s.cut)}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"io/fs"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -46,6 +47,14 @@ func (s *snapshot) read(ctx context.Context, use func(io.Reader) error) error {
 		return unavailable(s.source.Name, err)
 	}
 	defer func() { _ = raw.Close() }()
+	// Only the first opening counts: later changes are not in the snapshot.
+	if file, ok := raw.(fs.File); ok && len(s.pages) == 0 {
+		info, err := file.Stat()
+		if err != nil {
+			return unavailable(s.source.Name, err)
+		}
+		s.source.Modified = info.ModTime()
+	}
 	return use(&reading{snapshot: s, cancelled: ctx.Err, raw: raw, buffer: make([]byte, pageBytes)})
 }
 

@@ -15,6 +15,7 @@ import (
 // but the last in a temporary file, and merges those each time it is poured.
 type sortedTable struct {
 	ranking   ranking
+	texts     dictionary
 	unplaced  Skipped
 	partBytes int
 	pending   []byte
@@ -40,9 +41,18 @@ func (t *sortedTable) load(ctx context.Context, from table) (err error) {
 func (t *sortedTable) begin(shape) {}
 
 func (t *sortedTable) take(b batch) error {
-	width := t.ranking.shape.width
+	width, texts := t.ranking.shape.width, len(t.ranking.shape.texts)
+	var words []float64
 	for i, r := range b.rows {
-		t.pending = appendRecord(t.pending, t.ranking.index[runKey{r.unit, r.episode}], r, b.values[i*width:][:width])
+		words = append(words[:0], b.values[i*width:][:width]...)
+		for _, text := range b.texts[i*texts:][:texts] {
+			words = append(words, float64(t.texts.number(text)))
+		}
+		if t.texts.bytes > maxSortedTextBytes {
+			return &InputError{Source: t.ranking.shape.source, Row: r.line, Problem: fmt.Sprintf(
+				"passes the limit of %d MiB of distinct actions and contexts in a log that must be sorted; write it unit after unit, episode after episode, and by time", maxSortedTextBytes>>20)}
+		}
+		t.pending = appendRecord(t.pending, t.ranking.index[runKey{r.unit, r.episode}], r, words)
 		if len(t.pending) >= t.partBytes {
 			if err := t.spill(); err != nil {
 				return t.failed(err)
@@ -118,7 +128,7 @@ func (t *sortedTable) pour(ctx context.Context, to sink) (Skipped, error) {
 		}
 		for b.reset(); len(queue) > 0 && len(b.rows) < blockRows; {
 			least := queue[0]
-			least.record.appendTo(&b, t.ranking.runs)
+			least.record.appendTo(&b, t.ranking.runs, t.ranking.shape.width, t.texts.all)
 			queue = slices.Delete(queue, 0, 1)
 			if err := advance(least); err != nil {
 				return Skipped{}, err

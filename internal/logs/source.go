@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"time"
 )
 
 // A Source is where a log's bytes come from.
@@ -14,6 +15,9 @@ type Source struct {
 	// Open starts at the first byte, once for each scan. Its errors, and those of
 	// its reader, become an UnavailableError unless they are an InputError.
 	Open func(context.Context) (io.ReadCloser, error)
+	// Modified is when the content last changed, or zero if that is unknown. Where Open
+	// returns an fs.File, the file says.
+	Modified time.Time
 }
 
 // Bytes is a source held in memory.

@@ -27,16 +27,16 @@ func (h header) filters(where map[string][]string) ([]filter, error) {
 		}
 		f := filter{place: place, listed: where[name], keeps: map[string]bool{}}
 		for _, value := range f.listed {
-			f.keeps[plainValue(value)] = true
+			f.keeps[Label(value)] = true
 		}
 		filters = append(filters, f)
 	}
 	return filters, nil
 }
 
-// plainValue drops spaces, and the ".0" that some writers put on a whole number. Other
+// Label is a text as it is compared. It drops spaces, and the ".0" that some writers put on a whole number. Other
 // spellings stay apart, because versions 1.1 and 1.10 are not the same.
-func plainValue(cell string) string {
+func Label(cell string) string {
 	cell = strings.TrimSpace(cell)
 	mark := strings.IndexAny(cell, ".,")
 	if mark > 0 && strings.Trim(cell[mark+1:], "0") == "" && strings.Trim(cell[:mark], "-0123456789") == "" && !thousands.MatchString(cell) {
@@ -46,7 +46,7 @@ func plainValue(cell string) string {
 }
 
 func (l layout) keeps(cells []string) bool {
-	return !slices.ContainsFunc(l.where, func(f filter) bool { return !f.keeps[plainValue(cells[f.place])] })
+	return !slices.ContainsFunc(l.where, func(f filter) bool { return !f.keeps[Label(cells[f.place])] })
 }
 
 // sightings has the first distinct values in each filter's column, one more than is shown.

@@ -1,0 +1,25 @@
+package logs
+
+import "strings"
+
+// entryBytes is about what a dictionary spends on a text, besides its letters.
+const entryBytes = 64
+
+// A dictionary numbers texts, so that the records that are sorted have one size.
+type dictionary struct {
+	all     []string
+	numbers map[string]int
+	bytes   int
+}
+
+func (d *dictionary) number(text string) int {
+	n, seen := d.numbers[text]
+	if !seen {
+		if d.numbers == nil {
+			d.numbers = map[string]int{}
+		}
+		n, text = len(d.all), strings.Clone(text) // The original would keep its whole row in memory.
+		d.all, d.numbers[text], d.bytes = append(d.all, text), n, d.bytes+entryBytes+len(text)
+	}
+	return n
+}
