@@ -108,11 +108,19 @@ func (j *Job) decisionColumns() logs.DecisionColumns {
 		Reward: spec.RewardColumn(), Propensity: named.Propensity, Action: named.Action, Done: named.Done,
 		Permitted: named.Permitted, ModelReward: named.ModelReward, ModelValue: named.ModelValue,
 		Context: j.contextColumns(), Time: named.Time, Unit: named.Unit, Episode: named.Episode, Where: j.where(),
+		Values: map[string][]string{},
 	}
 	for i, form := range j.decisions() {
 		c.Scores[i].Column, c.NeedsAction = form.ProbabilityColumn, c.NeedsAction || len(form.Table) > 0
 		if by := form.ScoredBy; by != nil {
 			c.Scores[i].ByColumn, c.Scores[i].ByValue = by.Column, by.Value
+		}
+		c.Actions = append(c.Actions, form.Actions...)
+		for _, row := range form.Table {
+			c.Actions = append(slices.AppendSeq(c.Actions, maps.Keys(row.Probabilities)), row.Action)
+			for column, value := range row.When {
+				c.Values[column] = append(c.Values[column], string(value))
+			}
 		}
 	}
 	if spec.Reward != nil && spec.Reward.SettleAfter != nil {

@@ -18,9 +18,10 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// TestScripts runs testdata/*.txtar. Each starts with a copy of testdata/loop, a log
-// of that loop in log.csv and, where it is there, the real heater logs in $HEATER.
-// The examples are in $EXAMPLES.
+// TestScripts runs testdata/*.txtar. Each starts with a copy of testdata/loop, one of
+// testdata/decision in d, a log
+// of that loop in log.csv and, where it is there, the real heater logs in $HEATER and
+// the logs of decisions in $DECISIONS. The examples are in $EXAMPLES.
 func TestScripts(t *testing.T) {
 	heater, err := filepath.Abs("../../../shared/data/heater")
 	if err != nil {
@@ -34,18 +35,21 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "edit": edit, "append": appendText, "recode": recode, "split": split, "same": same, "label": label,
+			"rows": rows, "near": near, "reference": reference, "table": table,
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HEATER", heater)
+			env.Setenv("DECISIONS", filepath.Join(heater, "..", "decisions"))
 			env.Setenv("EXAMPLES", examples)
 			return errors.Join(
 				os.CopyFS(env.WorkDir, os.DirFS("testdata/loop")),
+				os.CopyFS(env.WorkDir+"/d", os.DirFS("testdata/decision")),
 				os.WriteFile(filepath.Join(env.WorkDir, "log.csv"), simulate(2000), 0o600),
 			)
 		},
 		Condition: func(condition string) (bool, error) {
-			_, err := os.Stat(heater)
-			return condition == "heater" && err == nil, nil
+			_, err := os.Stat(filepath.Join(heater, "..", condition))
+			return err == nil, nil
 		},
 	})
 }

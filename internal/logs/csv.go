@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strings"
 	"sync"
 
 	"golang.org/x/text/encoding/unicode"
@@ -57,6 +58,9 @@ func (t csvTable) readHeader(text io.Reader) (layout, *chunker, error) {
 		return layout{}, nil, &InputError{Source: source, Problem: fmt.Sprintf("has no CSV header in its first %d bytes", len(top))}
 	}
 	l, err := h.locate(t.wanted)
+	if err == nil && strings.ContainsRune(strings.Join(h.names, ""), '\r') {
+		err = h.fault("", bareReturns)
+	}
 	below := io.MultiReader(bytes.NewReader(top[h.end:]), text)
 	return l, &chunker{r: below, size: t.tuning.chunkBytes, line: 1 + countLines(top[:h.end])}, err
 }

@@ -21,6 +21,9 @@ type DecisionColumns struct {
 	// Scores has the plan's and the baseline's, where they are scored.
 	Scores  [2]Score
 	Context []string
+	// Actions and, by context column, Values are the labels that the plans' tables name.
+	Actions []string
+	Values  map[string][]string
 	// Time, Unit, Episode and Where are as in Columns.
 	Time, Unit, Episode string
 	Where               map[string][]string

@@ -17,6 +17,8 @@ type decoder struct {
 	lists    lists
 	scorers  [2]string
 	settled  float64
+	// known has a vocabulary for each text.
+	known []vocabulary
 
 	out  []decision.Row
 	kept int64
@@ -26,6 +28,11 @@ func (d *decoder) begin(s shape) {
 	d.shape, d.log.shape, d.episodes, d.settled = s, s, newEpisodes(s), d.log.settled()
 	for i, score := range d.log.columns.Scores {
 		d.scorers[i] = Label(score.ByValue)
+	}
+	d.known = make([]vocabulary, contextAt)
+	d.known[actionAt] = newVocabulary(d.log.columns.Actions)
+	for _, column := range d.log.columns.Context {
+		d.known = append(d.known, newVocabulary(d.log.columns.Values[column]))
 	}
 }
 
@@ -54,6 +61,12 @@ func (d *decoder) decode(r row, continues bool, numbers []float64, texts []strin
 		Scores:      [2]float64{numbers[planScoreAt], numbers[baselineScoreAt]},
 		ModelReward: numbers[modelRewardAt], ModelValue: numbers[modelValueAt],
 		Action: texts[actionAt], Context: texts[contextAt:],
+	}
+	for i, known := range d.known {
+		if label, ok := known.misspelt(texts[i]); ok {
+			return d.fault(r, d.shape.texts[i], fmt.Sprintf(
+				"is %s, where the plan's table has %s; spell them alike or, if they really differ, name both in the plan", quote(texts[i]), quote(label)))
+		}
 	}
 	for i, want := range d.scorers {
 		if have := texts[planScorerAt+i]; have != want {

@@ -23,6 +23,8 @@ type header struct {
 
 const absent = -1
 
+const bareReturns = "the lines end in a bare carriage return, so save the file with LF or CRLF"
+
 func newCSVReader(text []byte, separator rune) *csv.Reader {
 	r := csv.NewReader(bytes.NewReader(text))
 	r.Comma = separator
@@ -115,7 +117,7 @@ func (h header) explainMissing(name string) string {
 	case !utf8.ValidString(all) || strings.ContainsRune(all, 0):
 		return "the file is not UTF-8 text, so save it as CSV in UTF-8, uncompressed"
 	case strings.ContainsRune(all, '\r'):
-		return "the lines end in a bare carriage return, so save the file with LF or CRLF"
+		return bareReturns
 	case isNumber(h.name(len(h.names) - 1)):
 		return "the file has no header, so add a first row that names the columns"
 	}

@@ -58,7 +58,12 @@ func gatedMarket(t *testing.T) (*scene, process) {
 // example returns a file of examples/market, with each old text replaced by the next argument.
 func (s *scene) example(name string, replacements ...string) string {
 	s.t.Helper()
-	content, err := os.ReadFile(filepath.Join(s.Root, "examples", "market", name))
+	return s.exampleOf("market", name, replacements...)
+}
+
+func (s *scene) exampleOf(example, name string, replacements ...string) string {
+	s.t.Helper()
+	content, err := os.ReadFile(filepath.Join(s.Root, "examples", example, name))
 	must(s.t, err)
 	for pair := range slices.Chunk(replacements, 2) {
 		if !strings.Contains(string(content), pair[0]) {

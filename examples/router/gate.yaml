@@ -1,0 +1,11 @@
+# The router's revision is the name of the ConfigMap in its volume "plan".
+apiVersion: plangate.dev/v1alpha1
+kind: RolloutGate
+metadata:
+  name: deployment-router
+spec:
+  targetRef: {apiGroup: apps, kind: Deployment, name: router}
+  planFrom: {volume: plan}
+  require:
+  - {criterion: quality, maxTolerance: 0}
+  - {criterion: latency, maxTolerance: 150}

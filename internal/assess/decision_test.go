@@ -1,0 +1,53 @@
+package assess
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// decide evaluates a scored plan on a log, last changed at some time, and keeps the status.
+func decide(t *testing.T, e *v1alpha1.PlanEvaluation, rows string, modified time.Time) v1alpha1.PlanEvaluationStatus {
+	t.Helper()
+	store := Manifests{Dir: t.TempDir(), Plans: map[string]*v1alpha1.Plan{
+		"next": {Spec: v1alpha1.PlanSpec{Decision: &v1alpha1.Decision{ProbabilityColumn: "score"}}},
+	}}
+	path := filepath.Join(store.Dir, "log.csv")
+	if err := os.WriteFile(path, []byte("time,reward,propensity,score\n"+rows), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Chtimes(path, modified, modified); err != nil {
+		t.Fatal(err)
+	}
+	e.Spec.PlanRef.Name, e.Spec.Logs = "next", &v1alpha1.Logs{Path: "log.csv"}
+	e.Status = Evaluate(t.Context(), store, e).Status
+	return e.Status
+}
+
+func TestRewardsSettleOnlyWhileTheFileIsWritten(t *testing.T) {
+	e := &v1alpha1.PlanEvaluation{Spec: v1alpha1.PlanEvaluationSpec{Reward: &v1alpha1.Reward{SettleAfter: &metav1.Duration{Duration: time.Hour}}}}
+	for modified, pending := range map[int64]int64{1600008000: 1, 1600011000: 0} {
+		read := decide(t, e, "1600000000,1,.5,.5\n1600007200,0,.5,.5\n", time.Unix(modified, 0)).Inputs.Logs
+		if read == nil || read.RowsPending != pending || read.RowsKept != 2-pending {
+			t.Errorf("changed at %d: read %+v, want %d pending", modified, read, pending)
+		}
+	}
+}
+
+func TestAFollowedLogOfDecisionsKeepsItsPassUntilItSpeaksAgainstIt(t *testing.T) {
+	e := &v1alpha1.PlanEvaluation{Spec: v1alpha1.PlanEvaluationSpec{
+		Interval: &metav1.Duration{Duration: time.Minute}, Reward: &v1alpha1.Reward{Min: new(0.0), Max: new(1.0)},
+	}}
+	good, bad := strings.Repeat("0,1,.5,.9\n0,0,.5,.1\n", 200), strings.Repeat("0,0,.5,.9\n0,1,.5,.1\n", 200)
+	wantState(t, decide(t, e, "", time.Now()), "Reconciling", "AwaitingRows", "Append rows")
+	wantState(t, decide(t, e, good, time.Now()), "Ready", "Favourable", "Maximize")
+	wantState(t, decide(t, e, good+bad, time.Now()), "Ready", "Favourable", "that stands")
+	wantState(t, decide(t, e, good+bad+bad+bad, time.Now()), "Stalled", "Unfavourable", "none of it")
+	wantState(t, decide(t, e, good, time.Now()), "Stalled", "LogsRewritten", "rewritten")
+}
