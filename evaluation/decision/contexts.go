@@ -78,10 +78,12 @@ func (s *situations) of(r *Row) (*situation, error) {
 	return added, nil
 }
 
-func (s *situations) name(of *situation) string {
-	parts := make([]string, len(s.columns))
-	for i, column := range s.columns {
-		parts[i] = fmt.Sprintf("%s=%.60s", column, of.context[i])
+func (s *situations) name(of *situation) string { return describe(s.columns, of.context) }
+
+func describe(columns, values []string) string {
+	parts := make([]string, len(columns))
+	for i, column := range columns {
+		parts[i] = fmt.Sprintf("%s=%.60s", column, values[i])
 	}
 	return strings.Join(parts, ", ")
 }

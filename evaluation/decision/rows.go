@@ -35,7 +35,7 @@ func (s *step) check(bounds extent, modelled bool) error {
 	finite := func(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 	switch {
 	case math.IsNaN(s.reward):
-		return &RowError{s.line, FieldReward, "is empty, and is not read as 0: write the reward that no outcome deserves or, if it may yet arrive, set reward.settleAfter"}
+		return &RowError{s.line, FieldReward, "is empty or not a finite number, and is not read as 0: write the reward that no outcome deserves or, if it may yet arrive, set reward.settleAfter"}
 	case !finite(s.reward) || s.reward < bounds.low || s.reward > bounds.high:
 		return &RowError{s.line, FieldReward, fmt.Sprintf("is %g, outside the stated range of [%g, %g]: correct the row, or reward.min and max", s.reward, bounds.low, bounds.high)}
 	case modelled && !finite(s.modelReward):

@@ -95,7 +95,28 @@ func (s *side) refuseUnsupported() *evaluation.Refusal {
 			return refusal
 		}
 	}
-	return nil
+	return s.refuseUnseenContext()
+}
+
+// refuseUnseenContext refuses a table with a row for a context that the logs never show, while
+// other contexts fall to its default row. If the logs only spell it differently, the plan evaluated
+// is not the one that would run.
+func (s *side) refuseUnseenContext() *evaluation.Refusal {
+	table := s.situations.table
+	if table == nil {
+		return nil
+	}
+	unused := table.unused(s.situations.columns)
+	defaulted := slices.IndexFunc(s.situations.list, func(in *situation) bool { return len(in.chosen.columns) == 0 })
+	if len(unused) == 0 || defaulted < 0 {
+		return nil
+	}
+	return &evaluation.Refusal{
+		Reason: evaluation.MissingSupport,
+		Finding: fmt.Sprintf("The plan's table has a row for %s, which applies to no logged row, while rows with %s fall to its default.",
+			unused[0], s.situations.name(s.situations.list[defaulted])),
+		Remedy: "Spell the context as the logs do, log a period in which it occurs, or give each logged context a row of its own.",
+	}
 }
 
 func (s *side) standardErrors() float64 {

@@ -20,6 +20,8 @@ type choice struct {
 	columns       []int
 	values        []string
 	probabilities map[string]float64
+	// used says that some logged row matched.
+	used bool
 }
 
 func newChooser(t Table, context []string) *chooser {
@@ -30,8 +32,8 @@ func newChooser(t Table, context []string) *chooser {
 		if e.Action != "" {
 			next.probabilities = map[string]float64{e.Action: 1}
 		}
-		for column, value := range e.When {
-			next.columns, next.values = append(next.columns, slices.Index(context, column)), append(next.values, value)
+		for _, column := range slices.Sorted(maps.Keys(e.When)) {
+			next.columns, next.values = append(next.columns, slices.Index(context, column)), append(next.values, e.When[column])
 		}
 		c.actions = slices.AppendSeq(c.actions, maps.Keys(next.probabilities))
 		if len(e.When) == 0 {
@@ -49,10 +51,29 @@ func newChooser(t Table, context []string) *chooser {
 func (c *chooser) match(context []string) *choice {
 	for i, candidate := range c.choices {
 		if slices.EqualFunc(candidate.columns, candidate.values, func(column int, value string) bool { return context[column] == value }) {
+			c.choices[i].used = true
 			return &c.choices[i]
 		}
 	}
 	return nil
+}
+
+// unused describes the conditions of the choices that no row matched.
+func (c *chooser) unused(context []string) (conditions []string) {
+	for _, candidate := range c.choices {
+		if !candidate.used && len(candidate.columns) > 0 {
+			conditions = append(conditions, describe(gather(context, candidate.columns), candidate.values))
+		}
+	}
+	return conditions
+}
+
+func gather(labels []string, at []int) []string {
+	picked := make([]string, len(at))
+	for i, j := range at {
+		picked[i] = labels[j]
+	}
+	return picked
 }
 
 // probabilities is the plan's probability of each action, in a row that permits these.

@@ -92,3 +92,13 @@ func TestABadProblemIsNamedByItsField(t *testing.T) {
 		}
 	}
 }
+
+func TestAMisspeltContextDoesNotFallToTheDefault(t *testing.T) {
+	p := decision.Problem{Context: []string{"task"}, Plan: decision.Table{Entries: []decision.Entry{
+		{When: map[string]string{"task": "hrad"}, Action: "a"}, {Action: "b"},
+	}}}
+	got := evaluate(t, p, inContext("hard", bandit(4000, 1, 0.1, 0.9))).Certificate.Refusal
+	if got == nil || got.Reason != evaluation.MissingSupport || !strings.Contains(got.Finding, "task=hrad") || !strings.Contains(got.Finding, "task=hard") {
+		t.Errorf("%+v", got)
+	}
+}
