@@ -31,14 +31,14 @@ type slowStore struct {
 }
 
 func (s slowStore) Path(path string) logs.Source {
-	return logs.Source{Name: path, Open: func(ctx context.Context) (io.ReadCloser, error) {
+	return logs.Single(path, func(ctx context.Context) (io.ReadCloser, error) {
 		s.opened <- ctx
 		if s.missing {
 			return nil, fs.ErrNotExist
 		}
 		<-ctx.Done()
 		return nil, ctx.Err()
-	}}
+	})
 }
 
 // startRunner returns a runner with one turn and a deadline of an hour. Its ask
@@ -131,9 +131,9 @@ type textStore struct {
 }
 
 func (s textStore) Path(path string) logs.Source {
-	return logs.Source{Name: path, Open: func(context.Context) (io.ReadCloser, error) {
+	return logs.Single(path, func(context.Context) (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(*s.text.Load())), nil
-	}}
+	})
 }
 
 func TestAWriterCaughtMidwayIsNotTakenForARewrite(t *testing.T) {

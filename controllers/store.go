@@ -61,7 +61,7 @@ func (s clusterStore) get(ctx context.Context, from client.Reader, name string, 
 
 // Path implements assess.Store.
 func (s clusterStore) Path(path string) logs.Source {
-	return logs.Source{Name: path, Open: func(context.Context) (io.ReadCloser, error) { return s.open(path) }}
+	return logs.Single(path, func(context.Context) (io.ReadCloser, error) { return s.open(path) })
 }
 
 // open opens a regular file that lies, symbolic links followed, within the

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
@@ -109,13 +110,15 @@ func (j *Job) readFrom(ref *v1alpha1.ConfigMapKeyRef) error {
 		return &specError{"PlanEvaluation", j.evaluation.Name, "spec.logs.configMapRef.key", fmt.Sprintf(
 			"is %q, but must be one of the keys of ConfigMap %s, [%s]", key, configMap.Name, strings.Join(v1alpha1.KeysOf(configMap), ", "))}
 	}
-	j.source = logs.Bytes(fmt.Sprintf("ConfigMap %s, key %s", configMap.Name, key), content)
+	var modified time.Time
 	// The API server dates each writer's last change.
 	for _, change := range configMap.ManagedFields {
-		if change.Time != nil && change.Time.After(j.source.Modified) {
-			j.source.Modified = change.Time.Time
+		if change.Time != nil && change.Time.After(modified) {
+			modified = change.Time.Time
 		}
 	}
+	name := fmt.Sprintf("ConfigMap %s, key %s", configMap.Name, key)
+	j.source = logs.Of(name, logs.Held(name, content, modified))
 	return nil
 }
 

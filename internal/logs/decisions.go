@@ -29,6 +29,7 @@ type DecisionColumns struct {
 	Where               map[string][]string
 	// SettleAfter, if not 0, is the age below which a row is pending.
 	SettleAfter time.Duration
+	Options
 }
 
 // A Score is the column of a plan's probabilities. If ByColumn is named, it must hold ByValue in every row.
@@ -74,7 +75,7 @@ func (c DecisionColumns) selection() selection {
 			planScorerAt:     {name: c.Scores[0].ByColumn, shared: true},
 			baselineScorerAt: {name: c.Scores[1].ByColumn, shared: true},
 		},
-		time: c.Time, unit: c.Unit, episode: c.Episode, where: c.Where,
+		time: c.Time, unit: c.Unit, episode: c.Episode, where: c.Where, Options: c.Options,
 		everyRow: true, timeless: c.SettleAfter == 0,
 	}
 	s.observed = len(s.numbers)
@@ -142,7 +143,7 @@ func (d *Decisions) columnOf(field decision.Field) string {
 // that is no longer written learns of no reward, however old its rows grow.
 func (d *Decisions) settled() float64 {
 	end := d.now
-	if modified := d.snapshot.source.Modified; !modified.IsZero() && modified.Before(end) {
+	if modified := d.snapshot.modified; !modified.IsZero() && modified.Before(end) {
 		end = modified
 	}
 	return float64(end.Add(-d.columns.SettleAfter).UnixMicro()) / 1e6

@@ -13,6 +13,9 @@ type Extent struct {
 	Bytes int64
 	// Digest is as in a Summary.
 	Digest string
+	// Objects says which objects the bytes were in, in at most 4,096 characters of base64. It must be
+	// kept in status with the others and handed back. It is empty for a source of one fixed object.
+	Objects string
 }
 
 // A RewrittenError says that a log no longer begins with what was read of it before.

@@ -16,6 +16,8 @@ type header struct {
 	source    string
 	separator rune
 	names     []string
+	// rename maps a wanted name to the file's.
+	rename map[string]string
 	// line is where the header starts, and end the offset of the byte after it.
 	line int64
 	end  int

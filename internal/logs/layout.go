@@ -89,7 +89,12 @@ func (l layout) place(s selection, shared bool) (err error) {
 }
 
 func (l layout) uses(place int) bool {
-	return place == l.time || place == l.unit || place == l.episode || slices.Contains(l.values, place) || slices.Contains(l.texts, place) ||
+	return place == l.time || slices.Contains(l.values, place) || l.isLabel(place)
+}
+
+// isLabel reports whether a column is read as text.
+func (l layout) isLabel(place int) bool {
+	return place == l.unit || place == l.episode || slices.Contains(l.texts, place) ||
 		slices.ContainsFunc(l.where, func(f filter) bool { return f.place == place })
 }
 

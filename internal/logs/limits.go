@@ -2,6 +2,9 @@ package logs
 
 import "runtime"
 
+// MaxObjects is the most objects that make one log.
+const MaxObjects = 100_000
+
 // The largest log that this package takes.
 const (
 	maxRowBytes   = 1 << 20

@@ -22,10 +22,11 @@ type Columns struct {
 	Time, Unit, Episode string
 	// Where keeps only the rows in which each of these columns has one of its values.
 	Where map[string][]string
+	Options
 }
 
 func (c Columns) selection() selection {
-	s := selection{observed: len(c.Observed), time: c.Time, unit: c.Unit, episode: c.Episode, where: c.Where}
+	s := selection{observed: len(c.Observed), time: c.Time, unit: c.Unit, episode: c.Episode, where: c.Where, Options: c.Options}
 	for _, name := range slices.Concat(c.Observed, c.Actions) {
 		s.numbers = append(s.numbers, column{name: name})
 	}

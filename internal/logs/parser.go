@@ -18,6 +18,13 @@ type parser struct {
 	numbers numberParser
 	dates   dateParser
 
+	// For a typed format, typed is the row being parsed, used has the places that are read,
+	// labels says which of those are read as text, and pending counts the batch's rows.
+	typed   []cell
+	used    []int
+	labels  []bool
+	pending int
+
 	// batch holds the rows above the first fault, which is err.
 	batch batch
 	tally tally

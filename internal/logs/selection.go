@@ -1,6 +1,10 @@
 package logs
 
-import "slices"
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
 
 // A selection is what a table reads of each row, whatever the format.
 type selection struct {
@@ -14,6 +18,7 @@ type selection struct {
 	everyRow bool
 	// timeless says that time is needed only to order episodes.
 	timeless bool
+	Options
 }
 
 // A column is one that a selection asks for. Without a name, it only holds a place.
@@ -33,4 +38,19 @@ func (s selection) required() (names []string) {
 		}
 	}
 	return names
+}
+
+// sought lists, as the file would spell them, the names of all columns that might be read.
+func (s selection) sought() (names []string) {
+	all := slices.AppendSeq([]string{cmp.Or(s.time, "time"), cmp.Or(s.time, "timestamp"), cmp.Or(s.unit, "unit"), cmp.Or(s.episode, "episode")}, maps.Keys(s.where))
+	for _, c := range slices.Concat(s.numbers, s.texts) {
+		all = append(all, c.name)
+	}
+	for _, name := range all {
+		if name != "" {
+			names = append(names, cmp.Or(s.Rename[name], name))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

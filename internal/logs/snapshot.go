@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -21,9 +22,10 @@ var errChanged = errors.New("it changed while it was being read; try again once 
 // a reading has met the end is left out; any other change fails the reading before
 // a changed byte is handed on.
 type snapshot struct {
-	source Source
-	pages  []page
-	sum    hash.Hash
+	source   Source
+	modified time.Time
+	pages    []page
+	sum      hash.Hash
 	// readings counts those that reached the end.
 	readings int
 }
@@ -42,7 +44,11 @@ func digestOf(sum hash.Hash) string { return fmt.Sprintf("sha256:%x", sum.Sum(ni
 
 // read calls use with the source's bytes.
 func (s *snapshot) read(ctx context.Context, use func(io.Reader) error) error {
-	raw, err := s.source.Open(ctx)
+	objects, err := s.source.List(ctx)
+	if err != nil {
+		return err
+	}
+	raw, err := objects[0].Open(ctx)
 	if err != nil {
 		return unavailable(s.source.Name, err)
 	}
@@ -53,7 +59,7 @@ func (s *snapshot) read(ctx context.Context, use func(io.Reader) error) error {
 		if err != nil {
 			return unavailable(s.source.Name, err)
 		}
-		s.source.Modified = info.ModTime()
+		s.modified = info.ModTime()
 	}
 	return use(&reading{snapshot: s, cancelled: ctx.Err, raw: raw, buffer: make([]byte, pageBytes)})
 }

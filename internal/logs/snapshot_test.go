@@ -21,10 +21,10 @@ func longText(rows, value int) string {
 // changing gives one text after another, and then the last for ever.
 func changing(texts ...string) Source {
 	opened := 0
-	return Source{Name: "log.csv", Open: func(context.Context) (io.ReadCloser, error) {
+	return Single("log.csv", func(context.Context) (io.ReadCloser, error) {
 		opened++
 		return io.NopCloser(strings.NewReader(texts[min(opened, len(texts))-1])), nil
-	}}
+	})
 }
 
 // scanning reads as an evaluation does: a first block, then the whole log some times.
@@ -70,9 +70,9 @@ func TestRowsAppendedBetweenScansAreLeftOut(t *testing.T) {
 }
 
 func TestASourceThatMayYetAppearIsNotBadInput(t *testing.T) {
-	cut := Source{Name: "log.csv", Open: func(context.Context) (io.ReadCloser, error) {
+	cut := Single("log.csv", func(context.Context) (io.ReadCloser, error) {
 		return io.NopCloser(io.MultiReader(strings.NewReader(longText(400_000, 1)), iotest.ErrReader(io.ErrUnexpectedEOF))), nil
-	}}
+	})
 	for cause, source := range map[error]Source{io.ErrUnexpectedEOF: cut, fs.ErrNotExist: File(filepath.Join(t.TempDir(), "log.csv"))} {
 		_, err := New(source, xu).Read(t.Context(), scanning(t.Context(), 1, new(int)))
 		if !errors.Is(err, cause) || !errors.As(err, new(*UnavailableError)) {

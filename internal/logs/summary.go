@@ -15,6 +15,8 @@ type Summary struct {
 	Step float64
 	// Sorted says that the rows were out of order, and were sorted.
 	Sorted bool
+	// Objects counts the files that make the log.
+	Objects int
 	// Digest identifies the bytes read, as "sha256:" and 64 hex digits.
 	Digest string
 }
@@ -27,13 +29,21 @@ type Skipped struct {
 	Unfinished int64
 	// Filtered counts rows that Columns.Where does not keep.
 	Filtered int64
+	// OutOfRange counts rows before Options.Since, or from Options.Until on.
+	OutOfRange int64
+	// Duplicate counts rows that Options.Duplicates leaves out.
+	Duplicate int64
 }
 
 // Total counts the rows left out for any cause.
-func (s Skipped) Total() int64 { return s.EmptyCell + s.Unfinished + s.Filtered }
+func (s Skipped) Total() int64 {
+	return s.EmptyCell + s.Unfinished + s.Filtered + s.OutOfRange + s.Duplicate
+}
 
 func (s *Skipped) add(more Skipped) {
 	s.EmptyCell += more.EmptyCell
 	s.Unfinished += more.Unfinished
 	s.Filtered += more.Filtered
+	s.OutOfRange += more.OutOfRange
+	s.Duplicate += more.Duplicate
 }

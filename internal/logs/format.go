@@ -1,0 +1,45 @@
+package logs
+
+import (
+	"context"
+	"io"
+)
+
+// A format is a way of writing rows. It serves every kind of log.
+type format struct {
+	// name is the value of Options.Format.
+	name string
+	// extensions are in lower case, with their dot.
+	extensions []string
+	// claims, if set, recognises an object by its first bytes after decompression.
+	claims func(top []byte) bool
+	// read gives an object's rows to in.begin and in.add. It returns the errors of in as they are.
+	read func(ctx context.Context, in *input) error
+}
+
+// formats is searched in order: among those with an object's extension, or all if none has
+// it, the first that claims the object reads it. Failing that, the last does.
+var formats = []format{
+	{name: "TSV", extensions: []string{".tsv", ".tab"}, read: readCSV},
+	{name: "CSV", extensions: []string{".csv"}, read: readCSV},
+}
+
+// An input is one object as a format sees it.
+type input struct {
+	// name is the Source of an InputError.
+	name string
+	// content is the object's bytes, decompressed. A format reads them from here or from random.
+	content io.Reader
+	// growing says that a writer may be midway through the last line.
+	growing bool
+	// random gives the content for access in any order, until read returns.
+	random func() (*io.SectionReader, error)
+
+	wanted selection
+	rows   *pouring
+	parser *parser
+	texts  []string
+}
+
+// sought lists every column that might be read, as the file would spell it, for a format without a header.
+func (in *input) sought() []string { return in.wanted.sought() }
