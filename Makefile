@@ -22,6 +22,10 @@ build: ## Build plangate and plangate-operator into bin/
 test: ## Run every test, first installing a Kubernetes control plane if there is none
 	assets=$$(hack/control-plane-binaries.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m ./...
 
+.PHONY: fuzz
+fuzz: ## Run each fuzz target of the log readers for FUZZTIME (default 1m)
+	for p in $$(go list ./internal/logs/...); do for f in $$(go test -list '^Fuzz' $$p | grep '^Fuzz'); do go test -run '^$$' -fuzz "^$$f\$$" -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 2s $$p; done; done
+
 .PHONY: demo
 demo: ## Show the gate at work on a local API server
 	@hack/demo.sh

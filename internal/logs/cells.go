@@ -11,7 +11,20 @@ import (
 
 // parseRow adds a row's cells to the batch. From here on, nothing depends on the format.
 func (p *parser) parseRow(line int64, cells []string) error {
-	if !p.keeps(cells) {
+	kept := p.keeps(cells)
+	switch outside, err := p.outside(line, cells); {
+	case err != nil && kept:
+		return err
+	case err == nil && outside:
+		if p.tally.skipped.OutOfRange++; p.episode == absent {
+			return nil // It lies before or after every row of its run that is kept.
+		}
+		return p.parseFiltered(line, cells)
+	case !kept:
+		p.tally.skipped.Filtered++
+		for i, f := range p.where {
+			p.tally.sightings.note(i, strings.TrimSpace(cells[f.place]))
+		}
 		return p.parseFiltered(line, cells)
 	}
 	p.tally.hasMatch = true
@@ -32,7 +45,7 @@ func (p *parser) parseRow(line int64, cells []string) error {
 			values, empty, lacksState = append(values, math.NaN()), empty+1, lacksState || i < p.observed
 			continue
 		}
-		value, ok := p.numbers.parse(cell, spot{line, place})
+		value, ok := p.number(cell, spot{line, place})
 		if !ok {
 			return p.cellFault(line, place, explainNumber(cell, p.name(place)))
 		}
@@ -59,7 +72,7 @@ func (p *parser) parseWhole(r row, cells []string) error {
 	for _, place := range p.values {
 		value := math.NaN()
 		if cell := cellAt(cells, place); cell != "" {
-			number, ok := p.numbers.parse(cell, spot{r.line, place})
+			number, ok := p.number(cell, spot{r.line, place})
 			if ok {
 				value = number
 			} else if !spellsNoNumber(cell) {
@@ -86,10 +99,6 @@ func cellAt(cells []string, place int) string {
 // parseFiltered reads only where a filtered row lies in its run. In a log with time, a row
 // that does not say is left to show as a gap.
 func (p *parser) parseFiltered(line int64, cells []string) error {
-	p.tally.skipped.Filtered++
-	for i, f := range p.where {
-		p.tally.sightings.note(i, strings.TrimSpace(cells[f.place]))
-	}
 	if p.everyRow && cellAt(cells, p.episode) == "" {
 		return nil
 	}
@@ -130,14 +139,8 @@ func (p *parser) parseKeys(r *row, cells []string) (placed bool, err error) {
 		case place == p.unit:
 			r.unit = cell
 		default:
-			var ok bool
-			if looksLikeDate(cell) {
-				r.time, ok = p.dates.parse(cell)
-			} else {
-				r.time, ok = p.numbers.parse(cell, spot{r.line, place})
-			}
-			if !ok {
-				return false, p.cellFault(r.line, place, explainTime(cell, p.name(place)))
+			if r.time, err = p.parseTime(cell, r.line); err != nil {
+				return false, err
 			}
 		}
 	}

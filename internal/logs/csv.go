@@ -14,55 +14,50 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// A csvTable is the rows of a CSV file, in the file's order.
-type csvTable struct {
-	snapshot *snapshot
-	wanted   selection
-	tuning   tuning
-}
-
-func (t csvTable) pour(ctx context.Context, to sink) (Skipped, error) {
-	var all tally
-	err := t.snapshot.read(ctx, func(raw io.Reader) error {
-		layout, chunks, err := t.readHeader(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
-		if err != nil {
+// readCSV reads cells that are separated by commas, semicolons, tabs or bars.
+func readCSV(_ context.Context, in *input) error {
+	text := transform.NewReader(in.content, unicode.BOMOverride(transform.Nop))
+	top, err := fill(text, nil, maxRowBytes)
+	if err != nil && (!errors.Is(err, io.EOF) || len(bytes.TrimSpace(top)) == 0) {
+		return unlessEOF(err)
+	}
+	h, err := headerOf(in, top)
+	if err != nil {
+		return err
+	}
+	l, err := in.rows.locate(h)
+	if err != nil {
+		return err
+	}
+	if strings.ContainsRune(strings.Join(h.names, ""), '\r') {
+		return h.fault("", bareReturns)
+	}
+	l.ending = ending{sealed: in.sealed, growing: in.growing, sample: top[h.end:]}
+	chunks := &chunker{r: io.MultiReader(bytes.NewReader(top[h.end:]), text), size: in.rows.tuning.chunkBytes, line: 1 + countLines(top[:h.end])}
+	for p := range parseAll(l, chunks, in.rows.tuning.workers) {
+		if err := in.rows.take(p); err != nil {
 			return err
 		}
-		to.begin(layout.shape())
-		for p := range parseAll(layout, chunks, t.tuning.workers) {
-			if err := to.take(p.batch); err != nil {
-				return err
-			}
-			if p.err != nil {
-				return p.err
-			}
-			all.merge(p.tally)
-		}
-		return all.check(layout)
-	})
-	return all.skipped, err
+	}
+	return nil
 }
 
-// readHeader returns the file's layout, and the text below its header.
-func (t csvTable) readHeader(text io.Reader) (layout, *chunker, error) {
-	source := t.snapshot.source.Name
-	top, err := fill(text, nil, maxRowBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return layout{}, nil, err
+func headerOf(in *input, top []byte) (header, error) {
+	h := header{source: in.name, rename: in.wanted.Rename}
+	if len(in.wanted.Header) > 0 {
+		return h.given(top, in.wanted.Header)
 	}
-	if len(bytes.TrimSpace(top)) == 0 {
-		return layout{}, nil, &InputError{Source: source, Problem: "is empty; a log needs a header and a row for each step", Empty: true}
+	if h = h.search(top, in.wanted.required()); len(h.names) == 0 || h.end == maxRowBytes {
+		return h, &InputError{Source: in.name, Problem: fmt.Sprintf("has no CSV header in its first %d bytes; the limit for a line is %d", len(top), maxRowBytes)}
 	}
-	h := findHeader(source, top, t.wanted.required())
-	if len(h.names) == 0 || h.end == maxRowBytes {
-		return layout{}, nil, &InputError{Source: source, Problem: fmt.Sprintf("has no CSV header in its first %d bytes", len(top))}
+	return h, nil
+}
+
+func unlessEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
 	}
-	l, err := h.locate(t.wanted)
-	if err == nil && strings.ContainsRune(strings.Join(h.names, ""), '\r') {
-		err = h.fault("", bareReturns)
-	}
-	below := io.MultiReader(bytes.NewReader(top[h.end:]), text)
-	return l, &chunker{r: below, size: t.tuning.chunkBytes, line: 1 + countLines(top[:h.end])}, err
+	return err
 }
 
 // parseAll parses several chunks at once, and yields their parsers in the file's
@@ -79,9 +74,13 @@ func parseAll(l layout, chunks *chunker, workers int) iter.Seq[*parser] {
 		running.Go(func() {
 			defer close(busy)
 			for p := range idle {
-				c, err := chunks.next(p.chunk.text)
+				var c chunk
+				err := guarded(l.source, func() (err error) {
+					c, err = chunks.next(p.chunk.text)
+					return err
+				})
 				running.Go(func() {
-					if p.parse(c); err != nil && !errors.Is(err, io.EOF) {
+					if p.err = guarded(l.source, func() error { return p.parse(c) }); unlessEOF(err) != nil {
 						p.err = err
 					}
 					p.done <- struct{}{}

@@ -115,7 +115,7 @@ func (d *Decisions) Read(ctx context.Context, use func(decision.Log) error) (Sum
 		return d.Scan(ctx, func([]decision.Row) error { return nil })
 	})
 	if fault, ok := errors.AsType[*decision.RowError](err); ok {
-		err = &InputError{Source: d.shape.source, Row: fault.Line, Column: d.columnOf(fault.Field), Problem: fault.Problem}
+		err = d.snapshot.place(&InputError{Source: d.shape.source, Row: fault.Line, Column: d.columnOf(fault.Field), Problem: fault.Problem})
 	}
 	return summary, err
 }
@@ -143,7 +143,7 @@ func (d *Decisions) columnOf(field decision.Field) string {
 // that is no longer written learns of no reward, however old its rows grow.
 func (d *Decisions) settled() float64 {
 	end := d.now
-	if modified := d.snapshot.modified; !modified.IsZero() && modified.Before(end) {
+	if modified := d.snapshot.modified(); !modified.IsZero() && modified.Before(end) {
 		end = modified
 	}
 	return float64(end.Add(-d.columns.SettleAfter).UnixMicro()) / 1e6

@@ -33,7 +33,8 @@ func (e *episodes) next(r row) (continues bool, err error) {
 		return false, err
 	case r.content != last.content:
 		return false, &InputError{Source: e.shape.source, Row: r.line, Column: e.shape.episode, Problem: fmt.Sprintf(
-			"is that of row %d, and logs.where keeps only one of the two; an episode's return needs every step, so filter on a column that is the same throughout it", last.line)}
+			"is that of %s, and logs.where keeps only one of the two, or logs.since or logs.until does; an episode's return needs every step, "+
+				"so filter on a column that is the same throughout it, and cut time between episodes", e.shape.rowName(last.line, r.line))}
 	case r.content == filtered:
 		return false, nil
 	case r.time < last.time:

@@ -3,7 +3,9 @@ package logs
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"runtime"
 	"strings"
 	"unicode/utf8"
 )
@@ -43,10 +45,36 @@ func (e *UnavailableError) Error() string { return fmt.Sprintf("cannot read %s: 
 
 func (e *UnavailableError) Unwrap() error { return e.Err }
 
+var (
+	errNoObjects = errors.New("it has no files yet")
+	errCutShort  = errors.New("it was cut short before its end")
+)
+
+// guarded turns a panic into an error, so that one log cannot end the process. The
+// panic's value is left out unless it is the runtime's, since it may hold the log's content.
+func guarded(source string, read func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			cause := "a panic"
+			if failure, ok := value.(runtime.Error); ok {
+				cause = failure.Error()
+			}
+			err = &InputError{Source: source, Problem: fmt.Sprintf("made its reader fail with %s; write the file again and, if it is sound, report this as a bug", cause)}
+		}
+	}()
+	return read()
+}
+
 // unavailable classes an error that came from a source.
 func unavailable(source string, err error) error {
 	if _, ok := errors.AsType[*InputError](err); ok {
 		return err
+	}
+	if _, ok := errors.AsType[*UnavailableError](err); ok {
+		return err
+	}
+	if errors.Is(err, io.EOF) {
+		err = errCutShort // No reader may take it for the end.
 	}
 	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		err = path.Err // The source's name already says where.

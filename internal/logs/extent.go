@@ -1,12 +1,20 @@
 package logs
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
-	"errors"
+	"encoding/base64"
+	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
 )
+
+// openObjects is how many of the most recently changed objects an Extent lets grow.
+const openObjects = 200
 
 // An Extent identifies a log's content at one time. Every log begins with the zero Extent.
 type Extent struct {
@@ -31,23 +39,90 @@ func (e *RewrittenError) Error() string {
 }
 
 // Extend reads the source to its end, which fixes what every later scan sees, and returns
-// its extent. It fails with a *RewrittenError unless that begins with the earlier one.
+// its extent. It fails with a *RewrittenError unless that holds all of the earlier one.
 func (l *reader) Extend(ctx context.Context, earlier Extent) (Extent, error) {
-	var head, rest int64
-	start := sha256.New()
-	err := l.snapshot.read(ctx, func(r io.Reader) (err error) {
-		if head, err = io.CopyN(start, r, earlier.Bytes); err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		rest, err = io.Copy(io.Discard, r)
-		return err
-	})
-	switch {
-	case err != nil:
+	s := l.snapshot
+	if err := s.list(ctx); err != nil {
 		return Extent{}, err
-	case earlier.Bytes > 0 && digestOf(start) != earlier.Digest:
-		return Extent{}, &RewrittenError{Source: l.snapshot.source.Name, Was: earlier.Bytes, Now: head + rest}
-	default:
-		return Extent{Bytes: head + rest, Digest: l.snapshot.digest()}, nil
 	}
+	was := decodeInventory(earlier.Objects)
+	if earlier.Objects == "" {
+		was.open[nameHash(s.objects[0])] = earlier.Bytes
+	}
+	var now Extent
+	starts := map[*pinned]string{}
+	for _, o := range s.objects {
+		length, open := was.open[nameHash(o)]
+		start := sha256.New()
+		err := o.read(ctx, func(r io.Reader) error {
+			if _, err := io.CopyN(start, r, length); unlessEOF(err) != nil {
+				return err
+			}
+			return discard(r)
+		})
+		if err != nil {
+			return Extent{}, err
+		}
+		if now.Bytes += o.bytes; open {
+			starts[o] = digestOf(start)
+		}
+	}
+	if earlier.Bytes > 0 && s.earlierDigest(starts, was.closed) != earlier.Digest {
+		return Extent{}, &RewrittenError{Source: s.source.Name, Was: earlier.Bytes, Now: now.Bytes}
+	}
+	now.Digest, now.Objects = s.digest(), s.encodeInventory()
+	return now, nil
+}
+
+// earlierDigest is that of the starts of the objects that were open, and of the oldest others, whole.
+func (s *snapshot) earlierDigest(starts map[*pinned]string, closed uint64) string {
+	for _, o := range s.byAge() {
+		if starts[o] == "" && closed > 0 {
+			starts[o] = digestOf(o.sum)
+			closed--
+		}
+	}
+	var digests []string
+	for _, o := range s.objects {
+		if starts[o] != "" {
+			digests = append(digests, starts[o])
+		}
+	}
+	return joinDigests(digests)
+}
+
+func (s *snapshot) byAge() []*pinned {
+	return slices.SortedStableFunc(slices.Values(s.objects), func(a, b *pinned) int { return a.Modified.Compare(b.Modified) })
+}
+
+// An inventory has the lengths of the newest objects, by the hash of their names, and counts the others.
+type inventory struct {
+	open   map[uint64]int64
+	closed uint64
+}
+
+func nameHash(o *pinned) uint64 { return xxhash.Sum64String(o.Name) >> 1 }
+
+func (s *snapshot) encodeInventory() string {
+	if len(s.objects) == 1 && s.objects[0].Name == s.source.Name {
+		return ""
+	}
+	closed := max(0, len(s.objects)-openObjects)
+	b := binary.AppendUvarint(nil, uint64(closed))
+	for _, o := range s.byAge()[closed:] {
+		b = binary.AppendVarint(binary.AppendUvarint(b, nameHash(o)), o.bytes)
+	}
+	return base64.StdEncoding.EncodeToString(b)
+}
+
+// decodeInventory takes what it can from a damaged text, whose digest will then not match.
+func decodeInventory(text string) inventory {
+	b, _ := base64.StdEncoding.DecodeString(text)
+	r, i := bytes.NewReader(b), inventory{open: map[uint64]int64{}}
+	i.closed, _ = binary.ReadUvarint(r)
+	for r.Len() > 0 {
+		name, _ := binary.ReadUvarint(r)
+		i.open[name], _ = binary.ReadVarint(r)
+	}
+	return i
 }

@@ -2,7 +2,11 @@ package logs
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"path"
+	"slices"
+	"strings"
 )
 
 // A format is a way of writing rows. It serves every kind of log.
@@ -24,6 +28,30 @@ var formats = []format{
 	{name: "CSV", extensions: []string{".csv"}, read: readCSV},
 }
 
+// formatOf picks the format that is named, or else the one that an object's name and first bytes suggest.
+func formatOf(object, named string, top []byte) (format, error) {
+	if named != "" {
+		if i := slices.IndexFunc(formats, func(f format) bool { return strings.EqualFold(f.name, named) }); i >= 0 {
+			return formats[i], nil
+		}
+		return format{}, &InputError{Source: object, Problem: fmt.Sprintf("logs.format is %s, which is no known format; leave it out", quote(named))}
+	}
+	object = strings.ToLower(object)
+	for _, c := range compressions {
+		for _, extension := range c.extensions {
+			object = strings.TrimSuffix(object, extension)
+		}
+	}
+	candidates := slices.DeleteFunc(slices.Clone(formats), func(f format) bool { return !slices.Contains(f.extensions, path.Ext(object)) })
+	if len(candidates) == 0 {
+		candidates = formats
+	}
+	if i := slices.IndexFunc(candidates, func(f format) bool { return f.claims != nil && f.claims(top) }); i >= 0 {
+		return candidates[i], nil
+	}
+	return candidates[len(candidates)-1], nil
+}
+
 // An input is one object as a format sees it.
 type input struct {
 	// name is the Source of an InputError.
@@ -32,6 +60,8 @@ type input struct {
 	content io.Reader
 	// growing says that a writer may be midway through the last line.
 	growing bool
+	// sealed says that the object is compressed, which would show if it were cut short.
+	sealed bool
 	// random gives the content for access in any order, until read returns.
 	random func() (*io.SectionReader, error)
 

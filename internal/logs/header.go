@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -23,7 +24,10 @@ type header struct {
 	end  int
 }
 
-const absent = -1
+const (
+	absent     = -1
+	separators = ",;\t|"
+)
 
 const bareReturns = "the lines end in a bare carriage return, so save the file with LF or CRLF"
 
@@ -37,22 +41,22 @@ func newCSVReader(text []byte, separator rune) *csv.Reader {
 	return r
 }
 
-// findHeader picks, from the first lines of text and the usual separators, the
+// search picks, from the first lines of text and the usual separators, the
 // reading that names the most of the wanted columns, or else is the widest.
-func findHeader(source string, text []byte, wanted []string) header {
-	best, bestFound := header{source: source}, 0
+func (h header) search(text []byte, wanted []string) header {
+	best, bestFound := h, 0
 	start, line := 0, int64(0)
 	for content := range bytes.Lines(text) {
 		if line++; line > maxTitleLines+1 {
 			break
 		}
-		for _, separator := range ",;\t|" {
+		for _, separator := range separators {
 			r := newCSVReader(text[start:], separator)
 			names, err := r.Read()
 			if err != nil || len(bytes.TrimSpace(content)) == 0 {
 				continue
 			}
-			h := header{source: source, separator: separator, names: names, line: line, end: start + int(r.InputOffset())}
+			h.separator, h.names, h.line, h.end = separator, names, line, start+int(r.InputOffset())
 			found := h.count(wanted)
 			if found == len(wanted) {
 				return h
@@ -66,6 +70,26 @@ func findHeader(source string, text []byte, wanted []string) header {
 	return best
 }
 
+// given takes the separator that cuts the first row into a cell for each name. If that row repeats the names, it is a header after all.
+func (h header) given(text []byte, names []string) (header, error) {
+	widest := 0
+	for _, h.separator = range ";\t|," { // Commas come last, since they may be decimal.
+		r := newCSVReader(text, h.separator)
+		h.names, _ = r.Read() // A malformed row has too few cells.
+		if widest = max(widest, len(h.names)); len(h.names) != len(names) {
+			continue
+		}
+		if slices.EqualFunc(h.names, names, func(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), b) }) {
+			h.end = int(r.InputOffset())
+		}
+		h.names = names
+		return h, nil
+	}
+	return h, h.fault("", fmt.Sprintf("has %d cells in its first row, and logs.header names %d; name every column, in order", widest, len(names)))
+}
+
+func (h header) isRenamed(name string) bool { return h.rename[name] != "" }
+
 func (h header) count(wanted []string) (found int) {
 	for _, name := range wanted {
 		if len(h.places(name)) > 0 {
@@ -78,6 +102,7 @@ func (h header) count(wanted []string) (found int) {
 // places lists the columns of that name: spelt exactly or, failing that, but for
 // letter case, spaces around it and the mark of a comment.
 func (h header) places(name string) []int {
+	name = cmp.Or(h.rename[name], name)
 	var exact, loose []int
 	for i, have := range h.names {
 		switch have = strings.TrimSpace(have); {
@@ -104,6 +129,8 @@ func (h header) cellFault(line int64, place int, problem string) error {
 // find finds the one column of that name.
 func (h header) find(name string) (int, error) {
 	switch places := h.places(name); {
+	case len(places) == 0 && h.isRenamed(name):
+		return absent, h.fault(h.rename[name], fmt.Sprintf("is missing, and logs.columns.rename gives it for %s; %s", quote(name), h.explainMissing(h.rename[name])))
 	case len(places) == 0:
 		return absent, h.fault(name, "is missing; "+h.explainMissing(name))
 	case len(places) > 1:
@@ -117,11 +144,13 @@ func (h header) explainMissing(name string) string {
 	all := strings.Join(h.names, "")
 	switch {
 	case !utf8.ValidString(all) || strings.ContainsRune(all, 0):
-		return "the file is not UTF-8 text, so save it as CSV in UTF-8, uncompressed"
+		return "the file is not UTF-8 text, so save it as CSV in UTF-8, plain or compressed with gzip or zstd"
 	case strings.ContainsRune(all, '\r'):
 		return bareReturns
+	case len(h.names) == 0:
+		return "the file has no columns"
 	case isNumber(h.name(len(h.names) - 1)):
-		return "the file has no header, so add a first row that names the columns"
+		return "the file has no header, so add a first row that names the columns, or name them in logs.header"
 	}
 	const shown = 12
 	var names, quoted []string
@@ -129,7 +158,7 @@ func (h header) explainMissing(name string) string {
 		names = append(names, h.name(i))
 	}
 	if near, ok := spelling.Nearest(name, names); ok {
-		return fmt.Sprintf("did you mean %s?", quote(near))
+		return fmt.Sprintf("did you mean %s? If so, say that in logs.columns.rename", quote(near))
 	}
 	for _, have := range names[:min(shown, len(names))] {
 		quoted = append(quoted, quote(have))
@@ -140,7 +169,7 @@ func (h header) explainMissing(name string) string {
 	if len(names) == 1 {
 		return fmt.Sprintf("the header is the one cell %s, so separate cells with commas, semicolons or tabs", quoted[0])
 	}
-	return "the header has " + strings.Join(quoted, ", ")
+	return "the header has " + strings.Join(quoted, ", ") + "; if it is one of these, say which in logs.columns.rename"
 }
 
 // name is the column's name, or empty for one that is absent.

@@ -15,11 +15,14 @@ type layout struct {
 	// time, unit and episode are absent in a log without them.
 	time, unit, episode int
 	where               []filter
+	window              *window
+	dateOrder           DateOrder
+	ending              ending
 }
 
 // locate finds the columns in the header.
 func (h header) locate(s selection) (layout, error) {
-	l := layout{header: h, observed: s.observed, everyRow: s.everyRow, time: absent, unit: absent, episode: absent}
+	l := layout{header: h, observed: s.observed, everyRow: s.everyRow, window: s.window(), dateOrder: s.DateOrder, time: absent, unit: absent, episode: absent}
 	if len(h.names) > maxColumns {
 		return l, h.fault("", fmt.Sprintf("has %d columns, and the limit is %d", len(h.names), maxColumns))
 	}
@@ -38,7 +41,11 @@ func (h header) locate(s selection) (layout, error) {
 	}
 	// Named columns go first, so that one called "unit" may be named as the episode.
 	var err error
-	for _, key := range keys {
+	for i, key := range keys {
+		if renamed := slices.IndexFunc(key.usual, h.isRenamed); key.named == "" && renamed >= 0 {
+			key.named = key.usual[renamed]
+			keys[i] = key
+		}
 		if key.named != "" && err == nil {
 			*key.place, err = l.claim(key.named)
 		}
@@ -54,7 +61,10 @@ func (h header) locate(s selection) (layout, error) {
 	if err == nil {
 		l.where, err = h.filters(s.where)
 	}
-	if s.timeless && l.episode == absent {
+	if err == nil && l.window != nil && l.time == absent {
+		err = h.fault("", "has no time column, and logs.since and logs.until need one; name it in logs.columns.time")
+	}
+	if s.timeless && l.episode == absent && l.window == nil {
 		l.time = absent
 	}
 	return l, err
@@ -65,13 +75,13 @@ func (l layout) place(s selection, shared bool) (err error) {
 	for i, c := range slices.Concat(s.numbers, s.texts) {
 		var place int
 		switch {
-		case c.name == "" || c.shared != shared || c.optional && len(l.places(c.name)) == 0:
+		case c.name == "" || c.shared != shared || c.optional && !l.isRenamed(c.name) && len(l.places(c.name)) == 0:
 			continue
 		case c.advice != "" && len(l.places(c.name)) == 0:
 			return l.fault(c.name, fmt.Sprintf("is missing (%s); %s", l.explainMissing(c.name), c.advice))
 		case shared:
 			place, err = l.find(c.name)
-		case c.optional:
+		case c.optional && !l.isRenamed(c.name):
 			place, err = l.guess([]string{c.name})
 		default:
 			place, err = l.claim(c.name)
@@ -127,7 +137,7 @@ func (l layout) guess(usual []string) (int, error) {
 func (l layout) shape() shape {
 	return shape{
 		source: l.source, width: len(l.values), numbers: l.namesOf(l.values), texts: l.namesOf(l.texts),
-		time: l.name(l.time), unit: l.name(l.unit), episode: l.name(l.episode), filtered: len(l.where) > 0,
+		time: l.name(l.time), unit: l.name(l.unit), episode: l.name(l.episode), filtered: len(l.where) > 0 || l.window != nil,
 	}
 }
 

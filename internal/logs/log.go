@@ -1,10 +1,10 @@
 // Package logs turns a source's bytes into the rows that an evaluation reads.
 //
-// A snapshot holds the source to one content. A table gives a selection of its rows: a
-// csvTable in the file's order, a sortedTable in the order of their runs. That much is
-// a reader, which every kind of log has. For a Log, a sieve then drops the rows that are
-// filtered out, and a cutter makes blocks of the rest. For Decisions, a decoder makes
-// the library's rows.
+// A snapshot holds a source's objects to one content. A table gives a selection of their
+// rows: an objectTable in the order of the files, each read by its format, a sortedTable in
+// the order of their runs. That much is a reader, which every kind of log has. For a Log, a
+// sieve then drops the rows that are filtered out, a deduplicator those that repeat a time,
+// and a cutter makes blocks of the rest. For Decisions, a decoder makes the library's rows.
 package logs
 
 import (
@@ -35,22 +35,26 @@ func (c Columns) selection() selection {
 
 // A Log is an evaluation.Log read from a source. Every scan sees the bytes that the
 // first saw, or fails. It is for one goroutine at a time.
-type Log struct{ reader }
+type Log struct {
+	reader
+	duplicates Duplicates
+}
 
 // New returns the log in source. It reads nothing yet.
 func New(source Source, columns Columns) *Log { return newTuned(source, columns, usualTuning()) }
 
 func newTuned(source Source, columns Columns, t tuning) *Log {
-	return &Log{newReader(source, columns.selection(), t)}
+	return &Log{newReader(source, columns.selection(), t), columns.Duplicates}
 }
 
 // Scan implements evaluation.Log. Outside Read, it fails on rows that are out of order.
 func (l *Log) Scan(ctx context.Context, visit func(evaluation.Block) error) error {
 	var stopped error
-	return l.scan(ctx, &stopped, &sieve{to: &cutter{visit: func(b evaluation.Block) error {
+	blocks := &cutter{visit: func(b evaluation.Block) error {
 		stopped = visit(b)
 		return stopped
-	}}})
+	}}
+	return l.scan(ctx, &stopped, &sieve{to: &deduplicator{to: blocks, keep: l.duplicates}})
 }
 
 // Read calls use with the log, and again with the log sorted if its rows turn out to

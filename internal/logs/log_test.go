@@ -117,7 +117,7 @@ func TestBadLogsNameThePlaceAndTheCause(t *testing.T) {
 		"Title\na;u\n1;2\n":                `row 2, column "x": is missing; the header has "a", "u"`,
 		"1,2\n3,4\n":                       "has no header",
 		"x,u\r1,2\r":                       "bare carriage return",
-		"\x1f\x8b\x00\x01":                 "not UTF-8 text",
+		"PK\x03\x04\x00\x01":               "not UTF-8 text",
 		"x,u,x\n1,2,3\n":                   `column "x": appears twice, as columns 1 and 3`,
 		"time,timestamp,x,u\n1,1,1,1\n":    "logs.columns.time",
 		"x,u\n1,2\n\n3\n":                  `row 4, column "u": has no cell`,
@@ -164,7 +164,7 @@ func TestNamedColumnsOutrankTheUsualNames(t *testing.T) {
 func TestSummaryAccountsForEveryRowEvenIfNoScanEnds(t *testing.T) {
 	const text = "unit,time,x,u\na,0,1,1\nb,0,1,1\na,2,,1\na,4,1,1\na,10,1,1\na,,1,1\na,12,1"
 	got, err := textLog(text).Read(t.Context(), func(evaluation.Log) error { return nil })
-	want := Summary{Read: 7, Kept: 4, Skipped: Skipped{EmptyCell: 2, Unfinished: 1}, Gaps: 1, Units: 2, Step: 2, Sorted: true,
+	want := Summary{Read: 7, Kept: 4, Skipped: Skipped{EmptyCell: 2, Unfinished: 1}, Gaps: 1, Units: 2, Step: 2, Sorted: true, Objects: 1,
 		Digest: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text)))}
 	if got != want || err != nil {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)

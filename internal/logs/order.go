@@ -76,7 +76,7 @@ func (s shape) checkCounts(r row, units, runs int) error {
 }
 
 func (o *order) sameTime(a, b row) error {
-	advice := "remove the repeated row, or log time more finely"
+	advice := "remove the repeated row, log time more finely, or set logs.duplicates to KeepFirst or KeepLast"
 	if o.shape.episode == "" {
 		advice = "if time restarts with each episode, name that column in logs.columns.episode; else " + advice
 	}
@@ -84,5 +84,5 @@ func (o *order) sameTime(a, b row) error {
 		advice = "if they are of different units, name that column in logs.columns.unit; " + advice
 	}
 	return &InputError{Source: o.shape.source, Row: b.line, Column: o.shape.time,
-		Problem: fmt.Sprintf("has the same time as row %d; %s", a.line, advice)}
+		Problem: fmt.Sprintf("has the same time as %s; %s", o.shape.rowName(a.line, b.line), advice)}
 }

@@ -31,11 +31,10 @@ type parser struct {
 	err   error
 }
 
-func (p *parser) parse(c chunk) {
+func (p *parser) parse(c chunk) error {
 	p.chunk, p.numbers, p.tally = c, newNumberParser(c.text), tally{}
 	p.batch.reset()
-	p.err = p.parseRows()
-	p.tally.marks = p.numbers.marks
+	return p.parseRows()
 }
 
 func (p *parser) parseRows() error {
@@ -86,7 +85,11 @@ func (p *parser) unfinished(raw []byte, cells []string) bool {
 	if last == '\n' || last == '\r' || bytes.IndexByte(raw, '\n') >= 0 {
 		return false
 	}
-	return len(cells) < len(p.names) || len(cells) == len(p.names) && last != '"' && p.uses(len(cells)-1)
+	if len(cells) != len(p.names) {
+		return len(cells) < len(p.names)
+	}
+	place := len(cells) - 1
+	return last != '"' && p.uses(place) && !p.ending.isWhole(cells, p.separator, p.isLabel(place))
 }
 
 // parseUnfinished keeps the states of an unfinished row, as the last of its run, if only

@@ -1,9 +1,140 @@
 package logs
 
-import "context"
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
 
-type pouring struct{ all tally }
+// sniffBytes is how much of an object a format may see to claim it.
+const sniffBytes = 64 << 10
 
-func (p *pouring) locate(h header) (layout, error) { return h.locate(selection{}) }
-func (p *pouring) take(*parser) error              { return nil }
-func readCSV(context.Context, *input) error        { return nil }
+// An objectTable is the rows of a source's objects, one object after another.
+type objectTable struct {
+	snapshot *snapshot
+	wanted   selection
+	tuning   tuning
+}
+
+// A pouring is one pass over an objectTable.
+type pouring struct {
+	objectTable
+	to      sink
+	volume  volume
+	content *bufio.Reader
+	// index is the object being read, and marks are those of its numbers.
+	index int
+	marks decimalMarks
+	// first is the layout that gave the log its shape, and last the latest.
+	first, last *layout
+	all         tally
+	// hole is a row that was skipped at the end of an object, where nothing else would show it.
+	hole error
+}
+
+func (t objectTable) pour(ctx context.Context, to sink) (Skipped, error) {
+	if err := t.snapshot.list(ctx); err != nil {
+		return Skipped{}, err
+	}
+	p := &pouring{objectTable: t, to: to, content: bufio.NewReaderSize(nil, sniffBytes)}
+	for i, o := range t.snapshot.objects {
+		p.index, p.marks = i, decimalMarks{}
+		err := guarded(o.Name, func() error {
+			return o.read(ctx, func(raw io.Reader) error { return p.pourObject(ctx, o, raw) })
+		})
+		if err != nil {
+			return Skipped{}, err
+		}
+	}
+	return p.all.skipped, p.all.check(t.snapshot.source.Name, p.first)
+}
+
+func (p *pouring) pourObject(ctx context.Context, o *pinned, raw io.Reader) error {
+	expanded, err := p.volume.expand(o.Name, raw)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = expanded.Close() }()
+	p.content.Reset(expanded)
+	top, err := p.content.Peek(sniffBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if err != nil && len(bytes.TrimSpace(top)) == 0 {
+		return nil
+	}
+	f, err := formatOf(o.Name, p.wanted.Format, top)
+	if err != nil {
+		return err
+	}
+	var copied spool
+	defer copied.close()
+	in := &input{
+		name: o.Name, content: p.content, wanted: p.wanted, rows: p,
+		sealed: expanded.compression != "", growing: o.growing && expanded.compression == "",
+		random: func() (*io.SectionReader, error) { return copied.hold(o.Name, p.content) },
+	}
+	unfinished := p.all.skipped.Unfinished
+	if err := f.read(ctx, in); err != nil {
+		return err
+	}
+	if err := in.flush(); err != nil {
+		return err
+	}
+	// The checksums are at the end, however much of the object its format needed.
+	if err := discard(p.content); err != nil || p.last == nil {
+		return err
+	}
+	if p.all.skipped.Unfinished > unfinished && p.last.time == absent && !p.wanted.everyRow {
+		p.hole = &InputError{Source: o.Name, Problem: "ends in a line that may be cut short, and with no time column the next file " +
+			"would seem to follow the row before it; finish the line with a newline, or remove it"}
+	}
+	return p.marks.check(*p.last)
+}
+
+// locate finds the wanted columns in a header. The first gives the log its shape, which the others must share.
+func (p *pouring) locate(h header) (layout, error) {
+	l, err := h.locate(p.wanted)
+	if err != nil {
+		return l, err
+	}
+	if p.last = &l; p.first == nil {
+		p.first = &l
+		s := l.shape()
+		s.source, s.objects = p.snapshot.source.Name, p.snapshot.objects
+		p.to.begin(s)
+	}
+	optional := func(l *layout) []string { return l.namesOf(slices.Concat([]int{l.time, l.unit, l.episode}, l.texts)) }
+	have := optional(&l)
+	for i, first := range optional(p.first) {
+		if (first == "") != (have[i] == "") {
+			return l, h.fault(first+have[i], fmt.Sprintf("is in only one of this file and %s; give every file of a log the same columns", p.first.source))
+		}
+	}
+	return l, nil
+}
+
+// take hands on a parser's rows, and then returns the fault that it met below them.
+func (p *pouring) take(from *parser) error {
+	if p.hole != nil && len(from.batch.rows) > 0 {
+		return p.hole
+	}
+	offset := int64(p.index) << lineBits
+	for i := range from.batch.rows {
+		from.batch.rows[i].line += offset
+	}
+	if err := p.to.take(from.batch); err != nil {
+		return err
+	}
+	if from.tally.firstEmpty.line > 0 && p.all.empty == nil {
+		at := from.tally.firstEmpty
+		p.all.empty = &InputError{Source: from.source, Row: at.line, Column: from.name(at.place)}
+	}
+	p.all.merge(from.tally)
+	p.marks.merge(from.numbers.marks)
+	return from.err
+}

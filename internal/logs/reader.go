@@ -15,10 +15,9 @@ type reader struct {
 	failure error
 }
 
-// newReader is where a format's table is chosen, for every kind of log.
 func newReader(source Source, wanted selection, t tuning) reader {
-	s := newSnapshot(source)
-	return reader{snapshot: s, tuning: t, table: csvTable{snapshot: s, wanted: wanted, tuning: t}}
+	s := newSnapshot(source, t.keepBytes)
+	return reader{snapshot: s, tuning: t, table: objectTable{snapshot: s, wanted: wanted, tuning: t}}
 }
 
 // scan pours the table into a drain, which sets stopped to any error of its visitor.
@@ -31,6 +30,7 @@ func (l *reader) scan(ctx context.Context, stopped *error, to drain) error {
 	if err == nil {
 		l.summary = &summary
 	} else if *stopped == nil {
+		err = l.snapshot.place(err)
 		l.failure = err
 	}
 	return err
@@ -44,9 +44,9 @@ func (l *reader) read(ctx context.Context, use, scanAll func() error) (Summary, 
 		return summary, err
 	}
 	unsorted, sorted := l.table, &sortedTable{partBytes: l.tuning.sortBytes}
-	defer func() { sorted.close(); l.table = unsorted }()
+	defer func() { sorted.spool.close(); l.table = unsorted }()
 	if err := sorted.load(ctx, unsorted); err != nil {
-		return Summary{}, err
+		return Summary{}, l.snapshot.place(err)
 	}
 	l.table = sorted
 	summary, err = l.attempt(ctx, use, scanAll)
@@ -69,6 +69,6 @@ func (l *reader) attempt(ctx context.Context, use, scanAll func() error) (Summar
 	if err := l.snapshot.confirm(ctx); err != nil {
 		return Summary{}, err
 	}
-	l.summary.Digest = l.snapshot.digest()
+	l.summary.Digest, l.summary.Objects = l.snapshot.digest(), len(l.snapshot.objects)
 	return *l.summary, err
 }

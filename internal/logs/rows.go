@@ -39,7 +39,9 @@ func (b *batch) reset() { b.rows, b.values, b.texts = b.rows[:0], b.values[:0], 
 // A shape says what a log's rows hold.
 type shape struct {
 	source string
-	width  int
+	// objects are those that the rows' lines refer to.
+	objects []*pinned
+	width   int
 	// numbers and texts name the selection's columns as the log spells them, or are empty for one that it lacks.
 	numbers, texts []string
 	// time, unit and episode name those columns, or are empty.

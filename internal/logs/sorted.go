@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 )
 
@@ -20,8 +19,7 @@ type sortedTable struct {
 	partBytes int
 	pending   []byte
 	parts     []*io.SectionReader
-	spool     *os.File
-	spooled   int64
+	spool     spool
 }
 
 // load reads the table twice: for the order of its runs, then for its rows.
@@ -70,25 +68,11 @@ func (t *sortedTable) sortPending() []byte {
 	return slices.Concat(records...)
 }
 
-func (t *sortedTable) spill() (err error) {
-	if t.spool == nil {
-		if t.spool, err = os.CreateTemp("", "plangate-sort-"); err != nil {
-			return err
-		}
-		// Where an open file can be removed, not even a killed process leaves it behind.
-		_ = os.Remove(t.spool.Name())
-	}
+func (t *sortedTable) spill() error {
+	start := t.spool.size
 	n, err := t.spool.Write(t.sortPending())
-	t.parts = append(t.parts, io.NewSectionReader(t.spool, t.spooled, int64(n)))
-	t.spooled += int64(n)
+	t.parts = append(t.parts, io.NewSectionReader(t.spool.file, start, int64(n)))
 	return err
-}
-
-func (t *sortedTable) close() {
-	if t.spool != nil {
-		_ = t.spool.Close()
-		_ = os.Remove(t.spool.Name())
-	}
 }
 
 func (t *sortedTable) failed(err error) error {

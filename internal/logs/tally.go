@@ -1,14 +1,15 @@
 package logs
 
-import "cmp"
+import "fmt"
 
-// A tally is what can be judged only once all of a CSV file is parsed.
+// A tally is what can be judged only once all of a log is parsed.
 type tally struct {
-	skipped    Skipped
-	marks      decimalMarks
-	hasWhole   bool
+	skipped  Skipped
+	hasWhole bool
+	// firstEmpty is a parser's first empty cell, and empty is the log's.
 	firstEmpty spot
-	// hasUnended says that the last line may be cut short.
+	empty      *InputError
+	// hasUnended says that a last line may be cut short.
 	hasUnended bool
 	// hasMatch says that the filters kept a row, and sightings what they saw in the others.
 	hasMatch  bool
@@ -17,25 +18,27 @@ type tally struct {
 
 func (t *tally) merge(later tally) {
 	t.skipped.add(later.skipped)
-	t.marks.merge(later.marks)
 	t.hasWhole = t.hasWhole || later.hasWhole
 	t.hasUnended = t.hasUnended || later.hasUnended
 	t.hasMatch = t.hasMatch || later.hasMatch
 	t.sightings.merge(later.sightings)
-	t.firstEmpty = cmp.Or(t.firstEmpty, later.firstEmpty)
 }
 
-func (t *tally) check(l layout) error {
-	if t.hasWhole {
-		return t.marks.check(l)
-	}
-	fault := &InputError{Source: l.source, Empty: true}
+// check refuses a log without a whole row. l is nil if it had no header either.
+func (t *tally) check(source string, l *layout) error {
+	fault := &InputError{Source: source, Empty: true}
 	switch {
+	case t.hasWhole:
+		return nil
+	case l == nil:
+		fault.Problem = "is empty; a log needs a header and a row for each step"
 	case t.skipped.Filtered > 0 && !t.hasMatch:
-		fault.Problem = t.sightings.explain(l, t.skipped.Filtered)
-	case t.firstEmpty.line > 0:
-		fault.Row, fault.Column = t.firstEmpty.line, l.name(t.firstEmpty.place)
+		fault.Problem = t.sightings.explain(*l, t.skipped.Filtered)
+	case t.empty != nil:
+		fault.Source, fault.Row, fault.Column = t.empty.Source, t.empty.Row, t.empty.Column
 		fault.Problem = "is empty, and every row has an empty cell; a log needs whole rows"
+	case t.skipped.OutOfRange > 0:
+		fault.Problem = fmt.Sprintf("logs.since and logs.until keep none of its %d rows; widen them, and mind that a date without a zone is UTC", t.skipped.OutOfRange)
 	case t.hasUnended:
 		fault.Problem = "is empty but for one row, which has no line end and may be cut short"
 	default:

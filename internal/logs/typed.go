@@ -63,9 +63,17 @@ func (in *input) flush() error {
 	if p == nil {
 		return nil
 	}
-	p.tally.marks = p.numbers.marks
 	err := in.rows.take(p)
 	p.batch.reset()
 	p.tally, p.pending = tally{}, 0
 	return err
+}
+
+// number reads a cell that is not empty. A typed format's number does not go through text.
+func (p *parser) number(text string, at spot) (float64, bool) {
+	if p.typed == nil || p.typed[at.place].kind == textKind {
+		return p.numbers.parse(text, at)
+	}
+	x := p.typed[at.place].number
+	return x, !math.IsInf(x, 0)
 }

@@ -30,7 +30,8 @@ func TestNoTransitionCrossesAFilteredRow(t *testing.T) {
 		"an episode loses its start": {"k,episode,x,u\nb,1,1,1\na,1,2,2\na,1,3,3\n", "resumes 0.1@0 [2 2 3 3]", 1},
 		"episodes go by kept rows": {"k,episode,time,x,u\nb,1,0,,\na,1,5,3,3\na,1,6,4,4\na,2,1,1,1\na,2,2,2,2\n",
 			"starts 0.1@0 [1 1 2 2]; resumes 0.2@4 [3 3 4 4]", 1},
-		"a value may be cut short": {"x,u,k\n1,1,a\n2,2,a\n3,3,a", "starts 0.0@0 [1 1 2 2]", 0},
+		"a value may be cut short": {"x,u,k\n0,0,ab\n1,1,a\n2,2,a\n3,3,a", "starts 0.0@0 [1 1 2 2]", 1},
+		"or be as no other starts": {"x,u,k\n1,1,a\n2,2,a\n3,3,a", "starts 0.0@0 [1 1 2 2 3 3]", 0},
 	} {
 		got, s, err := describe(t.Context(), filteredLog(c.text, "a"))
 		if rows := int64(strings.Count(strings.TrimSpace(c.text), "\n")); got != c.want || err != nil || s.Skipped.Filtered != c.filtered || s.Read != rows {

@@ -1,0 +1,38 @@
+package logs
+
+import (
+	"fmt"
+	"math"
+)
+
+// A window is the Unix seconds from since up to, but without, until.
+type window struct{ since, until float64 }
+
+// window is nil if every time is wanted.
+func (o Options) window() *window {
+	if o.Since.IsZero() && o.Until.IsZero() {
+		return nil
+	}
+	w := &window{math.Inf(-1), math.Inf(1)}
+	if !o.Since.IsZero() {
+		w.since = unixSeconds(o.Since)
+	}
+	if !o.Until.IsZero() {
+		w.until = unixSeconds(o.Until)
+	}
+	return w
+}
+
+// outside reports whether a row's time is outside the window. A row without a time is not.
+func (p *parser) outside(line int64, cells []string) (bool, error) {
+	if p.window == nil || cellAt(cells, p.time) == "" {
+		return false, nil
+	}
+	time, err := p.parseTime(cellAt(cells, p.time), line)
+	if err == nil && time < earliestDate {
+		err = p.cellFault(line, p.time, fmt.Sprintf(
+			"is %g, which is not a date, and logs.since and logs.until need one; write 2027-01-31T09:30:00Z or Unix time", time))
+	}
+	time /= perSecond(time)
+	return time < p.window.since || time >= p.window.until, err
+}
