@@ -24,6 +24,9 @@ type format struct {
 // formats is searched in order: among those with an object's extension, or all if none has
 // it, the first that claims the object reads it. Failing that, the last does.
 var formats = []format{
+	{name: "Parquet", extensions: []string{".parquet", ".pq"}, claims: isParquet, read: readParquet},
+	{name: "VowpalWabbit", extensions: []string{".dsjson", ".jsonl", ".ndjson", ".json"}, claims: isVowpalWabbit, read: readVowpalWabbit},
+	{name: "JSONLines", extensions: []string{".jsonl", ".ndjson", ".json"}, claims: isJSON, read: readJSONLines},
 	{name: "TSV", extensions: []string{".tsv", ".tab"}, read: readCSV},
 	{name: "CSV", extensions: []string{".csv"}, read: readCSV},
 }

@@ -1,0 +1,179 @@
+package columnar
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+)
+
+// readAll reads every column that can be read, a few rows at a time, up to most rows of each row group.
+func readAll(content []byte, most int64) (map[string]Vector, error) {
+	f, err := Open(io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))))
+	if err != nil {
+		return nil, err
+	}
+	var wants []Want
+	for i, c := range f.Columns {
+		if c.Kind != Other {
+			wants = append(wants, Want{Column: i, Numbers: c.Kind == Number || c.Kind == Time, Texts: true})
+		}
+	}
+	all := map[string]Vector{}
+	for group := range f.Groups() {
+		rows, cursors, err := f.Group(group, wants)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range cursors {
+			var v Vector
+			for done := int64(0); done < min(rows, most); done += 7 {
+				if err := c.Read(&v, int(min(7, rows-done)), rows-done <= 7); err != nil {
+					return nil, err
+				}
+				a := all[c.column.Name]
+				all[c.column.Name] = Vector{append(a.Numbers, v.Numbers...), append(a.Texts, v.Texts...), append(a.Null, v.Null...)}
+			}
+			c.Close()
+		}
+	}
+	return all, nil
+}
+
+func fixtures(t testing.TB) map[string][]byte {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/*.parquet")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no fixtures: %v", err)
+	}
+	files := map[string][]byte{}
+	for _, path := range paths {
+		if files[path], err = os.ReadFile(path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return files
+}
+
+func numberOf(text string) float64 {
+	for _, layout := range []string{time.RFC3339Nano, time.DateOnly} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return float64(t.Unix()) + float64(t.Nanosecond())/1e9
+		}
+	}
+	number, _ := strconv.ParseFloat(strings.Replace(text, "true", "1", 1), 64)
+	return number
+}
+
+func TestRealWritersFilesGiveWhatWasWritten(t *testing.T) {
+	var expected map[string][]string
+	if text, err := os.ReadFile("testdata/expected.json"); err != nil || json.Unmarshal(text, &expected) != nil {
+		t.Fatalf("cannot read expected.json: %v", err)
+	}
+	for path, content := range fixtures(t) {
+		columns, err := readAll(content, 100)
+		if err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+		for name, want := range expected {
+			got := columns[name]
+			if !slices.Equal(got.Texts, want) {
+				t.Errorf("%s, %s:\n got %q\nwant %q", path, name, got.Texts, want)
+				continue
+			}
+			for i, text := range want {
+				if got.Null[i] != (text == "") || got.Numbers != nil && got.Numbers[i] != numberOf(text) {
+					t.Errorf("%s, %s: %q came as %v, null %v", path, name, text, got.Numbers, got.Null[i])
+				}
+			}
+		}
+	}
+}
+
+func allocated(run func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	run()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func withFooter(footer []byte) []byte {
+	return append(binary.LittleEndian.AppendUint32(append([]byte(Magic), footer...), uint32(len(footer))), Magic...)
+}
+
+func TestFalseSizesAreRefusedBeforeTheyAreAllocated(t *testing.T) {
+	type row struct{ X float64 }
+	var file bytes.Buffer
+	if err := parquet.Write(&file, make([]row, 100), parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1)); err != nil {
+		t.Fatal(err)
+	}
+	sound := file.Bytes()
+	twoGiB := binary.AppendUvarint(nil, 1<<31-1)
+
+	// Another writer's file has no checksums, which would give the damage away.
+	snappy := slices.Clone(fixtures(t)["testdata/pyarrow.parquet"])
+	_, length, err := (&survey{pages: io.NewSectionReader(bytes.NewReader(snappy), 0, int64(len(snappy)))}).header(int64(len(Magic)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	copy(snappy[len(Magic)+length:], twoGiB)
+
+	// The header begins with the page's type, and then its size of 800 in two bytes.
+	page := slices.Concat(sound[:7], binary.AppendVarint(nil, 1<<31-1), sound[9:])
+
+	for name, c := range map[string]struct {
+		content []byte
+		want    string
+	}{
+		"a snappy length":  {snappy, errOverlong.Error()},
+		"a page's size":    {page, "the limits are"},
+		"a footer's size":  {slices.Concat(sound[:len(sound)-8], []byte{255, 255, 255, 127}, []byte(Magic)), "longer than the file"},
+		"a list's size":    {withFooter(append([]byte{0x29, 0xfc}, twoGiB...)), "damaged"},
+		"endless nesting":  {withFooter(bytes.Repeat([]byte{0xfc}, 4<<20)), "nested too deeply"},
+		"a missing footer": {sound[:len(sound)-20], ErrUnfinished.Error()},
+	} {
+		var err error
+		if used := allocated(func() { _, err = readAll(c.content, 100) }); used > 16<<20 || err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: allocated %d bytes, and got %v; want %q", name, used, err, c.want)
+		}
+	}
+}
+
+func TestNoCodecDecodesMoreThanThePageClaims(t *testing.T) {
+	for _, codec := range codecs[1:] {
+		packed, err := codec.Encode(nil, make([]byte, 8<<20))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := codec.Decode(make([]byte, 1000), packed); err == nil {
+			t.Errorf("%s decoded 8 MiB for a page of 1,000 bytes", codec)
+		}
+	}
+}
+
+func FuzzParquet(f *testing.F) {
+	for _, content := range fixtures(f) {
+		f.Add(content)
+	}
+	f.Fuzz(func(t *testing.T, content []byte) {
+		var err error
+		if used := allocated(func() { _, err = readAll(content, 1000) }); used > maxHeldBytes {
+			t.Errorf("%d bytes made it allocate %d", len(content), used)
+		}
+		if fault, ok := errors.AsType[*ColumnError](err); ok && len(fault.Err.Error()) > 2000 {
+			t.Errorf("the message is too long: %v", err)
+		}
+	})
+}

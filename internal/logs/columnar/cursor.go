@@ -1,0 +1,245 @@
+package columnar
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/parquet-go/parquet-go"
+)
+
+// A Want says which column to read, by its place in File.Columns, and how.
+type Want struct {
+	Column         int
+	Numbers, Texts bool
+}
+
+// A Vector is some rows of a column. A null is "" among the texts, and 0 among the numbers.
+type Vector struct {
+	Numbers []float64
+	Texts   []string
+	Null    []bool
+}
+
+// A ColumnError is a fault in one column.
+type ColumnError struct {
+	Column string
+	Err    error
+}
+
+func (e *ColumnError) Error() string { return fmt.Sprintf("column %q %v", e.Column, e.Err) }
+
+func (e *ColumnError) Unwrap() error { return e.Err }
+
+// A Cursor reads one column of one row group. Different cursors may be used at once.
+type Cursor struct {
+	column Column
+	want   Want
+	pages  parquet.Pages
+	// unread counts the values that the pages still have, nulls too.
+	unread int64
+
+	dictionary, plain values
+	hasDictionary     bool
+
+	// The page has size entries, of which at are read. Those that are not null have a value
+	// in from, by way of indexes if there are any, and taken of these are read.
+	page                    parquet.Page
+	definitions, repetition []byte
+	from                    *values
+	indexes                 []int32
+	size, at, taken         int
+
+	list  []byte
+	lists map[string]string
+}
+
+// Group returns the number of rows in a row group, and a cursor for each want. The caller closes them.
+func (f *File) Group(group int, wants []Want) (rows int64, cursors []*Cursor, err error) {
+	defer contain(&err)
+	metadata := &f.file.Metadata().RowGroups[group]
+	if metadata.NumRows == 0 {
+		return 0, nil, nil
+	}
+	var held int64
+	for _, want := range wants {
+		c := f.Columns[want.Column]
+		chunk := &metadata.Columns[c.leaf.Index()].MetaData
+		start := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)
+		if start < 0 || chunk.TotalCompressedSize < 0 || chunk.TotalCompressedSize > f.content.Size()-start ||
+			chunk.Codec != f.file.Metadata().RowGroups[0].Columns[c.leaf.Index()].MetaData.Codec {
+			return 0, nil, &ColumnError{c.Name, damaged(errors.New("a column does not fit the file"))}
+		}
+		s := survey{column: c.leaf, chunk: chunk, pages: io.NewSectionReader(f.content, start, chunk.TotalCompressedSize)}
+		cost, err := s.run()
+		if held += cost; err == nil && held > maxHeldBytes {
+			err = fmt.Errorf("needs, with the other columns, more than the limit of %d bytes for its pages; write smaller pages or row groups", maxHeldBytes)
+		}
+		if err != nil {
+			return 0, nil, &ColumnError{c.Name, err}
+		}
+		cursors = append(cursors, &Cursor{column: c, want: want, unread: chunk.NumValues})
+	}
+	for _, c := range cursors {
+		c.pages = f.file.RowGroups()[group].ColumnChunks()[c.column.leaf.Index()].Pages()
+	}
+	return metadata.NumRows, cursors, nil
+}
+
+// Close gives back the cursor's buffers.
+func (c *Cursor) Close() {
+	parquet.Release(c.page)
+	_ = c.pages.Close() // It reads and writes nothing.
+}
+
+// Read overwrites v with the next rows. last says that they should be the row group's last.
+func (c *Cursor) Read(v *Vector, rows int, last bool) error {
+	if err := c.read(v, rows, last); err != nil {
+		return &ColumnError{c.column.Name, err}
+	}
+	return nil
+}
+
+func (c *Cursor) read(v *Vector, rows int, last bool) (err error) {
+	defer contain(&err)
+	v.Null = zeroed(v.Null, rows)
+	if c.want.Numbers {
+		v.Numbers = zeroed(v.Numbers, rows)
+	}
+	if c.want.Texts {
+		v.Texts = zeroed(v.Texts, rows)
+	}
+	switch {
+	case c.column.form.null:
+		for i := range v.Null {
+			v.Null[i] = true
+		}
+		return nil
+	case c.column.Kind == List:
+		err = c.readLists(v)
+	default:
+		err = c.readScalars(v)
+	}
+	if err == nil && last && (c.at < c.size || c.unread > 0) {
+		return damaged(errors.New("a column has more rows than its row group"))
+	}
+	return err
+}
+
+func zeroed[T bool | float64 | string](s []T, size int) []T {
+	s = slices.Grow(s[:0], size)[:size]
+	clear(s)
+	return s
+}
+
+// turn moves to the next page with entries, if this one is read.
+func (c *Cursor) turn() error {
+	for c.at == c.size {
+		parquet.Release(c.page)
+		c.page = nil
+		page, err := c.pages.ReadPage()
+		if err != nil {
+			return damaged(err)
+		}
+		c.page, c.definitions, c.repetition = page, page.DefinitionLevels(), page.RepetitionLevels()
+		c.size, c.at, c.taken = int(page.NumValues()), 0, 0
+		c.unread -= page.NumValues()
+		data, dictionary := page.Data(), page.Dictionary()
+		if dictionary == nil {
+			c.from, c.indexes = &c.plain, nil
+			c.plain.load(c.column.form, data, c.size-int(page.NumNulls()), c.want)
+			continue
+		}
+		c.from, c.indexes = &c.dictionary, data.Int32()
+		if !c.hasDictionary {
+			c.dictionary.load(c.column.form, dictionary.Page().Data(), dictionary.Len(), c.want)
+			c.hasDictionary = true
+		}
+	}
+	return nil
+}
+
+// take is the place in from of the next value.
+func (c *Cursor) take() int {
+	c.taken++
+	if c.from == &c.dictionary {
+		return int(c.indexes[c.taken-1])
+	}
+	return c.taken - 1
+}
+
+func (c *Cursor) readScalars(v *Vector) error {
+	present := byte(c.column.leaf.MaxDefinitionLevel())
+	for row := 0; row < len(v.Null); {
+		if err := c.turn(); err != nil {
+			return err
+		}
+		count := min(len(v.Null)-row, c.size-c.at)
+		if c.from == &c.plain && !c.want.Texts && len(c.plain.numbers) == c.size {
+			copy(v.Numbers[row:], c.plain.numbers[c.at:][:count])
+			row, c.at = row+count, c.at+count
+			continue
+		}
+		for end := row + count; row < end; row, c.at = row+1, c.at+1 {
+			if present > 0 && c.definitions[c.at] != present {
+				v.Null[row] = true
+				continue
+			}
+			place := c.take()
+			if c.want.Numbers {
+				v.Numbers[row] = c.from.numbers[place]
+			}
+			if c.want.Texts {
+				v.Texts[row] = c.from.texts[place]
+			}
+		}
+	}
+	return nil
+}
+
+// readLists writes each distinct list once. One without items counts as null.
+func (c *Cursor) readLists(v *Vector) error {
+	c.lists = map[string]string{}
+	room := maxListBytes
+	for row := range v.Null {
+		if err := c.readList(room); err != nil {
+			return err
+		}
+		if v.Null[row] = len(c.list) == 0; v.Null[row] {
+			continue
+		}
+		c.list[0], c.list = '[', append(c.list, ']')
+		text, seen := c.lists[string(c.list)]
+		if !seen {
+			text = string(c.list)
+			c.lists[text], room = text, room-len(text)
+		}
+		v.Texts[row] = text
+	}
+	return nil
+}
+
+// readList sets list to a row's items, each after a comma. A row may go on in the next page.
+func (c *Cursor) readList(room int) error {
+	c.list = c.list[:0]
+	present := byte(c.column.leaf.MaxDefinitionLevel())
+	for first := true; first || c.at < c.size || c.unread > 0; first, c.at = false, c.at+1 {
+		if err := c.turn(); err != nil || !first && c.repetition[c.at] == 0 {
+			return err
+		}
+		if c.definitions[c.at] != present {
+			continue
+		}
+		var err error
+		if c.list, err = jsontext.AppendQuote(append(c.list, ','), c.from.texts[c.take()]); err != nil {
+			return errors.New("has a list whose items are not UTF-8 text")
+		}
+		if len(c.list) > room {
+			return fmt.Errorf("has lists that are longer than the limit of %d bytes for neighbouring rows", maxListBytes)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,192 @@
+package columnar
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/parquet-go/parquet-go/encoding"
+)
+
+// values has a page's or a dictionary's values, in the ways that were asked for.
+type values struct {
+	numbers []float64
+	texts   []string
+
+	letters []byte
+	ends    []int
+}
+
+// load converts the first count of data.
+func (v *values) load(f form, data encoding.Values, count int, want Want) {
+	if want.Numbers {
+		v.numbers = slices.Grow(v.numbers[:0], count)[:count]
+		f.numbers(v.numbers, &data)
+	}
+	if !want.Texts {
+		return
+	}
+	v.letters, v.ends, v.texts = v.letters[:0], v.ends[:0], v.texts[:0]
+	for i := range count {
+		v.letters = f.appendText(v.letters, &data, i)
+		v.ends = append(v.ends, len(v.letters))
+	}
+	all, start := string(v.letters), 0 // One allocation serves the page.
+	for _, end := range v.ends {
+		v.texts, start = append(v.texts, all[start:end]), end
+	}
+}
+
+func (f form) numbers(out []float64, data *encoding.Values) {
+	switch data.Kind() {
+	case encoding.Double:
+		copy(out, data.Double()[:len(out)])
+	case encoding.Float:
+		for i, value := range data.Float()[:len(out)] {
+			out[i] = float64(value)
+		}
+	default:
+		for i := range out {
+			out[i] = f.number(data, i)
+		}
+	}
+}
+
+func (f form) number(data *encoding.Values, i int) float64 {
+	if f.instant || f.date {
+		t := f.time(data, i)
+		return float64(t.Unix()) + float64(t.Nanosecond())/1e9
+	}
+	n, fits := f.integer(data, i)
+	switch {
+	case f.ticks > 0:
+		return float64(n) / float64(f.ticks)
+	case fits && (f.scale == 0 || f.scale <= 22 && -1<<53 < n && n < 1<<53):
+		return float64(n) / math.Pow10(f.scale) // Both are exact, so this rounds as parsing would.
+	}
+	var digits [2 * maxDigits]byte
+	value, _ := strconv.ParseFloat(string(f.appendText(digits[:0], data, i)), 64)
+	return value
+}
+
+// integer is a value that is stored as one, if it fits.
+func (f form) integer(data *encoding.Values, i int) (n int64, fits bool) {
+	switch data.Kind() {
+	case encoding.Boolean:
+		return int64(data.Boolean()[i/8] >> (i % 8) & 1), true
+	case encoding.Int32:
+		if f.unsigned {
+			return int64(uint32(data.Int32()[i])), true
+		}
+		return int64(data.Int32()[i]), true
+	case encoding.Int64:
+		n = data.Int64()[i]
+		return n, n >= 0 || !f.unsigned
+	}
+	b := bytesAt(data, i)
+	n = int64(int8(b[0]))
+	for _, next := range b[1:] {
+		if n != n<<8>>8 {
+			return 0, false
+		}
+		n = n<<8 | int64(next)
+	}
+	return n, true
+}
+
+func (f form) time(data *encoding.Values, i int) time.Time {
+	const day, julianEpoch = 86400, 2440588
+	if data.Kind() == encoding.Int96 {
+		raw, _ := data.Data()
+		raw = raw[12*i:]
+		return time.Unix((int64(binary.LittleEndian.Uint32(raw[8:]))-julianEpoch)*day, int64(binary.LittleEndian.Uint64(raw))).UTC()
+	}
+	n, _ := f.integer(data, i)
+	if f.date {
+		return time.Unix(n*day, 0).UTC()
+	}
+	return time.Unix(n/f.ticks, n%f.ticks*(1e9/f.ticks)).UTC()
+}
+
+func bytesAt(data *encoding.Values, i int) []byte {
+	if data.Kind() == encoding.FixedLenByteArray {
+		all, size := data.FixedLenByteArray()
+		return all[i*size:][:size]
+	}
+	all, offsets := data.ByteArray()
+	return all[offsets[i]:offsets[i+1]]
+}
+
+// appendText writes a value as a CSV file would have it.
+func (f form) appendText(out []byte, data *encoding.Values, i int) []byte {
+	switch kind := data.Kind(); {
+	case f.date:
+		return f.time(data, i).AppendFormat(out, time.DateOnly)
+	case f.instant:
+		return f.time(data, i).AppendFormat(out, time.RFC3339Nano)
+	case f.ticks > 0:
+		return strconv.AppendFloat(out, f.number(data, i), 'f', -1, 64)
+	case f.decimal:
+		return f.appendDecimal(out, data, i)
+	case f.uuid:
+		return appendUUID(out, bytesAt(data, i))
+	case kind == encoding.Double:
+		return appendFloat(out, data.Double()[i], 64)
+	case kind == encoding.Float:
+		return appendFloat(out, float64(data.Float()[i]), 32)
+	case kind == encoding.ByteArray:
+		return append(out, bytesAt(data, i)...)
+	}
+	switch n, fits := f.integer(data, i); {
+	case data.Kind() == encoding.Boolean:
+		return strconv.AppendBool(out, n == 1)
+	case fits:
+		return strconv.AppendInt(out, n, 10)
+	default:
+		return strconv.AppendUint(out, uint64(n), 10)
+	}
+}
+
+func appendFloat(out []byte, value float64, bits int) []byte {
+	if size := math.Abs(value); size >= 1e-4 && size < 1e16 {
+		return strconv.AppendFloat(out, value, 'f', -1, bits)
+	}
+	return strconv.AppendFloat(out, value, 'g', -1, bits)
+}
+
+func appendUUID(out, b []byte) []byte {
+	out = hex.AppendEncode(out, b[:4])
+	for _, part := range [...][]byte{b[4:6], b[6:8], b[8:10], b[10:]} {
+		out = hex.AppendEncode(append(out, '-'), part)
+	}
+	return out
+}
+
+func (f form) appendDecimal(out []byte, data *encoding.Values, i int) []byte {
+	start := len(out)
+	if n, fits := f.integer(data, i); fits {
+		out = strconv.AppendInt(out, n, 10)
+	} else if b := bytesAt(data, i); len(b) > maxFixedBytes {
+		return append(out, "NaN"...)
+	} else {
+		wide := new(big.Int).SetBytes(b)
+		if int8(b[0]) < 0 {
+			wide.Sub(wide, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+		}
+		out = wide.Append(out, 10)
+	}
+	if f.scale == 0 {
+		return out
+	}
+	if out[start] == '-' {
+		start++
+	}
+	for len(out)-start <= f.scale {
+		out = slices.Insert(out, start, '0')
+	}
+	return slices.Insert(out, len(out)-f.scale, '.')
+}

@@ -1,0 +1,284 @@
+package logs
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const (
+	// maxShownFields bounds the fields that a survey lists although they are not sought.
+	maxShownFields = 200
+	// maxRoutes bounds the fields that a walker remembers, since names may be data.
+	maxRoutes = 1 << 12
+	// maxFieldName is the longest dotted name that is followed, or remembered, without being sought.
+	maxFieldName = 256
+)
+
+// A jsonWalker picks fields from one chunk of lines after another.
+type jsonWalker struct {
+	*jsonLines
+	wanted []jsonField
+	// While surveying, it lists the fields in found.
+	surveying bool
+	found     []string
+
+	chunk  chunk
+	text   string
+	reader bytes.Buffer
+	json   jsontext.Decoder
+	routes map[string]route
+	// path is the dotted name of the value being read, in the line that starts at offset.
+	path   []byte
+	offset int
+	seen   []bool
+
+	// cells has the wanted fields of the lines above the first fault, which is err.
+	lines      []int64
+	cells      []cell
+	unfinished bool
+	err        error
+}
+
+// A route says what to do at a field.
+type route struct {
+	// slot is its place among the wanted, or absent.
+	slot int
+	// sought says that it has a name that is looked for, and leads that a field within it may.
+	sought, leads bool
+	listed        bool
+}
+
+// load takes the next chunk, and reports whether more follow.
+func (w *jsonWalker) load(chunks *lineChunker) bool {
+	w.lines, w.cells, w.unfinished, w.offset = w.lines[:0], w.cells[:0], false, 0
+	err := guarded(w.in.name, func() (err error) {
+		w.chunk, err = chunks.next(w.chunk.text)
+		return err
+	})
+	w.err = unlessEOF(err)
+	return err == nil
+}
+
+func (w *jsonWalker) survey(ctx context.Context, text io.Reader) (unfinished bool, err error) {
+	chunks := newLineChunker(text, w.in.rows.tuning.chunkBytes)
+	for more := true; more && w.err == nil; {
+		if err := ctx.Err(); err != nil {
+			return false, err
+		}
+		more = w.load(chunks)
+		w.walk()
+	}
+	return w.unfinished, w.err
+}
+
+func (w *jsonWalker) walk() {
+	if w.err == nil {
+		w.err = guarded(w.in.name, w.walkLines)
+	}
+}
+
+func (w *jsonWalker) walkLines() error {
+	w.text = string(w.chunk.text) // One allocation serves every text of the chunk.
+	number := w.chunk.firstLine
+	for line := range bytes.Lines(w.chunk.text) {
+		if len(bytes.TrimSpace(line)) > 0 || len(line) > maxRowBytes {
+			if err := w.walkLine(number, line); err != nil {
+				return err
+			}
+		}
+		number, w.offset = number+1, w.offset+len(line)
+	}
+	return nil
+}
+
+func (w *jsonWalker) walkLine(number int64, line []byte) error {
+	if len(line) > maxRowBytes {
+		return &InputError{Source: w.in.name, Row: number, Problem: fmt.Sprintf("is longer than the limit of %d bytes", maxRowBytes)}
+	}
+	w.reader = *bytes.NewBuffer(line)
+	w.json.Reset(&w.reader, jsontext.AllowDuplicateNames(true)) // pick refuses those that matter.
+	w.path, w.seen = w.path[:0], slices.Grow(w.seen[:0], len(w.wanted))[:len(w.wanted)]
+	clear(w.seen)
+	known := len(w.found)
+	w.cells = append(w.cells, make([]cell, len(w.wanted))...)
+	err := w.record(line)
+	switch {
+	case err == nil:
+		w.lines = append(w.lines, number)
+		return nil
+	case errors.Is(err, io.ErrUnexpectedEOF) && line[len(line)-1] != '\n':
+		if w.unfinished = true; known == 0 {
+			w.found = nil // Part of a line does not show what is missing.
+		}
+		return nil
+	}
+	problem := err.Error()
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		problem = explainSyntax(line, syntax)
+	}
+	return &InputError{Source: w.in.name, Row: number, Column: fmt.Sprintf("%.*s", maxFieldName, w.path), Problem: problem}
+}
+
+func explainSyntax(line []byte, fault *jsontext.SyntacticError) string {
+	rest := bytes.TrimLeft(line[min(fault.ByteOffset, int64(len(line))):], "-: ")
+	switch {
+	case errors.Is(fault, io.ErrUnexpectedEOF):
+		return "ends before its JSON object does; write each object whole on one line, as jq -c does"
+	case bytes.HasPrefix(rest, []byte("NaN")) || bytes.HasPrefix(rest, []byte("Inf")):
+		return "has NaN or Infinity, which is not a finite number and not JSON; write null"
+	default:
+		return fmt.Sprintf("is not JSON from byte %d on (%s); write one object on each line", fault.ByteOffset+1, quote(string(bytes.TrimSpace(rest))))
+	}
+}
+
+func (w *jsonWalker) record(line []byte) error {
+	if bytes.TrimSpace(line)[0] != '{' {
+		return errors.New("is not a JSON object; write one object on each line")
+	}
+	if err := w.object(); err != nil {
+		return err
+	}
+	if len(bytes.TrimSpace(line[w.json.InputOffset():])) > 0 {
+		return errors.New("has more after its JSON object; write one object on each line, with no comma after it")
+	}
+	return nil
+}
+
+func (w *jsonWalker) object() error {
+	parent := len(w.path)
+	_, err := w.json.ReadToken()
+	for err == nil && w.json.PeekKind() != '}' {
+		var name jsontext.Value
+		if name, err = w.json.ReadValue(); err != nil {
+			return err
+		}
+		if parent > 0 {
+			w.path = append(w.path, '.')
+		}
+		if bytes.IndexByte(name, '\\') < 0 {
+			w.path = append(w.path, name[1:len(name)-1]...)
+		} else if w.path, err = jsontext.AppendUnquote(w.path, name); err != nil {
+			return err
+		}
+		if err = w.value(); err == nil {
+			w.path = w.path[:parent]
+		}
+	}
+	if err == nil {
+		_, err = w.json.ReadToken()
+	}
+	return err
+}
+
+func (w *jsonWalker) array() error {
+	parent := len(w.path)
+	_, err := w.json.ReadToken()
+	for i := int64(0); err == nil && w.json.PeekKind() != ']'; i++ {
+		if w.namespaces && w.json.PeekKind() == '{' {
+			err = w.object()
+			continue
+		}
+		w.path = strconv.AppendInt(append(w.path, '.'), i, 10)
+		if err = w.value(); err == nil {
+			w.path = w.path[:parent]
+		}
+	}
+	if err == nil {
+		_, err = w.json.ReadToken()
+	}
+	return err
+}
+
+func (w *jsonWalker) value() error {
+	r, kind := w.route(), w.json.PeekKind()
+	opens := r.leads || w.surveying && len(w.found) < maxShownFields && len(w.path) < maxFieldName
+	switch {
+	case r.slot != absent:
+		return w.pick(r.slot)
+	case kind == '{' && opens:
+		return w.object()
+	case kind == '[' && r.leads:
+		return w.array()
+	case r.listed || kind == '{':
+	case w.surveying:
+		w.list(r)
+	case r.sought && kind != 'n':
+		return fmt.Errorf("first appears here, after the first %d bytes; write it in the first line too, if only as null", maxRowBytes)
+	}
+	return w.json.SkipValue()
+}
+
+func (w *jsonWalker) list(r route) {
+	if r.sought && len(w.found) <= maxColumns || len(w.found) < maxShownFields && len(w.path) < maxFieldName {
+		name := string(w.path)
+		r.listed = true
+		w.found, w.routes[name] = append(w.found, name), r
+	}
+}
+
+func (w *jsonWalker) route() route {
+	r, known := w.routes[string(w.path)]
+	if known {
+		return r
+	}
+	name := string(w.path)
+	r.slot = slices.IndexFunc(w.wanted, func(f jsonField) bool { return f.name == name })
+	r.listed = slices.Contains(w.names, name)
+	loose := strings.TrimLeft(strings.TrimSpace(name), "# ")
+	for _, sought := range w.sought {
+		r.sought = r.sought || sought == name || strings.EqualFold(sought, loose)
+		r.leads = r.leads || len(sought) > len(loose) && sought[len(loose)] == '.' && strings.EqualFold(sought[:len(loose)], loose)
+	}
+	if w.routes == nil {
+		w.routes = map[string]route{}
+	}
+	if len(w.routes) < maxRoutes && len(name) < maxFieldName {
+		w.routes[name] = r
+	}
+	return r
+}
+
+func (w *jsonWalker) pick(slot int) error {
+	raw, err := w.json.ReadValue()
+	if err != nil {
+		return err
+	}
+	if w.seen[slot] {
+		return errors.New("appears twice in the line; rename or remove one")
+	}
+	w.seen[slot] = true
+	end := w.offset + int(w.json.InputOffset())
+	text, label := w.text[end-len(raw):end], w.wanted[slot].label
+	c := &w.cells[len(w.cells)-len(w.wanted)+slot]
+	switch kind := raw.Kind(); {
+	case kind == 'n':
+	case kind == '{':
+		return errors.New("is an object; name a field within it, after a dot")
+	case kind == '"' && strings.IndexByte(text, '\\') < 0:
+		*c = textCell(text[1 : len(text)-1])
+	case kind == '"':
+		unquoted, err := jsontext.AppendUnquote(nil, raw)
+		*c = textCell(string(unquoted))
+		return err
+	case label || kind == '[':
+		*c = textCell(text)
+	case kind == 't':
+		*c = numberCell(1)
+	case kind == 'f':
+		*c = numberCell(0)
+	default:
+		*c = textCell(text)
+		if number, ok := parseFinite(text); ok {
+			*c = numberCell(number)
+		}
+	}
+	return nil
+}
