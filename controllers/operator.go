@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -27,7 +28,10 @@ func NewOperator(ctx context.Context, config *rest.Config, options manager.Optio
 	}
 	options.Cache = cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(),
-		ByObject:         map[client.Object]cache.ByObject{&corev1.ConfigMap{}: {Transform: keepIdentity}},
+		ByObject: map[client.Object]cache.ByObject{
+			&corev1.ConfigMap{}: {Transform: keepIdentity},
+			&corev1.Secret{}:    {Transform: keepIdentity, Label: labels.SelectorFromSet(labels.Set{v1alpha1.SecretLabel: "true"})},
+		},
 	}
 	mgr, err := manager.New(config, options)
 	if err != nil {
@@ -42,8 +46,8 @@ func NewOperator(ctx context.Context, config *rest.Config, options manager.Optio
 	return mgr, nil
 }
 
-// keepIdentity drops the metadata that can be large: kubectl apply copies a
-// ConfigMap's whole content into an annotation. Its signature is client-go's.
+// keepIdentity drops the metadata that can be large or secret: kubectl apply copies an
+// object's whole content into an annotation. Its signature is client-go's.
 func keepIdentity(cached any) (any, error) {
 	if object, ok := cached.(metav1.Object); ok {
 		object.SetAnnotations(nil)

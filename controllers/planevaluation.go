@@ -21,7 +21,7 @@ const maxEventNote = 1024
 
 // +kubebuilder:rbac:groups=plangate.dev,resources=planevaluations;plantmodels;plans;rolloutgates,verbs=get;list;watch
 // +kubebuilder:rbac:groups=plangate.dev,resources=planevaluations/status,verbs=update
-// +kubebuilder:rbac:groups="",resources=configmaps,verbs=get;list;watch
+// +kubebuilder:rbac:groups="",resources=configmaps;secrets,verbs=get;list;watch
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 
 // evaluationReconciler keeps each PlanEvaluation's status true to its inputs. It
@@ -62,7 +62,8 @@ func (r *evaluationReconciler) answer(ctx context.Context, e *v1alpha1.PlanEvalu
 		r.runner.stop(key)
 		return e.Status, nil
 	}
-	job, err := assess.Resolve(ctx, r.store.in(e.Namespace), e)
+	store := r.store.in(e.Namespace)
+	job, err := assess.Resolve(ctx, store, e)
 	switch {
 	case err != nil:
 		r.runner.stop(key)
@@ -75,7 +76,8 @@ func (r *evaluationReconciler) answer(ctx context.Context, e *v1alpha1.PlanEvalu
 		r.runner.stop(key)
 		return e.Status, nil
 	default:
-		return r.runner.status(key, question{e.UID, e.Generation, job.Digests}, job), nil
+		secret, err := store.secretVersion(ctx, e.Spec.SecretRef())
+		return r.runner.status(key, question{e.UID, e.Generation, job.Digests, secret}, job), err
 	}
 }
 

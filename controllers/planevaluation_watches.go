@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"context"
+	"net/netip"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,6 +24,8 @@ const dependencyIndex = "dependencies"
 type EvaluationOptions struct {
 	// LogsDir has a folder of logs for each namespace. If it is empty, no path can be read.
 	LogsDir string
+	// AllowedNetworks may be dialled although they are not public.
+	AllowedNetworks []netip.Prefix
 	// Concurrency is the most evaluations that run at once.
 	Concurrency int
 	// Timeout bounds one evaluation, from when its turn comes.
@@ -36,7 +39,7 @@ func SetupPlanEvaluations(ctx context.Context, mgr manager.Manager, options Eval
 	}
 	r := &evaluationReconciler{
 		client: mgr.GetClient(),
-		store:  clusterStore{cached: mgr.GetClient(), direct: mgr.GetAPIReader(), logsDir: options.LogsDir},
+		store:  clusterStore{cached: mgr.GetClient(), direct: mgr.GetAPIReader(), logsDir: options.LogsDir, allowed: options.AllowedNetworks},
 		runner: newRunner(options.Concurrency, options.Timeout),
 		events: mgr.GetEventRecorder("plangate"),
 	}
@@ -46,6 +49,7 @@ func SetupPlanEvaluations(ctx context.Context, mgr manager.Manager, options Eval
 		Watches(&v1alpha1.Plan{}, r.dependents("Plan")).
 		Watches(&v1alpha1.RolloutGate{}, r.dependents("RolloutGate")).
 		WatchesMetadata(&corev1.ConfigMap{}, r.dependents("ConfigMap")).
+		WatchesMetadata(&corev1.Secret{}, r.dependents("Secret")).
 		WatchesRawSource(r.runner).
 		Complete(r)
 }
@@ -67,6 +71,9 @@ func dependenciesOf(object client.Object) []string {
 	}
 	if ref := spec.ConfigMapRef(); ref != nil {
 		keys = append(keys, "ConfigMap/"+ref.Name)
+	}
+	if ref := spec.SecretRef(); ref != nil {
+		keys = append(keys, "Secret/"+ref.Name)
 	}
 	if spec.RolloutRef != nil {
 		keys = append(keys, "RolloutGate/"+gateNameOf(e))

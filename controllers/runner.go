@@ -31,6 +31,8 @@ type question struct {
 	object     types.UID
 	generation int64
 	references v1alpha1.Digests
+	// secret is the version of the credentials, a change of which may mend a read.
+	secret string
 }
 
 // A run answers one question in the background.

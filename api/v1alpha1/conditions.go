@@ -36,7 +36,7 @@ const (
 	ReasonCertified = "Certified"
 	// ReasonEvaluating says that an evaluation is running or waits its turn.
 	ReasonEvaluating = "Evaluating"
-	// ReasonReferenceNotFound says that a PlantModel, Plan or ConfigMap is missing.
+	// ReasonReferenceNotFound says that a PlantModel, Plan, ConfigMap or Secret is missing.
 	ReasonReferenceNotFound = "ReferenceNotFound"
 	// ReasonLogsUnavailable says that the logs could not be read, but may be later.
 	ReasonLogsUnavailable = "LogsUnavailable"

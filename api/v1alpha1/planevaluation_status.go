@@ -229,19 +229,28 @@ type LogsRead struct {
 	// The digest of the bytes read.
 	// +optional
 	Digest Digest `json:"digest,omitempty"`
+	// The files that make the log.
+	// +optional
+	Objects int64 `json:"objects,omitempty"`
 	// The rows in the log.
 	RowsRead int64 `json:"rowsRead"`
 	// The rows that were used.
 	RowsKept int64 `json:"rowsKept"`
-	// The rows left out: those that logs.where does not keep, those with an empty cell, a last line that may be unfinished, and decisions without a settled outcome.
+	// The rows left out: those that logs.where, since, until and duplicates do not keep, those with an empty cell, a last line that may be unfinished, and decisions without a settled outcome.
 	RowsSkipped int64 `json:"rowsSkipped"`
 	// The rows left out by logs.where.
 	// +optional
 	RowsFiltered int64 `json:"rowsFiltered,omitempty"`
+	// The rows left out by logs.since and logs.until.
+	// +optional
+	RowsOutOfRange int64 `json:"rowsOutOfRange,omitempty"`
+	// The rows left out by logs.duplicates.
+	// +optional
+	RowsDuplicate int64 `json:"rowsDuplicate,omitempty"`
 	// The rows left out for an empty cell.
 	// +optional
 	RowsIncomplete int64 `json:"rowsIncomplete,omitempty"`
-	// 1 if the last line was left out because it has no line end.
+	// The files' last lines that were left out because they have no line end.
 	// +optional
 	RowsUnfinished int64 `json:"rowsUnfinished,omitempty"`
 	// The rows left out because they, or others of their episode, are younger than reward.settleAfter.

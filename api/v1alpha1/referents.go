@@ -39,6 +39,14 @@ func (s *PlanEvaluationSpec) ConfigMapRef() *ConfigMapKeyRef {
 	return s.Logs.ConfigMapRef
 }
 
+// SecretRef returns the reference to the logs' Secret, or nil.
+func (s *PlanEvaluationSpec) SecretRef() *Reference {
+	if s.Logs == nil {
+		return nil
+	}
+	return s.Logs.SecretRef
+}
+
 // In returns the key that is referred to, or else the ConfigMap's only one, and its content.
 func (r *ConfigMapKeyRef) In(configMap *corev1.ConfigMap) (key string, content []byte, ok bool) {
 	key = r.Key

@@ -5,7 +5,9 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"net/netip"
 	"os"
+	"strings"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
@@ -33,6 +35,16 @@ func parseFlags(args []string, usage io.Writer) (settings, error) {
 	flags.BoolVar(&s.leaderElect, "leader-elect", false, "work only while holding the lease, so that several replicas can run")
 	flags.StringVar(&s.leaseNamespace, "leader-election-namespace", "", "`namespace` of the lease (default: the pod's, or the kubeconfig's)")
 	flags.StringVar(&s.evaluations.LogsDir, "logs-dir", "", "`folder` with one folder of logs for each namespace, where spec.logs.path starts")
+	flags.Func("allowed-networks", "loopback, private or link-local `CIDRs`, with commas between, at which every namespace may read logs", func(list string) error {
+		for cidr := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
+			network, err := netip.ParsePrefix(cidr)
+			if err != nil {
+				return fmt.Errorf("%s is not a network such as 10.96.0.0/12, or 10.96.4.7/32 for one address", cidr)
+			}
+			s.evaluations.AllowedNetworks = append(s.evaluations.AllowedNetworks, network)
+		}
+		return nil
+	})
 	flags.IntVar(&s.evaluations.Concurrency, "max-concurrent-evaluations", 2, "most evaluations that run at once")
 	flags.DurationVar(&s.evaluations.Timeout, "evaluation-timeout", 10*time.Minute, "longest that one evaluation may run")
 	s.logging.BindFlags(flags)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
+	stdlog "log"
 	"net/http"
 	"os"
 
@@ -43,6 +45,7 @@ func run(ctx context.Context, s settings) error {
 	logger := zap.New(zap.UseFlagOptions(&s.logging))
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
+	stdlog.SetOutput(io.Discard) // net/http logs there what a server sends out of turn.
 
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = s.kubeconfig

@@ -341,6 +341,16 @@ spec:
                           which must be there.'
                         maxLength: 128
                         type: string
+                      rename:
+                        additionalProperties:
+                          description: A ColumnName is a column's name in a log.
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        description: The log's own name for a column, by the name
+                          that the resources use.
+                        maxProperties: 64
+                        type: object
                       time:
                         description: The column of times. If absent, one called `time`
                           or `timestamp`, if there is one.
@@ -353,7 +363,7 @@ spec:
                         type: string
                     type: object
                   configMapRef:
-                    description: A key of a ConfigMap that holds CSV.
+                    description: A key of a ConfigMap that holds the log.
                     properties:
                       key:
                         description: The key, in data or binaryData. It may be left
@@ -369,10 +379,115 @@ spec:
                     required:
                     - name
                     type: object
+                  dateOrder:
+                    description: How to read dates such as 01/02/2027. If absent,
+                      they are refused.
+                    enum:
+                    - DayFirst
+                    - MonthFirst
+                    type: string
+                  duplicates:
+                    description: Which of several rows for one time in one run to
+                      keep. If absent, they are refused.
+                    enum:
+                    - KeepFirst
+                    - KeepLast
+                    type: string
+                  format:
+                    description: The files' format. If absent, each one's name says,
+                      or else its first bytes. Compression needs no field.
+                    enum:
+                    - CSV
+                    - TSV
+                    - JSONLines
+                    - Parquet
+                    - VowpalWabbit
+                    type: string
+                  header:
+                    description: The names of the columns, for CSV files without a
+                      header.
+                    items:
+                      description: A ColumnName is a column's name in a log.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    maxItems: 1024
+                    type: array
+                    x-kubernetes-list-type: atomic
                   path:
-                    description: 'A CSV file: relative to the manifest for the CLI,
-                      and to the namespace''s folder of the log volume for the operator.'
+                    description: 'A file, a folder or a glob: relative to the manifest
+                      for the CLI, and to the namespace''s folder of the log volume
+                      for the operator.'
                     maxLength: 1024
+                    minLength: 1
+                    type: string
+                  prometheus:
+                    description: Range queries, one for each column.
+                    properties:
+                      queries:
+                        additionalProperties:
+                          description: A Query is PromQL.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                        description: The PromQL of each column, by its name.
+                        maxProperties: 64
+                        minProperties: 1
+                        type: object
+                      step:
+                        description: 'The time between rows: the plan''s period, and
+                          no less than the time between scrapes.'
+                        maxLength: 32
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a duration of at least 100ms in whole numbers,
+                            such as 15s or 1m30s
+                          rule: self.matches('^([0-9]+(ms|s|m|h))+$') && duration(self)
+                            >= duration('100ms')
+                      unitLabel:
+                        description: The label that tells apart systems logged side
+                          by side, which becomes the column `unit`. If absent, each
+                          query must give one series.
+                        maxLength: 128
+                        type: string
+                      url:
+                        description: The server, without /api/v1.
+                        maxLength: 2048
+                        minLength: 1
+                        type: string
+                    required:
+                    - queries
+                    - step
+                    - url
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'no query may be called time or unit: the log has those
+                        columns already'
+                      rule: '!(''time'' in self.queries) && !(''unit'' in self.queries)'
+                  secretRef:
+                    description: 'The Secret with the credentials for url or prometheus.
+                      The operator needs it labelled `plangate.dev/credentials: "true"`.'
+                    properties:
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  since:
+                    description: Keeps only the rows from this time on, such as 2027-01-31T09:30:00Z.
+                    format: date-time
+                    type: string
+                  until:
+                    description: Keeps only the rows before this time.
+                    format: date-time
+                    type: string
+                  url:
+                    description: A file at an http:// or https:// URL, or an object,
+                      a folder or a glob at an s3:// one.
+                    maxLength: 4096
                     minLength: 1
                     type: string
                   where:
@@ -391,8 +506,18 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-validations:
-                - message: set exactly one of path and configMapRef
-                  rule: has(self.path) != has(self.configMapRef)
+                - message: set exactly one of path, configMapRef, url and prometheus
+                  rule: '[has(self.path), has(self.configMapRef), has(self.url), has(self.prometheus)].exists_one(set,
+                    set)'
+                - message: 'secretRef is only for url and prometheus: remove it'
+                  rule: '!has(self.secretRef) || has(self.url) || has(self.prometheus)'
+                - message: 'since is required with prometheus: name the time at which
+                    the log starts'
+                  rule: '!has(self.prometheus) || has(self.since)'
+                - message: 'format and header do not apply to prometheus: remove them'
+                  rule: '!has(self.prometheus) || !has(self.format) && !has(self.header)'
+                - message: until must be later than since
+                  rule: '!has(self.since) || !has(self.until) || self.since < self.until'
               method:
                 default: Auto
                 description: The estimator. Auto is FQE where that is certified, else
@@ -978,6 +1103,14 @@ spec:
                         description: The places where time jumps by more than a step.
                         format: int64
                         type: integer
+                      objects:
+                        description: The files that make the log.
+                        format: int64
+                        type: integer
+                      rowsDuplicate:
+                        description: The rows left out by logs.duplicates.
+                        format: int64
+                        type: integer
                       rowsFiltered:
                         description: The rows left out by logs.where.
                         format: int64
@@ -995,6 +1128,10 @@ spec:
                           done.
                         format: int64
                         type: integer
+                      rowsOutOfRange:
+                        description: The rows left out by logs.since and logs.until.
+                        format: int64
+                        type: integer
                       rowsPending:
                         description: The rows left out because they, or others of
                           their episode, are younger than reward.settleAfter.
@@ -1005,14 +1142,15 @@ spec:
                         format: int64
                         type: integer
                       rowsSkipped:
-                        description: 'The rows left out: those that logs.where does
-                          not keep, those with an empty cell, a last line that may
-                          be unfinished, and decisions without a settled outcome.'
+                        description: 'The rows left out: those that logs.where, since,
+                          until and duplicates do not keep, those with an empty cell,
+                          a last line that may be unfinished, and decisions without
+                          a settled outcome.'
                         format: int64
                         type: integer
                       rowsUnfinished:
-                        description: 1 if the last line was left out because it has
-                          no line end.
+                        description: The files' last lines that were left out because
+                          they have no line end.
                         format: int64
                         type: integer
                       shortEpisodes:

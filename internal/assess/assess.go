@@ -36,10 +36,16 @@ func Evaluate(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) Repo
 
 // Run reads the logs and decides. With an interval, that is one look at them.
 func (j *Job) Run(ctx context.Context) Report {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
 	return j.guard(func() (Report, error) {
-		study := j.study()
+		connected, err := j.connect(ctx)
+		if err != nil {
+			return Report{}, err
+		}
+		study := connected.study()
 		if j.Interval() > 0 {
-			return j.look(ctx, study)
+			return connected.look(ctx, study)
 		}
 		return study.evaluate(ctx)
 	})

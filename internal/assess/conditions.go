@@ -53,7 +53,8 @@ func (j *Job) Settled() bool {
 	if j.Interval() > 0 {
 		return evaluated.Reason == v1alpha1.ReasonLogsRewritten
 	}
-	return (evaluated.Status == metav1.ConditionTrue || evaluated.Reason == v1alpha1.ReasonInvalidInput)
+	// With other credentials a server may send other bytes.
+	return evaluated.Status == metav1.ConditionTrue || evaluated.Reason == v1alpha1.ReasonInvalidInput && j.evaluation.Spec.SecretRef() == nil
 }
 
 // conclude sets Evaluated from the finding and remedy, and what follows from it.

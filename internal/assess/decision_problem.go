@@ -108,7 +108,7 @@ func (j *Job) decisionColumns() logs.DecisionColumns {
 		Reward: spec.RewardColumn(), Propensity: named.Propensity, Action: named.Action, Done: named.Done,
 		Permitted: named.Permitted, ModelReward: named.ModelReward, ModelValue: named.ModelValue,
 		Context: j.contextColumns(), Time: named.Time, Unit: named.Unit, Episode: named.Episode, Where: j.where(),
-		Values: map[string][]string{},
+		Values: map[string][]string{}, Options: j.options(),
 	}
 	for i, form := range j.decisions() {
 		c.Scores[i].Column, c.NeedsAction = form.ProbabilityColumn, c.NeedsAction || len(form.Table) > 0

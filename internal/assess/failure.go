@@ -78,7 +78,7 @@ func (j *Job) guard(work func() (Report, error)) (r Report) {
 		}
 		if err != nil {
 			r = j.newReport()
-			r.fail(j.locate(err))
+			r.fail(j.withhold(j.locate(err)))
 		}
 	}()
 	r, err = work()
@@ -106,7 +106,7 @@ func (r *Report) fail(err error) {
 		reason = v1alpha1.ReasonLogsRewritten
 		r.Status.Following.Rewritten, r.Status.Following.Pass = true, nil
 		r.Remedy = "Repeated looks are valid only on a log that grows from a fixed start, so the gate holds. " +
-			"Keep a log that is only appended to, then change the evaluation's spec or create it again."
+			"Keep a log that is only appended to, and whose start outlasts retention, then change the evaluation's spec or create it again."
 	case r.Status.Following != nil && lacksRows(err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonAwaitingRows
 		r.Remedy = "Append rows to the log. The operator reads it again after each interval."
@@ -115,7 +115,7 @@ func (r *Report) fail(err error) {
 	case is[*specError](err):
 		r.Remedy = "Correct that, and evaluate again."
 	case is[*logs.InputError](err):
-		r.Remedy = "Correct the logs or spec.logs. The operator reads a path again only when the evaluation changes or is created again."
+		r.Remedy = "Correct the logs or spec.logs. The operator reads them again only when the evaluation, its ConfigMap or its Secret changes, or it is created again."
 	case is[*logs.UnavailableError](err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonLogsUnavailable
 		r.Remedy = "Put the logs there, or correct spec.logs. The operator keeps trying."

@@ -16,7 +16,7 @@ import (
 )
 
 // errRewritten repeats what an earlier look found.
-var errRewritten = errors.New("the log was rotated, truncated or rewritten after it was first evaluated")
+var errRewritten = errors.New("the log was rotated, truncated, rewritten or cut by retention after it was first evaluated")
 
 // driftCheck names the check that the plant stays the same through the log.
 const driftCheck = "Drift"

@@ -105,6 +105,7 @@ func (j *Job) columns() logs.Columns {
 		Unit:     named.Unit,
 		Episode:  named.Episode,
 		Where:    j.where(),
+		Options:  j.options(),
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/sources"
 )
 
 // maxPlanBytes bounds a Plan's spec, as JSON.
@@ -23,14 +24,16 @@ type Job struct {
 
 	evaluation *v1alpha1.PlanEvaluation
 	referents  v1alpha1.Referents
-	source     logs.Source
+	store      Store
+	// source has no credentials until a run connects.
+	source logs.Source
 }
 
 // Resolve looks up what e refers to, and opens no file. Failed turns its error
 // into a report.
 func Resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) (*Job, error) {
 	if e.Spec.Logs == nil {
-		return nil, &specError{"PlanEvaluation", e.Name, "spec.logs", "is required to evaluate: set path or configMapRef"}
+		return nil, &specError{"PlanEvaluation", e.Name, "spec.logs", "is required to evaluate: set path, configMapRef, url or prometheus"}
 	}
 	j, err := resolve(ctx, store, e, e.Spec.Logs)
 	if err == nil && e.Spec.Cost == nil && !j.referents.Plan.Decides() {
@@ -41,7 +44,7 @@ func Resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) (*Job
 
 // resolve looks up e's plant and plans, and the logs unless they are nil.
 func resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, from *v1alpha1.Logs) (*Job, error) {
-	j := &Job{evaluation: e.DeepCopy()}
+	j := &Job{evaluation: e.DeepCopy(), store: store}
 	var (
 		spec   = e.Spec
 		lookup lookups
@@ -83,6 +86,8 @@ func resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, from 
 		if err := j.readFrom(from.ConfigMapRef); err != nil {
 			return nil, err
 		}
+	case from != nil && j.remote():
+		j.source = j.server(sources.Secret{})
 	case from != nil:
 		j.source = store.Path(from.Path)
 	}

@@ -3,12 +3,12 @@ package assess
 import (
 	"context"
 	"errors"
-	"path/filepath"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/sources"
 )
 
 // ErrNotFound is a Store's answer for an object that it does not have.
@@ -19,6 +19,9 @@ type Store interface {
 	PlantModel(ctx context.Context, name string) (*v1alpha1.PlantModel, error)
 	Plan(ctx context.Context, name string) (*v1alpha1.Plan, error)
 	ConfigMap(ctx context.Context, name string) (*corev1.ConfigMap, error)
+	Secret(ctx context.Context, name string) (*corev1.Secret, error)
+	// Network is the way to the servers that spec.logs names.
+	Network() sources.Network
 	// Path returns the source at a spec.logs.path, without opening it.
 	Path(path string) logs.Source
 }
@@ -28,6 +31,7 @@ type Manifests struct {
 	PlantModels map[string]*v1alpha1.PlantModel
 	Plans       map[string]*v1alpha1.Plan
 	ConfigMaps  map[string]*corev1.ConfigMap
+	Secrets     map[string]*corev1.Secret
 	// Dir is the folder of the evaluation's manifest, where a relative path starts.
 	Dir string
 }
@@ -47,15 +51,18 @@ func (m Manifests) ConfigMap(_ context.Context, name string) (*corev1.ConfigMap,
 	return found(m.ConfigMaps[name])
 }
 
-// Path implements Store.
-func (m Manifests) Path(path string) logs.Source {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(m.Dir, path)
-	}
-	return logs.File(path)
+// Secret implements Store.
+func (m Manifests) Secret(_ context.Context, name string) (*corev1.Secret, error) {
+	return found(m.Secrets[name])
 }
 
-func found[T v1alpha1.PlantModel | v1alpha1.Plan | corev1.ConfigMap](object *T) (*T, error) {
+// Network implements Store.
+func (Manifests) Network() sources.Network { return sources.Network{Personal: true} }
+
+// Path implements Store.
+func (m Manifests) Path(path string) logs.Source { return sources.Path(m.Dir, path) }
+
+func found[T v1alpha1.PlantModel | v1alpha1.Plan | corev1.ConfigMap | corev1.Secret](object *T) (*T, error) {
 	if object == nil {
 		return nil, ErrNotFound
 	}

@@ -138,11 +138,16 @@ func logsSection(a answer) section {
 	if read.Sorted {
 		s.fact("order", "sorted, since the rows were out of order")
 	}
+	if read.Objects > 1 {
+		s.fact("files", count(&read.Objects))
+	}
 	for _, part := range []struct {
 		label, note string
 		n           int64
 	}{
 		{"filtered out", ", by logs.where", read.RowsFiltered},
+		{"filtered out", ", by logs.since and logs.until", read.RowsOutOfRange},
+		{"skipped", ", by logs.duplicates", read.RowsDuplicate},
 		{"skipped", ", for an empty cell", read.RowsIncomplete},
 		{"skipped", ", the last, which has no line end and may be cut short", read.RowsUnfinished},
 		{"left out", ", too young for reward.settleAfter", read.RowsPending},

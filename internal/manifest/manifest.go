@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,15 +33,24 @@ func Load(paths []string, stdin io.Reader) ([]Evaluation, error) {
 		return nil, err
 	}
 	l := loader{namespaces: map[string]assess.Manifests{}, seen: map[identity]object{}}
+	var secrets []object
 	for _, f := range files {
 		objects, err := f.objects()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.name, err)
 		}
 		for _, o := range objects {
-			if err := l.add(o); err != nil {
+			if o.APIVersion == "v1" && o.Kind == "Secret" {
+				secrets = append(secrets, o)
+			} else if err := l.add(o); err != nil {
 				return nil, fmt.Errorf("%s: %s: %w", f.name, o, err)
 			}
+		}
+	}
+	// Other Secrets may be encrypted, or templates.
+	for _, o := range slices.DeleteFunc(secrets, l.unused) {
+		if err := l.add(o); err != nil {
+			return nil, fmt.Errorf("%s: %s: %w", o.file.name, o, err)
 		}
 	}
 	return l.evaluations, nil
@@ -75,6 +85,9 @@ func (l *loader) add(o object) error {
 	case "ConfigMap":
 		store.ConfigMaps[o.name] = new(corev1.ConfigMap)
 		return decode(o.json, store.ConfigMaps[o.name])
+	case "Secret":
+		store.Secrets[o.name] = new(corev1.Secret)
+		return decodeSecret(o.json, store.Secrets[o.name])
 	case "PlantModel":
 		store.PlantModels[o.name] = new(v1alpha1.PlantModel)
 		return decode(o.json, store.PlantModels[o.name])
@@ -93,7 +106,7 @@ func (l *loader) add(o object) error {
 
 // admit reports whether an object is of use to plangate, and fills in its defaults.
 func (l *loader) admit(o *object) (kept bool, err error) {
-	if o.APIVersion == "v1" && o.Kind == "ConfigMap" {
+	if o.APIVersion == "v1" && (o.Kind == "ConfigMap" || o.Kind == "Secret") {
 		return true, o.repeated
 	}
 	definition, err := l.definitions.find(o.TypeMeta)
@@ -112,6 +125,7 @@ func (l *loader) store(namespace string) assess.Manifests {
 		l.namespaces[namespace] = assess.Manifests{
 			PlantModels: map[string]*v1alpha1.PlantModel{},
 			Plans:       map[string]*v1alpha1.Plan{},
+			Secrets:     map[string]*corev1.Secret{},
 			ConfigMaps:  map[string]*corev1.ConfigMap{},
 		}
 	}

@@ -1,0 +1,148 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// SecretLabel must be "true" on a Secret for the operator to use it.
+const SecretLabel = "plangate.dev/credentials"
+
+// Logs locates a log, and says how to read it.
+//
+// +kubebuilder:validation:XValidation:rule="[has(self.path), has(self.configMapRef), has(self.url), has(self.prometheus)].exists_one(set, set)",message="set exactly one of path, configMapRef, url and prometheus"
+// +kubebuilder:validation:XValidation:rule="!has(self.secretRef) || has(self.url) || has(self.prometheus)",message="secretRef is only for url and prometheus: remove it"
+// +kubebuilder:validation:XValidation:rule="!has(self.prometheus) || has(self.since)",message="since is required with prometheus: name the time at which the log starts"
+// +kubebuilder:validation:XValidation:rule="!has(self.prometheus) || !has(self.format) && !has(self.header)",message="format and header do not apply to prometheus: remove them"
+// +kubebuilder:validation:XValidation:rule="!has(self.since) || !has(self.until) || self.since < self.until",message="until must be later than since"
+type Logs struct {
+	// A file, a folder or a glob: relative to the manifest for the CLI, and to the namespace's folder of the log volume for the operator.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	Path string `json:"path,omitempty"`
+	// A key of a ConfigMap that holds the log.
+	// +optional
+	ConfigMapRef *ConfigMapKeyRef `json:"configMapRef,omitempty"`
+	// A file at an http:// or https:// URL, or an object, a folder or a glob at an s3:// one.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=4096
+	// +optional
+	URL string `json:"url,omitempty"`
+	// Range queries, one for each column.
+	// +optional
+	Prometheus *Prometheus `json:"prometheus,omitempty"`
+	// The Secret with the credentials for url or prometheus. The operator needs it labelled `plangate.dev/credentials: "true"`.
+	// +optional
+	SecretRef *Reference `json:"secretRef,omitempty"`
+
+	// The files' format. If absent, each one's name says, or else its first bytes. Compression needs no field.
+	// +kubebuilder:validation:Enum=CSV;TSV;JSONLines;Parquet;VowpalWabbit
+	// +optional
+	Format string `json:"format,omitempty"`
+	// The names of the columns, for CSV files without a header.
+	// +kubebuilder:validation:MaxItems=1024
+	// +listType=atomic
+	// +optional
+	Header []ColumnName `json:"header,omitempty"`
+	// How to read dates such as 01/02/2027. If absent, they are refused.
+	// +kubebuilder:validation:Enum=DayFirst;MonthFirst
+	// +optional
+	DateOrder string `json:"dateOrder,omitempty"`
+	// Which of several rows for one time in one run to keep. If absent, they are refused.
+	// +kubebuilder:validation:Enum=KeepFirst;KeepLast
+	// +optional
+	Duplicates string `json:"duplicates,omitempty"`
+	// The columns that order the rows, where they do not have the usual names, and those of the context and of decisions.
+	// +optional
+	Columns LogColumns `json:"columns,omitzero"`
+	// Keeps only the rows in which each of these columns has one of its listed values. Values are text, so quote a number.
+	// +kubebuilder:validation:MaxProperties=16
+	// +optional
+	Where map[string]CellValues `json:"where,omitempty"`
+	// Keeps only the rows from this time on, such as 2027-01-31T09:30:00Z.
+	// +optional
+	Since *metav1.Time `json:"since,omitempty"`
+	// Keeps only the rows before this time.
+	// +optional
+	Until *metav1.Time `json:"until,omitempty"`
+}
+
+// Prometheus makes a log of range queries, from logs.since to logs.until or the present.
+//
+// +kubebuilder:validation:XValidation:rule="!('time' in self.queries) && !('unit' in self.queries)",message="no query may be called time or unit: the log has those columns already"
+type Prometheus struct {
+	// The server, without /api/v1.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=2048
+	URL string `json:"url"`
+	// The time between rows: the plan's period, and no less than the time between scrapes.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]+(ms|s|m|h))+$') && duration(self) >= duration('100ms')",message="must be a duration of at least 100ms in whole numbers, such as 15s or 1m30s"
+	Step metav1.Duration `json:"step"`
+	// The PromQL of each column, by its name.
+	// +kubebuilder:validation:MinProperties=1
+	// +kubebuilder:validation:MaxProperties=64
+	Queries map[string]Query `json:"queries"`
+	// The label that tells apart systems logged side by side, which becomes the column `unit`. If absent, each query must give one series.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	UnitLabel string `json:"unitLabel,omitempty"`
+}
+
+// A Query is PromQL.
+// +kubebuilder:validation:MinLength=1
+// +kubebuilder:validation:MaxLength=4096
+type Query string
+
+// A ColumnName is a column's name in a log.
+// +kubebuilder:validation:MinLength=1
+// +kubebuilder:validation:MaxLength=256
+type ColumnName string
+
+// CellValues lists the texts that a cell may have.
+// +kubebuilder:validation:MinItems=1
+// +kubebuilder:validation:MaxItems=256
+// +kubebuilder:validation:items:MaxLength=256
+// +listType=atomic
+type CellValues []string
+
+// A ConfigMapKeyRef names a key of a ConfigMap in the same namespace.
+type ConfigMapKeyRef struct {
+	// The ConfigMap's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+	// The key, in data or binaryData. It may be left out if the ConfigMap has only one.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Key string `json:"key,omitempty"`
+}
+
+// LogColumns names the columns that order a log's rows, and those of its context.
+type LogColumns struct {
+	// The column of times. If absent, one called `time` or `timestamp`, if there is one.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Time string `json:"time,omitempty"`
+	// The column that tells apart systems logged side by side. If absent, one called `unit`, if there is one.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Unit string `json:"unit,omitempty"`
+	// The column that tells apart a unit's runs. If absent, one called `episode`, if there is one.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Episode string `json:"episode,omitempty"`
+	// Further numeric columns that the logger may have read. The checks ask whether they move the plant. For decisions they are text, and support is judged in each of their combinations.
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=128
+	// +listType=atomic
+	// +optional
+	Context []string `json:"context,omitempty"`
+	// The log's own name for a column, by the name that the resources use.
+	// +kubebuilder:validation:MaxProperties=64
+	// +optional
+	Rename map[string]ColumnName `json:"rename,omitempty"`
+
+	DecisionColumns `json:",inline"`
+}

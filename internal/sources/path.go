@@ -1,0 +1,109 @@
+// Package sources finds a log's objects in folders, at URLs, in S3 and in Prometheus.
+//
+// Its errors reach a status, and so hold no credential, no URL's query and nothing that a
+// server said. A fault that only a change of the spec can mend is a *logs.InputError.
+package sources
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// An opener opens a name for reading. It must not block on a named pipe.
+type opener func(name string) (*os.File, error)
+
+const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
+
+// Path is the file, folder or glob at path, which starts at dir unless it is absolute,
+// and may lead anywhere.
+func Path(dir, path string) logs.Source {
+	if filepath.IsAbs(path) {
+		dir = filepath.VolumeName(path) + string(filepath.Separator)
+		path = filepath.Clean(path)[len(dir):]
+	}
+	return files(dir, path, func(name string) (*os.File, error) { return os.OpenFile(name, readFlags, 0) })
+}
+
+// Confined is the file, folder or glob at path in a namespace's folder of a volume, out of
+// which not even a symbolic link leads. Its errors leave out the volume's own path.
+func Confined(volume, namespace, path string) logs.Source {
+	return files("", path, func(name string) (*os.File, error) {
+		if !filepath.IsLocal(path) {
+			return nil, &logs.InputError{Source: path, Problem: "must be relative to the namespace's folder of the log volume, and stay within it"}
+		}
+		if volume == "" {
+			return nil, errors.New("the operator has no log volume: start it with --logs-dir, or use another source")
+		}
+		folder, err := os.OpenRoot(filepath.Join(volume, namespace))
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failure.Err
+		}
+		if err != nil {
+			return nil, fmt.Errorf("folder %s of the log volume: %w", namespace, err)
+		}
+		defer folder.Close()
+		return folder.OpenFile(name, readFlags, 0)
+	})
+}
+
+func files(dir, path string, open opener) logs.Source {
+	name := filepath.Join(dir, path)
+	return logs.Source{Name: name, List: func(ctx context.Context) ([]logs.Object, error) {
+		w := walk{open: open, seen: map[likeness][]fs.FileInfo{}}
+		// A name that exists is no glob, whatever characters it has.
+		_, _, err := open.inspect(name, false)
+		switch {
+		case err == nil:
+			err = w.visit(ctx, name, nil)
+		case errors.Is(err, fs.ErrNotExist) && isGlob(path):
+			err = w.glob(ctx, dir, path)
+		}
+		if err == nil && len(w.objects) == 0 {
+			err = errNoObjects
+		}
+		return w.objects, err
+	}}
+}
+
+// inspect describes a file and, if asked, lists a folder.
+func (open opener) inspect(name string, list bool) (info fs.FileInfo, entries []string, err error) {
+	file, err := open(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	if info, err = file.Stat(); err == nil && list && info.IsDir() {
+		entries, err = file.Readdirnames(0)
+	}
+	return info, entries, err
+}
+
+func (open opener) object(name string, info fs.FileInfo) logs.Object {
+	return logs.Object{Name: name, Size: info.Size(), Modified: info.ModTime(), Open: func(context.Context) (io.ReadCloser, error) {
+		file, err := open(name)
+		if err != nil {
+			return nil, err
+		}
+		// Something else may have taken the name since it was listed.
+		now, err := file.Stat()
+		if err == nil && !now.Mode().IsRegular() {
+			err = notRegular(name)
+		}
+		if err != nil {
+			return nil, errors.Join(err, file.Close())
+		}
+		return file, nil
+	}}
+}
+
+func notRegular(name string) error {
+	return &logs.InputError{Source: name, Problem: "is not a regular file"}
+}

@@ -1,0 +1,154 @@
+package sources
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/plangate/plangate/internal/logs"
+)
+
+const (
+	// Settling is how long samples may take to arrive, after which a step's values stay the same.
+	Settling = 5 * time.Minute
+	// pageSteps is below Prometheus' limit of 11,000 points a series.
+	pageSteps   = 10_000
+	maxPageRows = 250_000
+	maxSteps    = 10_000_000
+)
+
+// A Range asks Prometheus for a log with the columns time, unit if there is a UnitLabel,
+// and one for each query. It has the multiples of Step with Since <= time < Until.
+type Range struct {
+	URL          string
+	Step         time.Duration
+	Queries      map[string]string
+	UnitLabel    string
+	Since, Until time.Time
+}
+
+// Prometheus is the log of a Range. It serves one evaluation, whose context must end.
+func (n Network) Prometheus(r Range, secret Secret) logs.Source {
+	address, name, ok := parseHTTP(r.URL)
+	if !ok {
+		return invalid("spec.logs.prometheus.url", "is not a URL such as http://prometheus.monitoring:9090")
+	}
+	step := r.Step.Milliseconds()
+	first, end := (r.Since.UnixMilli()+step-1)/step, (r.Until.UnixMilli()+step-1)/step
+	if end-first > maxSteps {
+		return invalid("spec.logs.since", fmt.Sprintf("leaves %d steps, and the limit is %d: start later, or take a longer step", end-first, maxSteps))
+	}
+	name = "Prometheus at " + name
+	return logs.Of(name, logs.Object{Name: name, Size: -1, Modified: r.Until, Open: func(ctx context.Context) (io.ReadCloser, error) {
+		c, err := n.client(ctx, secret)
+		if err != nil {
+			return nil, err
+		}
+		p := &pager{
+			ctx: ctx, columns: slices.Sorted(maps.Keys(r.Queries)), next: first, end: end, steps: pageSteps,
+			querier: querier{Range: r, client: c, address: address, name: name, personal: n.Personal, series: map[string]map[string]uint64{}},
+		}
+		return io.NopCloser(p), p.write(p.header())
+	}})
+}
+
+// A pager reads a Range as CSV, a page at a time. The bytes depend only on the samples,
+// and time comes first in their order, so that a later Until only appends.
+type pager struct {
+	querier
+	ctx     context.Context
+	columns []string
+	// These count in steps, the first two from the Unix epoch.
+	next, end, steps int64
+	unread           bytes.Buffer
+}
+
+// A moment is the place of a row.
+type moment struct {
+	milliseconds int64
+	unit         string
+}
+
+func (p *pager) header() []string { return append(p.place("time", "unit"), p.columns...) }
+
+func (p *pager) place(time, unit string) []string {
+	if p.UnitLabel == "" {
+		return []string{time}
+	}
+	return []string{time, unit}
+}
+
+func (p *pager) write(rows ...[]string) error { return csv.NewWriter(&p.unread).WriteAll(rows) }
+
+func (p *pager) Read(b []byte) (int, error) {
+	for p.unread.Len() == 0 {
+		if p.next >= p.end {
+			return 0, cmp.Or(p.checkAnswered(), io.EOF)
+		}
+		steps := min(p.steps, p.end-p.next)
+		switch err := p.page(p.next, p.next+steps-1); {
+		case errors.Is(err, errPageTooLarge) && steps > 1:
+			p.steps = (steps + 3) / 4
+		case err != nil:
+			return 0, err
+		default:
+			p.next += steps
+		}
+	}
+	return p.unread.Read(b)
+}
+
+// page writes the rows from one step to another. A step without samples has no row.
+func (p *pager) page(first, last int64) error {
+	rows := map[moment][]float64{}
+	for i, column := range p.columns {
+		err := p.query(p.ctx, column, first, last, func(at moment, value float64) {
+			if rows[at] == nil {
+				rows[at] = slices.Repeat([]float64{math.NaN()}, len(p.columns))
+			}
+			rows[at][i] = value
+		})
+		if err != nil {
+			return err
+		}
+		if len(rows) > maxPageRows {
+			return errPageTooLarge
+		}
+	}
+	for _, at := range slices.SortedFunc(maps.Keys(rows), func(a, b moment) int {
+		return cmp.Or(cmp.Compare(a.milliseconds, b.milliseconds), cmp.Compare(a.unit, b.unit))
+	}) {
+		cells := p.place(time.UnixMilli(at.milliseconds).UTC().Format(time.RFC3339Nano), at.unit)
+		for _, value := range rows[at] {
+			cell := ""
+			if !math.IsNaN(value) {
+				cell = strconv.FormatFloat(value, 'g', -1, 64)
+			}
+			cells = append(cells, cell)
+		}
+		if err := p.write(cells); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pager) checkAnswered() error {
+	for _, column := range p.columns {
+		if len(p.series[column]) == 0 {
+			err := p.fault(column, "has no samples from logs.since on: check the query, logs.since and logs.until, and Prometheus' retention")
+			err.Empty = true
+			return err
+		}
+	}
+	return nil
+}
