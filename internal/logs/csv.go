@@ -11,15 +11,25 @@ import (
 	"sync"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
 // readCSV reads cells that are separated by commas, semicolons, tabs or bars.
 func readCSV(_ context.Context, in *input) error {
-	text := transform.NewReader(in.content, unicode.BOMOverride(transform.Nop))
+	var text io.Reader = transform.NewReader(in.content, unicode.BOMOverride(transform.Nop))
 	top, err := fill(text, nil, maxRowBytes)
 	if err != nil && (!errors.Is(err, io.EOF) || len(bytes.TrimSpace(top)) == 0) {
 		return unlessEOF(err)
+	}
+	if bytes.IndexByte(top, '\n') < 0 && bytes.IndexByte(top, '\r') >= 0 {
+		// The lines end in bare carriage returns, as a spreadsheet on a Mac can save them.
+		top, text = bytes.ReplaceAll(top, []byte("\r"), []byte("\n")), transform.NewReader(text, runes.Map(func(r rune) rune {
+			if r == '\r' {
+				return '\n'
+			}
+			return r
+		}))
 	}
 	h, err := headerOf(in, top)
 	if err != nil {

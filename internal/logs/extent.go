@@ -21,8 +21,9 @@ type Extent struct {
 	Bytes int64
 	// Digest is as in a Summary.
 	Digest string
-	// Objects says which objects the bytes were in, in at most 4,096 characters of base64. It must be
-	// kept in status with the others and handed back. It is empty for a source of one fixed object.
+	// Objects says which objects the bytes were in, in at most 4,096 characters of base64. It is to be
+	// kept in status with the others and handed back. Without it, a log may grow only at its end.
+	// It is empty for a source of one fixed object.
 	Objects string
 }
 
@@ -46,13 +47,13 @@ func (l *reader) Extend(ctx context.Context, earlier Extent) (Extent, error) {
 		return Extent{}, err
 	}
 	was := decodeInventory(earlier.Objects)
-	if earlier.Objects == "" {
-		was.open[nameHash(s.objects[0])] = earlier.Bytes
-	}
 	var now Extent
 	starts := map[*pinned]string{}
 	for _, o := range s.objects {
 		length, open := was.open[nameHash(o)]
+		if earlier.Objects == "" {
+			length, open = max(0, earlier.Bytes-now.Bytes), true
+		}
 		start := sha256.New()
 		err := o.read(ctx, func(r io.Reader) error {
 			if _, err := io.CopyN(start, r, length); unlessEOF(err) != nil {

@@ -70,7 +70,7 @@ func FuzzCells(f *testing.F) {
 	f.Add("2027-01-31 9:30 PM", "part-9")
 	f.Fuzz(func(t *testing.T, a, b string) {
 		numbers := newNumberParser([]byte(a))
-		if x, ok := numbers.parse(a, spot{1, 0}); ok && (math.IsNaN(x) || math.IsInf(x, 0) || strings.Trim(a, digits+"+-.,eE") != "") {
+		if x, ok := numbers.parse(a, spot{1, 0}); ok && (math.IsNaN(x) || math.IsInf(x, 0) || strings.Trim(a, digits+"+-−.,eE") != "") {
 			t.Fatalf("%q is read as %v", a, x)
 		}
 		var fresh, used dateParser

@@ -29,7 +29,7 @@ const (
 	separators = ",;\t|"
 )
 
-const bareReturns = "the lines end in a bare carriage return, so save the file with LF or CRLF"
+const bareReturns = "some lines end in a bare carriage return and some do not, so save the file with LF or CRLF"
 
 func newCSVReader(text []byte, separator rune) *csv.Reader {
 	r := csv.NewReader(bytes.NewReader(text))
@@ -51,9 +51,12 @@ func (h header) search(text []byte, wanted []string) header {
 			break
 		}
 		for _, separator := range separators {
+			if len(bytes.TrimSpace(content)) == 0 {
+				break
+			}
 			r := newCSVReader(text[start:], separator)
 			names, err := r.Read()
-			if err != nil || len(bytes.TrimSpace(content)) == 0 {
+			if err != nil {
 				continue
 			}
 			h.separator, h.names, h.line, h.end = separator, names, line, start+int(r.InputOffset())

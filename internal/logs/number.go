@@ -22,6 +22,9 @@ func newNumberParser(text []byte) numberParser {
 }
 
 func (n *numberParser) parse(cell string, at spot) (float64, bool) {
+	if rest, negative := strings.CutPrefix(cell, "−"); negative {
+		cell = "-" + rest
+	}
 	if n.wary && (strings.IndexByte(cell, '_') >= 0 || isHex(cell)) {
 		return 0, false
 	}

@@ -184,5 +184,9 @@ func TestNewAndLongerObjectsAreGrowth(t *testing.T) {
 		if errors.As(err, new(*RewrittenError)) != c.rewritten || !c.rewritten && now.Bytes <= earlier.Bytes {
 			t.Errorf("%s: got %d bytes, %v", name, now.Bytes, err)
 		}
+		_, err = extend(files, Extent{Bytes: earlier.Bytes, Digest: earlier.Digest})
+		if errors.As(err, new(*RewrittenError)) == (c.file == "c") {
+			t.Errorf("%s, where only the end may grow: got %v", name, err)
+		}
 	}
 }

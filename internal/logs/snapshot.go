@@ -100,8 +100,10 @@ func (s *snapshot) modified() time.Time {
 
 func digestOf(sum hash.Hash) string { return fmt.Sprintf("sha256:%x", sum.Sum(nil)) }
 
-// joinDigests leaves one object's digest as it is, so that sha256sum can check it.
+// joinDigests passes over empty objects, and leaves one object's digest as it is, so that sha256sum can check it.
 func joinDigests(digests []string) string {
+	empty := digestOf(sha256.New())
+	digests = slices.DeleteFunc(digests, func(digest string) bool { return digest == empty })
 	if len(digests) == 1 {
 		return digests[0]
 	}

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -22,7 +23,7 @@ func newVocabulary(labels []string) vocabulary {
 	return v
 }
 
-// misspelt returns the label that a cell differs from only in letter case, Unicode form or a final full stop.
+// misspelt returns the label that a cell differs from only in letter case, Unicode form, control characters at its ends or a final full stop.
 func (v vocabulary) misspelt(cell string) (label string, ok bool) {
 	if len(v.exact) == 0 || v.exact[cell] {
 		return "", false
@@ -32,5 +33,6 @@ func (v vocabulary) misspelt(cell string) (label string, ok bool) {
 }
 
 func fold(label string) string {
+	label = strings.TrimFunc(label, unicode.IsControl)
 	return strings.ToLower(strings.TrimSuffix(norm.NFKC.String(label), "."))
 }
