@@ -23,6 +23,4 @@ func textCell(text string) cell { return cell{text: text} }
 // numberCell is empty if x is NaN.
 func numberCell(x float64) cell { return cell{kind: numberKind, number: x} }
 
-func timeCell(t time.Time) cell { return cell{kind: timeKind, number: unixSeconds(t)} }
-
 func unixSeconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nanosecond())/1e9 }
