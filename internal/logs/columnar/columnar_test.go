@@ -151,6 +151,48 @@ func TestFalseSizesAreRefusedBeforeTheyAreAllocated(t *testing.T) {
 	}
 }
 
+func TestListsOfAnyLengthAreJSONArrays(t *testing.T) {
+	type row struct {
+		Items []string `parquet:"items,list"`
+	}
+	var rows []row
+	var want []string
+	for count := 1; count <= 40; count++ {
+		rows = append(rows, row{slices.Repeat([]string{"a"}, count)})
+		want = append(want, "["+strings.Repeat(`"a",`, count-1)+`"a"]`)
+	}
+	var file bytes.Buffer
+	if err := parquet.Write(&file, rows, parquet.PageBufferSize(100)); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := readAll(file.Bytes(), 100); err != nil || !slices.Equal(got["items"].Texts, want) {
+		t.Errorf("got %.200s, %v", strings.Join(got["items"].Texts, " "), err)
+	}
+}
+
+func TestSmallFilesOfHugeTextsAreRefused(t *testing.T) {
+	type row struct{ Text string }
+	long := row{strings.Repeat("a", 10<<20)}
+	for want, options := range map[string][]parquet.WriterOption{
+		errLongTexts.Error():      {parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), parquet.PageBufferSize(1)},
+		"a page's texts are long": {parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.DeltaByteArray), parquet.PageBufferSize(100 << 20)},
+	} {
+		var file bytes.Buffer
+		w := parquet.NewGenericWriter[row](&file, append(options, parquet.Compression(&parquet.Zstd), parquet.SkipPageBounds("Text"), parquet.SkipPageStatistics("Text"))...)
+		for range 8 {
+			if _, err := w.Write([]row{long}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := w.Close(); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := readAll(file.Bytes(), 100); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%d bytes: got %v, want %s", file.Len(), err, want)
+		}
+	}
+}
+
 func TestNoCodecDecodesMoreThanThePageClaims(t *testing.T) {
 	for _, codec := range codecs[1:] {
 		packed, err := codec.Encode(nil, make([]byte, 8<<20))

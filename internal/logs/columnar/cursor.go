@@ -34,6 +34,8 @@ func (e *ColumnError) Error() string { return fmt.Sprintf("column %q %v", e.Colu
 
 func (e *ColumnError) Unwrap() error { return e.Err }
 
+var errLongTexts = fmt.Errorf("has texts past the limit of %d bytes for neighbouring rows; write shorter labels", maxTextBytes)
+
 // A Cursor reads one column of one row group. Different cursors may be used at once.
 type Cursor struct {
 	column Column
@@ -52,6 +54,8 @@ type Cursor struct {
 	from                    *values
 	indexes                 []int32
 	size, at, taken         int
+	// letters counts the bytes of the pages' texts that this Read keeps in memory.
+	letters int
 
 	list  []byte
 	lists map[string]string
@@ -105,7 +109,7 @@ func (c *Cursor) Read(v *Vector, rows int, last bool) error {
 
 func (c *Cursor) read(v *Vector, rows int, last bool) (err error) {
 	defer contain(&err)
-	v.Null = zeroed(v.Null, rows)
+	v.Null, c.letters = zeroed(v.Null, rows), 0
 	if c.want.Numbers {
 		v.Numbers = zeroed(v.Numbers, rows)
 	}
@@ -138,6 +142,9 @@ func zeroed[T bool | float64 | string](s []T, size int) []T {
 // turn moves to the next page with entries, if this one is read.
 func (c *Cursor) turn() error {
 	for c.at == c.size {
+		if c.letters > maxTextBytes {
+			return errLongTexts
+		}
 		parquet.Release(c.page)
 		c.page = nil
 		page, err := c.pages.ReadPage()
@@ -151,6 +158,7 @@ func (c *Cursor) turn() error {
 		if dictionary == nil {
 			c.from, c.indexes = &c.plain, nil
 			c.plain.load(c.column.form, data, c.size-int(page.NumNulls()), c.want)
+			c.letters += len(c.plain.letters)
 			continue
 		}
 		c.from, c.indexes = &c.dictionary, data.Int32()
@@ -203,7 +211,7 @@ func (c *Cursor) readScalars(v *Vector) error {
 // readLists writes each distinct list once. One without items counts as null.
 func (c *Cursor) readLists(v *Vector) error {
 	c.lists = map[string]string{}
-	room := maxListBytes
+	room := maxTextBytes
 	for row := range v.Null {
 		if err := c.readList(room); err != nil {
 			return err
@@ -211,7 +219,8 @@ func (c *Cursor) readLists(v *Vector) error {
 		if v.Null[row] = len(c.list) == 0; v.Null[row] {
 			continue
 		}
-		c.list[0], c.list = '[', append(c.list, ']')
+		c.list[0] = '['
+		c.list = append(c.list, ']')
 		text, seen := c.lists[string(c.list)]
 		if !seen {
 			text = string(c.list)
@@ -238,7 +247,7 @@ func (c *Cursor) readList(room int) error {
 			return errors.New("has a list whose items are not UTF-8 text")
 		}
 		if len(c.list) > room {
-			return fmt.Errorf("has lists that are longer than the limit of %d bytes for neighbouring rows", maxListBytes)
+			return errLongTexts
 		}
 	}
 	return nil

@@ -28,8 +28,8 @@ const (
 	maxPageValues  = 4 << 20
 	// maxHeldBytes bounds the memory for one page and the dictionary of every column that is read.
 	maxHeldBytes = 512 << 20
-	// maxListBytes bounds the distinct lists of one Read.
-	maxListBytes = 32 << 20
+	// maxTextBytes bounds the texts, or the distinct lists, of one Read.
+	maxTextBytes = 32 << 20
 )
 
 // Magic begins and ends a Parquet file.

@@ -10,6 +10,9 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
+// oldDictionary is what Spark and version 1.0 of the format call a dictionary's encoding.
+const oldDictionary = format.PlainDictionary //nolint:staticcheck // Files still have it.
+
 // A survey checks what the pages of one column in one row group claim, before any is decoded.
 type survey struct {
 	column *parquet.Column
@@ -40,7 +43,7 @@ func (s *survey) run() (held int64, err error) {
 		}
 		cost := stored + 2*size + 40*count
 		switch encoding {
-		case format.RLEDictionary, format.PlainDictionary:
+		case format.RLEDictionary, oldDictionary:
 			cost = stored + size + 6*count
 		case format.DeltaBinaryPacked, format.DeltaLengthByteArray, format.DeltaByteArray:
 			shared, err := s.checkDeltas(&header, at)
@@ -92,7 +95,7 @@ func contents(h *format.PageHeader) (int64, format.Encoding) {
 	switch h.Type {
 	case format.DictionaryPage:
 		dictionary := h.DictionaryPageHeader.V
-		if dictionary.Encoding == format.PlainDictionary {
+		if dictionary.Encoding == oldDictionary {
 			dictionary.Encoding = format.Plain // Its old name.
 		}
 		return int64(dictionary.NumValues), dictionary.Encoding
