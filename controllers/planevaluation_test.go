@@ -126,7 +126,7 @@ func TestAPathStaysInItsNamespacesFolder(t *testing.T) {
 	n.await("parent", "Stalled", "InvalidInput", "stay within it")
 	n.await("absolute", "Stalled", "InvalidInput", "must be relative")
 	n.await("link", "Reconciling", "LogsUnavailable", "escapes")
-	n.await("folder", "Stalled", "InvalidInput", "not a regular file")
+	n.await("folder", "Reconciling", "LogsUnavailable", "link.csv: path escapes")
 }
 
 func TestAVerdictIsKeptWhileItsRevisionIsLive(t *testing.T) {

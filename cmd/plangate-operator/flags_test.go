@@ -12,6 +12,7 @@ func TestSettingsThatCannotWorkAreRefusedAtTheStart(t *testing.T) {
 		"--max-concurrent-evaluations=0":                     "at least 1",
 		"--evaluation-timeout=0s":                            "must be positive",
 		"--logs-dir=" + filepath.Join(t.TempDir(), "absent"): "is not a folder",
+		"--allowed-networks=10.0.0.0/8,prometheus":           "prometheus is not a network",
 		"run": `unexpected argument "run"`,
 	} {
 		if _, err := parseFlags([]string{arg}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
