@@ -19,7 +19,8 @@ build: ## Build plangate and plangate-operator into bin/
 	CGO_ENABLED=0 go build -o bin/ ./cmd/...
 
 .PHONY: test
-test: ## Run every test, first installing a Kubernetes control plane if there is none
+test: ## Run every test, first installing a Kubernetes control plane, an S3 server and Prometheus
+	hack/log-servers.sh >/dev/null
 	assets=$$(hack/control-plane-binaries.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m ./...
 
 .PHONY: fuzz

@@ -1,0 +1,97 @@
+package e2e
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+)
+
+const (
+	accessKey = "reader"
+	secretKey = "hush-secret-key"
+)
+
+// logServer returns a program of hack/log-servers.sh.
+func logServer(t *testing.T, program string) string {
+	t.Helper()
+	install := exec.CommandContext(t.Context(), "../../hack/log-servers.sh")
+	install.Stderr = os.Stderr
+	folder, err := install.Output()
+	must(t, err)
+	return filepath.Join(strings.TrimSpace(string(folder)), program)
+}
+
+// freePorts returns distinct ports of the loopback address.
+func freePorts(t *testing.T, n int) (ports []int) {
+	t.Helper()
+	for range n {
+		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+		must(t, err)
+		defer listener.Close()
+		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
+	}
+	return ports
+}
+
+// startS3 returns the endpoint of a SeaweedFS with the bucket "logs", and a way to fill that.
+func startS3(t *testing.T) (endpoint string, put func(key, content string) error) {
+	t.Helper()
+	dir := t.TempDir()
+	must(t, os.WriteFile(dir+"/s3.json", fmt.Appendf(nil,
+		`{"identities": [{"name": "test", "credentials": [{"accessKey": %q, "secretKey": %q}], "actions": ["Admin", "Read", "List", "Write"]}]}`,
+		accessKey, secretKey), 0o600))
+	args := []string{
+		"-logtostderr", "server", "-dir=" + dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.peers=none",
+		"-master.volumeSizeLimitMB=64", "-volume.max=32", "-volume.minFreeSpace=0", "-filer", "-filer.localSocket=" + dir + "/f",
+		"-s3", "-s3.config=" + dir + "/s3.json", "-s3.port.iceberg=0", "-s3.localSocket=" + dir + "/s",
+	}
+	ports := freePorts(t, 8)
+	for i, part := range []string{"s3", "master", "volume", "filer"} {
+		args = append(args, fmt.Sprintf("-%s.port=%d", part, ports[2*i]), fmt.Sprintf("-%s.port.grpc=%d", part, ports[2*i+1]))
+	}
+	start(t, logServer(t, "weed"), args...)
+	host := fmt.Sprintf("127.0.0.1:%d", ports[0])
+	store, err := minio.New(host, &minio.Options{Creds: credentials.NewStaticV4(accessKey, secretKey, ""), Region: "us-east-1"})
+	must(t, err)
+	eventually(t, func() error { return store.MakeBucket(t.Context(), "logs", minio.MakeBucketOptions{}) })
+	return "http://" + host, func(key, content string) error {
+		_, err := store.PutObject(t.Context(), "logs", key, strings.NewReader(content), int64(len(content)), minio.PutObjectOptions{})
+		return err
+	}
+}
+
+// startPrometheus returns the URL of a Prometheus that scrapes nothing, and has these samples.
+func startPrometheus(t *testing.T, openMetrics string) string {
+	t.Helper()
+	dir := t.TempDir()
+	must(t, os.WriteFile(dir+"/samples", []byte(openMetrics+"# EOF\n"), 0o600))
+	must(t, os.WriteFile(dir+"/config", nil, 0o600))
+	if out, err := exec.CommandContext(t.Context(), logServer(t, "promtool"), "tsdb", "create-blocks-from", "openmetrics",
+		"--max-block-duration=200h", dir+"/samples", dir+"/data").CombinedOutput(); err != nil {
+		t.Fatalf("promtool: %v: %s", err, out)
+	}
+	host := fmt.Sprintf("127.0.0.1:%d", freePorts(t, 1)[0])
+	start(t, logServer(t, "prometheus"), "--web.listen-address="+host, "--config.file="+dir+"/config",
+		"--storage.tsdb.path="+dir+"/data", "--storage.tsdb.retention.time=100y")
+	ready, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+host+"/-/ready", nil)
+	must(t, err)
+	eventually(t, func() error {
+		response, err := http.DefaultClient.Do(ready)
+		if err != nil {
+			return err
+		}
+		if response.Body.Close(); response.StatusCode != http.StatusOK {
+			return fmt.Errorf("prometheus answers %s", response.Status)
+		}
+		return nil
+	})
+	return "http://" + host
+}
