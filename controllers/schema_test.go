@@ -68,7 +68,7 @@ func TestTheAPIServerRefusesInPlainWords(t *testing.T) {
 		"the same number of steps":          scheduled(v1alpha1.Schedule{Gains: []v1alpha1.Matrix{{{1}}}, Offsets: v1alpha1.Series{{1}, {2}}}),
 		"at most 5000 steps":                scheduled(v1alpha1.Schedule{Offsets: slices.Repeat(v1alpha1.Series{{1}}, 5001)}),
 		"rows must have the same length":    scheduled(v1alpha1.Schedule{Gains: []v1alpha1.Matrix{{{1, 2}, {3}}}}),
-		"exactly one of path and":           evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Logs.Path = "log.csv" }),
+		"exactly one of path, configMapRef, url and prometheus":           evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Logs.Path = "log.csv" }),
 		"at least one of q, r, linear":      evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Cost = &v1alpha1.Cost{} }),
 		"spec.confidence":                   evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Confidence = new(95.0) }),
 		"spec.horizon":                      evaluation(func(s *v1alpha1.PlanEvaluationSpec) { s.Horizon = 5001 }),

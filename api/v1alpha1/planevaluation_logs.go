@@ -58,9 +58,15 @@ type Logs struct {
 	// +optional
 	Where map[string]CellValues `json:"where,omitempty"`
 	// Keeps only the rows from this time on, such as 2027-01-31T09:30:00Z.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Format=date-time
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-][01]\d:[0-5]\d)$`
 	// +optional
 	Since *metav1.Time `json:"since,omitempty"`
 	// Keeps only the rows before this time.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Format=date-time
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-][01]\d:[0-5]\d)$`
 	// +optional
 	Until *metav1.Time `json:"until,omitempty"`
 }

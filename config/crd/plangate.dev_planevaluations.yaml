@@ -479,10 +479,12 @@ spec:
                   since:
                     description: Keeps only the rows from this time on, such as 2027-01-31T09:30:00Z.
                     format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-][01]\d:[0-5]\d)$
                     type: string
                   until:
                     description: Keeps only the rows before this time.
                     format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-][01]\d:[0-5]\d)$
                     type: string
                   url:
                     description: A file at an http:// or https:// URL, or an object,
