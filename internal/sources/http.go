@@ -75,7 +75,7 @@ type unframedBody struct {
 func (b *unframedBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
 	b.length += int64(n)
-	if err != io.EOF { //nolint:errorlint // Only io.EOF itself is the end.
+	if err != io.EOF {
 		return n, err
 	}
 	switch again, err := b.measure(); {

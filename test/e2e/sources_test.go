@@ -92,14 +92,14 @@ func TestOneLogGivesOneResultFromEverySource(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
-		io.WriteString(w, whole)
+		fmt.Fprint(w, whole)
 	}))
 	defer web.Close()
 	authority := fmt.Sprintf("ca.crt: %q", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}))
 
 	var zipped bytes.Buffer
 	zipper := gzip.NewWriter(&zipped)
-	io.WriteString(zipper, whole)
+	fmt.Fprint(zipper, whole)
 	must(t, zipper.Close())
 
 	objects := strings.Join([]string{
@@ -166,20 +166,20 @@ func TestAReadIsGuardedRetriedAndNeverQuoted(t *testing.T) {
 		requests.Add(1)
 		switch r.Header.Get("Authorization") {
 		case "Bearer hush-expired":
-			io.WriteString(w, "<html>hush-page,hush-login\n<p>hush,hush\n")
+			fmt.Fprint(w, "<html>hush-page,hush-login\n<p>hush,hush\n")
 		case "Bearer hush-cell":
-			io.WriteString(w, whole+"4000,hush,1,1\n")
+			fmt.Fprint(w, whole+"4000,hush,1,1\n")
 		case "Bearer hush-json":
-			io.WriteString(w, `{"time": 1, "hush": hush}`+"\n")
+			fmt.Fprint(w, `{"time": 1, "hush": hush}`+"\n")
 		default:
 			switch failures.Add(1) {
 			case 1:
 				http.Error(w, "hush-body", http.StatusTooManyRequests)
 			case 2:
 				w.Header().Set("Content-Length", fmt.Sprint(len(whole)))
-				io.WriteString(w, whole[:strings.Index(whole, "\n3500,")+1])
+				fmt.Fprint(w, whole[:strings.Index(whole, "\n3500,")+1])
 			default:
-				io.WriteString(w, whole)
+				fmt.Fprint(w, whole)
 			}
 		}
 	}))
@@ -242,7 +242,7 @@ func TestPrometheusLeavesGapsAndNamesItsFaults(t *testing.T) {
 	if got := read("pod", "x", 100*time.Hour); got != want {
 		t.Errorf("36,000 steps give\n%s", got)
 	}
-	if got := read("pod", "x", 40*time.Second); got != want[:strings.Index(want, "2024-01-01T00:00:40Z")] {
+	if got := read("pod", "x", 40*time.Second); got != strings.Split(want, "2024-01-01T00:00:40Z")[0] {
 		t.Errorf("an earlier end gives\n%s", got)
 	}
 	for _, c := range [][3]string{{"", "x", "logs.prometheus.unitLabel"}, {"pod", "sum(x)", "without the label pod"}, {"pod", "absent_metric", "no samples"}, {"pod", "x +", "parse error"}} {
