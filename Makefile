@@ -8,7 +8,12 @@ GOLANGCI_LINT_VERSION := 2.12.2
 CONTROLLER_GEN := bin/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-gen
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 PYTHON := bin/python/bin/python
-GENERATED := api/v1alpha1/zz_generated.deepcopy.go config/crd/plangate.dev_*.yaml config/rbac/role.yaml docs/fields.md
+GENERATED := api/v1alpha1/zz_generated.deepcopy.go config/crd/plangate.dev_*.yaml config/rbac/role.yaml docs/fields.md \
+	config/default/operator.yaml charts/plangate/files/*/*
+
+VERSION ?= $(shell sed -n 's/^version: //p' charts/plangate/Chart.yaml)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+RELEASE_GOFLAGS ?= -trimpath
 
 .PHONY: help
 help: ## List the targets
@@ -18,9 +23,14 @@ help: ## List the targets
 build: ## Build plangate and plangate-operator into bin/
 	CGO_ENABLED=0 go build -o bin/ ./cmd/...
 
+.PHONY: dist
+dist: ## Write the CLI's archives for PLATFORMS, the chart and checksums into dist/, as VERSION
+	GOFLAGS="$$(go env GOFLAGS) $(RELEASE_GOFLAGS)" hack/dist.sh $(VERSION) $(PLATFORMS)
+
 .PHONY: test
-test: ## Run every test, first installing a Kubernetes control plane, an S3 server and Prometheus
+test: ## Run every test, first installing a Kubernetes control plane, Helm, an S3 server and Prometheus
 	hack/log-servers.sh >/dev/null
+	hack/helm-binary.sh >/dev/null
 	assets=$$(hack/control-plane-binaries.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m ./...
 
 .PHONY: fuzz
@@ -43,12 +53,14 @@ crosscheck: $(PYTHON) ## Compare point estimates with a NumPy implementation (ne
 lint: $(GOLANGCI_LINT) ## Vet and lint all code, tests included
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
+	"$$(hack/helm-binary.sh)" lint --strict --quiet charts/plangate
 
 .PHONY: generate
-generate: $(CONTROLLER_GEN) ## Write the deep copies, CRDs, RBAC and field reference from the Go source
+generate: $(CONTROLLER_GEN) ## Write the deep copies, CRDs, RBAC, field reference, chart files and config/default from their sources
 	$(CONTROLLER_GEN) object crd:allowDangerousTypes=true paths=./api/... output:crd:dir=config/crd
 	$(CONTROLLER_GEN) rbac:roleName=plangate-operator 'paths={./controllers/...,./cmd/plangate-operator/...}' output:rbac:dir=config/rbac
 	go run ./hack/fields docs/fields.md
+	hack/sync-chart.sh
 
 .PHONY: check-generated
 check-generated: ## Fail if generate changes anything

@@ -3,3 +3,4 @@ kind: Kustomization
 resources:
 - account.yaml
 - role.yaml # generated from the +kubebuilder:rbac markers
+- users.yaml

@@ -9,6 +9,9 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// version is set when a release is linked.
+var version = "devel"
+
 // Streams are the command's standard input, output and error.
 type Streams struct {
 	In       io.Reader
@@ -26,6 +29,7 @@ It reads the resources that kubectl would take, and needs no cluster.
 
 Exit codes: 0 favourable or certified, 1 bad input or error,
 2 unfavourable or inconclusive, 3 infeasible.`,
+		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

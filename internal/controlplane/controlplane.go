@@ -39,6 +39,18 @@ type ControlPlane struct {
 
 // Start returns once the CRDs are served and the admission policy applies.
 func Start(ctx context.Context) (*ControlPlane, error) {
+	c, err := StartEmpty(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.install(ctx); err != nil {
+		return nil, errors.Join(err, c.Stop())
+	}
+	return c, nil
+}
+
+// StartEmpty returns a control plane with nothing of plangate installed.
+func StartEmpty(ctx context.Context) (*ControlPlane, error) {
 	module, err := output(exec.CommandContext(ctx, "go", "env", "GOMOD"))
 	if err != nil {
 		return nil, err
@@ -61,13 +73,13 @@ func Start(ctx context.Context) (*ControlPlane, error) {
 		Set("bind-address", "127.0.0.1").
 		Set("advertise-address", "127.0.0.1").
 		Set("endpoint-reconciler-type", "none")
-	if err := c.start(ctx); err != nil {
+	if err := c.start(); err != nil {
 		return nil, errors.Join(err, c.Stop())
 	}
 	return c, nil
 }
 
-func (c *ControlPlane) start(ctx context.Context) (err error) {
+func (c *ControlPlane) start() (err error) {
 	if c.Config, err = c.environment.Start(); err != nil {
 		return err
 	}
@@ -75,6 +87,15 @@ func (c *ControlPlane) start(ctx context.Context) (err error) {
 	if err := os.WriteFile(c.Kubeconfig, c.environment.KubeConfig, 0o600); err != nil {
 		return err
 	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+		return err
+	}
+	c.Client, err = client.New(c.Config, client.Options{Scheme: scheme})
+	return err
+}
+
+func (c *ControlPlane) install(ctx context.Context) error {
 	for _, args := range [][]string{
 		{"apply", "--server-side", "--kustomize", filepath.Join(c.Root, "config", "crd")},
 		{"wait", "--for=condition=Established", "customresourcedefinitions", "--all"},
@@ -83,13 +104,6 @@ func (c *ControlPlane) start(ctx context.Context) (err error) {
 		if _, err := output(c.Kubectl(ctx, args...)); err != nil {
 			return err
 		}
-	}
-	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
-		return err
-	}
-	if c.Client, err = client.New(c.Config, client.Options{Scheme: scheme}); err != nil {
-		return err
 	}
 	return c.AwaitPolicy(ctx)
 }
@@ -119,6 +133,19 @@ func (c *ControlPlane) Kubectl(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, filepath.Join(c.Binaries, "kubectl"), args...)
 	cmd.Env = c.Environ()
 	return cmd
+}
+
+// Helm runs helm against this control plane, with none of the user's own configuration,
+// and returns what it printed.
+func (c *ControlPlane) Helm(ctx context.Context, args ...string) (string, error) {
+	helm, err := output(exec.CommandContext(ctx, filepath.Join(c.Root, "hack", "helm-binary.sh")))
+	if err != nil {
+		return "", err
+	}
+	cmd := exec.CommandContext(ctx, helm, args...)
+	// Not the process's environment, where HELM_KUBEAPISERVER could name another cluster.
+	cmd.Env = []string{"HOME=" + c.scratch, "KUBECONFIG=" + c.Kubeconfig}
+	return output(cmd)
 }
 
 // Environ returns the process's environment, with kubectl on the path and aimed at

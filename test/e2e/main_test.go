@@ -1,6 +1,6 @@
-// Package e2e tests the operator's binary, under its own RBAC, against a real API
-// server. The tests share one control plane. Each has its own namespace and operator,
-// so they run one after another.
+// Package e2e tests the operator's binary, under the chart's account and arguments,
+// against a real API server. The tests share one control plane. Each has its own
+// namespace and operator, so they run one after another.
 package e2e
 
 import (
@@ -17,8 +17,11 @@ import (
 	"testing"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
@@ -34,10 +37,11 @@ var (
 	operatorBinary string
 )
 
-// A cluster is a control plane with the operator's account.
+// A cluster is a control plane with the chart installed.
 type cluster struct {
 	*controlplane.ControlPlane
 	operatorKubeconfig string
+	chart              string // the package
 }
 
 func TestMain(m *testing.M) {
@@ -74,26 +78,47 @@ func runSuite(m *testing.M) error {
 	return errors.Join(ctx.Err(), shared.Stop())
 }
 
+// startCluster returns a control plane with the packaged chart installed.
 func startCluster(ctx context.Context, scratch string) (cluster, error) {
-	plane, err := controlplane.Start(ctx)
+	plane, err := controlplane.StartEmpty(ctx)
 	if err != nil {
 		return cluster{}, err
 	}
-	c := cluster{plane, filepath.Join(scratch, "operator.kubeconfig")}
-	if err := c.installAccount(ctx); err != nil {
+	c := cluster{plane, filepath.Join(scratch, "operator.kubeconfig"), filepath.Join(scratch, "plangate-1.0.0.tgz")}
+	if err := c.installChart(ctx); err != nil {
 		return cluster{}, errors.Join(err, c.Stop())
 	}
 	return c, nil
 }
 
-// installAccount applies config/rbac and writes a kubeconfig with the service account's token.
-func (c cluster) installAccount(ctx context.Context) error {
-	for _, command := range []string{"create namespace plangate-system", "apply --kustomize ../../config/rbac"} {
-		if out, err := c.Kubectl(ctx, strings.Fields(command)...).CombinedOutput(); err != nil {
-			return fmt.Errorf("kubectl %s: %w: %s", command, err, out)
-		}
+func (c cluster) installChart(ctx context.Context) error {
+	if _, err := c.Helm(ctx, "package", "../../charts/plangate", "--version=1.0.0", "--destination", filepath.Dir(c.chart)); err != nil {
+		return err
 	}
-	token, err := c.Kubectl(ctx, "create", "token", "plangate-operator", "--namespace=plangate-system").Output()
+	if _, err := c.Helm(ctx, "install", "plangate", c.chart, "--namespace=plangate-system", "--create-namespace",
+		"--set=logs.volume.persistentVolumeClaim.claimName=logs"); err != nil {
+		return err
+	}
+	if out, err := c.Kubectl(ctx, "wait", "--for=condition=Established", "customresourcedefinitions", "--all").CombinedOutput(); err != nil {
+		return fmt.Errorf("wait for the CRDs: %w: %s", err, out)
+	}
+	return errors.Join(c.AwaitPolicy(ctx), c.writeOperatorKubeconfig(ctx))
+}
+
+// operatorPod returns the pod that the chart would run.
+func (c cluster) operatorPod(ctx context.Context) (corev1.PodSpec, error) {
+	var operator appsv1.Deployment
+	err := c.Client.Get(ctx, client.ObjectKey{Namespace: "plangate-system", Name: "plangate-operator"}, &operator)
+	return operator.Spec.Template.Spec, err
+}
+
+// writeOperatorKubeconfig writes a kubeconfig with a token of that pod's service account.
+func (c cluster) writeOperatorKubeconfig(ctx context.Context) error {
+	pod, err := c.operatorPod(ctx)
+	if err != nil {
+		return err
+	}
+	token, err := c.Kubectl(ctx, "create", "token", pod.ServiceAccountName, "--namespace=plangate-system").Output()
 	if err != nil {
 		return fmt.Errorf("create the operator's token: %w", err)
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -53,13 +54,27 @@ func (p process) stop(t *testing.T) {
 	must(t, p.Wait())
 }
 
-// startOperator fails the test if the operator is denied anything, or panics.
+// startOperator runs the operator with the arguments of the chart's pod, and then these.
+// It fails the test if the operator is denied anything, or panics.
 func (s *scene) startOperator(args ...string) process {
 	s.t.Helper()
-	p := start(s.t, operatorBinary, append([]string{
-		"--kubeconfig", s.operatorKubeconfig, "--logs-dir", s.logsDir,
-		"--metrics-bind-address", "0", "--health-probe-bind-address", "0",
-	}, args...)...)
+	pod, err := s.operatorPod(s.t.Context())
+	must(s.t, err)
+	all := []string{"--kubeconfig", s.operatorKubeconfig}
+	for _, arg := range pod.Containers[0].Args {
+		switch flag, _, _ := strings.Cut(arg, "="); {
+		case strings.HasSuffix(flag, "-bind-address"):
+			arg = flag + "=127.0.0.1:0"
+		case flag == "--logs-dir":
+			arg = flag + "=" + s.logsDir
+		}
+		all = append(all, arg)
+	}
+	// The next test need not wait for the lease of a killed operator to run out.
+	s.t.Cleanup(func() {
+		must(s.t, s.Kubectl(context.WithoutCancel(s.t.Context()), "delete", "leases", "--all", "--namespace=plangate-system").Run())
+	})
+	p := start(s.t, operatorBinary, append(all, args...)...)
 	s.t.Cleanup(func() {
 		for line := range strings.Lines(p.log(s.t)) {
 			if strings.Contains(line, "forbidden") || strings.Contains(line, "panic") {

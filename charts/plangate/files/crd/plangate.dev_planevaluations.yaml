@@ -1,0 +1,1291 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: planevaluations.plangate.dev
+spec:
+  group: plangate.dev
+  names:
+    categories:
+    - plangate
+    kind: PlanEvaluation
+    listKind: PlanEvaluationList
+    plural: planevaluations
+    shortNames:
+    - peval
+    singular: planevaluation
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.planRef.name
+      name: Plan
+      type: string
+    - jsonPath: .status.verdict
+      name: Verdict
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.certificate.method
+      name: Method
+      type: string
+    - jsonPath: .status.difference.value
+      name: Difference
+      priority: 1
+      type: number
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: 'A PlanEvaluation asks whether logs show a plan to be better
+          than a baseline: by default, the one that made them.'
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The question.
+            properties:
+              baselineRef:
+                description: The Plan to compare with, evaluated by the same method.
+                  If absent, the logs' own cost or reward.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              bootstrap:
+                description: How PDIS resamples a log of several units.
+                properties:
+                  maxRefused:
+                    description: The share of draws that the certificate may refuse
+                      before the verdict is Inconclusive. If absent, 0.05.
+                    maximum: 1
+                    minimum: 0
+                    type: number
+                  resamples:
+                    description: The number of draws. If absent, 200.
+                    format: int32
+                    maximum: 2000
+                    minimum: 2
+                    type: integer
+                type: object
+              clip:
+                description: 'For a decision plan: the cap on the weights, or the
+                  threshold of Switch and Shrinkage.'
+                exclusiveMinimum: true
+                minimum: 0
+                type: number
+              confidence:
+                default: 0.95
+                description: The intervals' two-sided level.
+                exclusiveMaximum: true
+                exclusiveMinimum: true
+                maximum: 1
+                minimum: 0
+                type: number
+              cost:
+                description: The cost of a step, ½ (x − target)' q (x − target) +
+                  ½ u' r u, plus any linear and rate terms. Not for a decision plan;
+                  otherwise only `plangate certify` does without it.
+                properties:
+                  linear:
+                    description: A price for each unit of a state or an action.
+                    properties:
+                      actions:
+                        description: One price for each action.
+                        items:
+                          type: number
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      states:
+                        description: One price for each state.
+                        items:
+                          type: number
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set states, actions or both
+                      rule: has(self.states) || has(self.actions)
+                  q:
+                    description: 'The weights on the states'' distance from the target:
+                      states by states, symmetric.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  r:
+                    description: 'The weights on the actions: actions by actions,
+                      symmetric.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  rate:
+                    description: 'The weights of ½ Δu'' rate Δu, with Δu the actions''
+                      change since the last step: actions by actions, symmetric.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  target:
+                    description: 'The wanted state: one number for each state.'
+                    items:
+                      type: number
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  targetInputs:
+                    description: For each state, the input that is added to its target,
+                      or "" for none. Such an input is taken not to act on the plant.
+                    items:
+                      maxLength: 128
+                      type: string
+                    maxItems: 31
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  targets:
+                    description: In place of target, one target for each of the horizon
+                      + 1 states.
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 5001
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                type: object
+                x-kubernetes-validations:
+                - message: 'set at least one of q, r, linear and rate: without them
+                    every plan costs nothing'
+                  rule: has(self.q) || has(self.r) || has(self.linear) || has(self.rate)
+                - message: set at most one of target and targets
+                  rule: '!has(self.target) || !has(self.targets)'
+              history:
+                description: The number of earlier steps that join the state, for
+                  FQE and Model. If absent, as many as the logs show to matter, up
+                  to 3.
+                format: int32
+                maximum: 8
+                minimum: 0
+                type: integer
+              horizon:
+                description: Asks for the cost over this many steps from the logs'
+                  starts. If absent, the average cost a step or, for a schedule, the
+                  cost over its length.
+                format: int32
+                maximum: 5000
+                minimum: 1
+                type: integer
+              initial:
+                description: The Gaussian that episodes start from, for `plangate
+                  certify`. If absent, the logger's stationary law.
+                properties:
+                  covariance:
+                    description: States by states, symmetric and positive semidefinite.
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  mean:
+                    description: One number for each state.
+                    items:
+                      type: number
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              interval:
+                description: 'Follows a log that grows: reads it again after this
+                  pause, with intervals that hold at every look. If absent, the log
+                  is read once.'
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration of at least 1s, such as 30s, 10m or
+                    24h
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                    >= duration('1s')
+              loggerRef:
+                description: The Plan that made the logs. Fitted from the logs if
+                  absent. For a decision plan it only names the revision that rolloutRef.from
+                  defaults to.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              logs:
+                description: Where the logs are. Only `plangate certify` does without
+                  them.
+                properties:
+                  columns:
+                    description: The columns that order the rows, where they do not
+                      have the usual names, and those of the context and of decisions.
+                    properties:
+                      action:
+                        description: 'For decisions: the action taken, a label. If
+                          absent, the column called `action`, which only a table needs.'
+                        maxLength: 128
+                        type: string
+                      context:
+                        description: Further numeric columns that the logger may have
+                          read. The checks ask whether they move the plant. For decisions
+                          they are text, and support is judged in each of their combinations.
+                        items:
+                          maxLength: 128
+                          minLength: 1
+                          type: string
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      done:
+                        description: 'For decisions: whether the episode ended, read
+                          at its last row. If absent, one called `done`, if there
+                          is one.'
+                        maxLength: 128
+                        type: string
+                      episode:
+                        description: The column that tells apart a unit's runs. If
+                          absent, one called `episode`, if there is one.
+                        maxLength: 128
+                        type: string
+                      modelReward:
+                        description: 'For decisions: a model''s reward for the logged
+                          action. It goes with modelValue.'
+                        maxLength: 128
+                        type: string
+                      modelValue:
+                        description: 'For decisions: that model''s mean reward under
+                          the plan.'
+                        maxLength: 128
+                        type: string
+                      permitted:
+                        description: 'For decisions: the actions that the row permits,
+                          separated by a bar, a semicolon or a comma, or as a JSON
+                          array.'
+                        maxLength: 128
+                        type: string
+                      propensity:
+                        description: 'For decisions: the probability with which the
+                          logger chose the action. If absent, the column called `propensity`,
+                          which must be there.'
+                        maxLength: 128
+                        type: string
+                      rename:
+                        additionalProperties:
+                          description: A ColumnName is a column's name in a log.
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        description: The log's own name for a column, by the name
+                          that the resources use.
+                        maxProperties: 64
+                        type: object
+                      time:
+                        description: The column of times. If absent, one called `time`
+                          or `timestamp`, if there is one.
+                        maxLength: 128
+                        type: string
+                      unit:
+                        description: The column that tells apart systems logged side
+                          by side. If absent, one called `unit`, if there is one.
+                        maxLength: 128
+                        type: string
+                    type: object
+                  configMapRef:
+                    description: A key of a ConfigMap that holds the log.
+                    properties:
+                      key:
+                        description: The key, in data or binaryData. It may be left
+                          out if the ConfigMap has only one.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: The ConfigMap's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  dateOrder:
+                    description: How to read dates such as 01/02/2027. If absent,
+                      they are refused.
+                    enum:
+                    - DayFirst
+                    - MonthFirst
+                    type: string
+                  duplicates:
+                    description: Which of several rows for one time in one run to
+                      keep. If absent, they are refused.
+                    enum:
+                    - KeepFirst
+                    - KeepLast
+                    type: string
+                  format:
+                    description: The files' format. If absent, each one's name says,
+                      or else its first bytes. Compression needs no field.
+                    enum:
+                    - CSV
+                    - TSV
+                    - JSONLines
+                    - Parquet
+                    - VowpalWabbit
+                    type: string
+                  header:
+                    description: The names of the columns, for CSV files without a
+                      header.
+                    items:
+                      description: A ColumnName is a column's name in a log.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    maxItems: 1024
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  path:
+                    description: 'A file, a folder or a glob: relative to the manifest
+                      for the CLI, and to the namespace''s folder of the log volume
+                      for the operator.'
+                    maxLength: 1024
+                    minLength: 1
+                    type: string
+                  prometheus:
+                    description: Range queries, one for each column.
+                    properties:
+                      queries:
+                        additionalProperties:
+                          description: A Query is PromQL.
+                          maxLength: 4096
+                          minLength: 1
+                          type: string
+                        description: The PromQL of each column, by its name.
+                        maxProperties: 64
+                        minProperties: 1
+                        type: object
+                      step:
+                        description: 'The time between rows: the plan''s period, and
+                          no less than the time between scrapes.'
+                        maxLength: 32
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a duration of at least 100ms in whole numbers,
+                            such as 15s or 1m30s
+                          rule: self.matches('^([0-9]+(ms|s|m|h))+$') && duration(self)
+                            >= duration('100ms')
+                      unitLabel:
+                        description: The label that tells apart systems logged side
+                          by side, which becomes the column `unit`. If absent, each
+                          query must give one series.
+                        maxLength: 128
+                        type: string
+                      url:
+                        description: The server, without /api/v1.
+                        maxLength: 2048
+                        minLength: 1
+                        type: string
+                    required:
+                    - queries
+                    - step
+                    - url
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'no query may be called time or unit: the log has those
+                        columns already'
+                      rule: '!(''time'' in self.queries) && !(''unit'' in self.queries)'
+                  secretRef:
+                    description: 'The Secret with the credentials for url or prometheus.
+                      The operator needs it labelled `plangate.dev/credentials: "true"`.'
+                    properties:
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  since:
+                    description: Keeps only the rows from this time on, such as 2027-01-31T09:30:00Z.
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-][01]\d:[0-5]\d)$
+                    type: string
+                  until:
+                    description: Keeps only the rows before this time.
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-][01]\d:[0-5]\d)$
+                    type: string
+                  url:
+                    description: A file at an http:// or https:// URL, or an object,
+                      a folder or a glob at an s3:// one.
+                    maxLength: 4096
+                    minLength: 1
+                    type: string
+                  where:
+                    additionalProperties:
+                      description: CellValues lists the texts that a cell may have.
+                      items:
+                        maxLength: 256
+                        type: string
+                      maxItems: 256
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    description: Keeps only the rows in which each of these columns
+                      has one of its listed values. Values are text, so quote a number.
+                    maxProperties: 16
+                    type: object
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of path, configMapRef, url and prometheus
+                  rule: '[has(self.path), has(self.configMapRef), has(self.url), has(self.prometheus)].exists_one(set,
+                    set)'
+                - message: 'secretRef is only for url and prometheus: remove it'
+                  rule: '!has(self.secretRef) || has(self.url) || has(self.prometheus)'
+                - message: 'since is required with prometheus: name the time at which
+                    the log starts'
+                  rule: '!has(self.prometheus) || has(self.since)'
+                - message: 'format and header do not apply to prometheus: remove them'
+                  rule: '!has(self.prometheus) || !has(self.format) && !has(self.header)'
+                - message: until must be later than since
+                  rule: '!has(self.since) || !has(self.until) || self.since < self.until'
+              method:
+                default: Auto
+                description: The estimator. Auto is FQE where that is certified, else
+                  Model. For a decision plan it is SNDR with a reward model, else
+                  SNIPS.
+                enum:
+                - Auto
+                - PDIS
+                - MIS
+                - DR
+                - FQE
+                - Model
+                - IPS
+                - SNIPS
+                - SNDR
+                - Switch
+                - Shrinkage
+                type: string
+              minEffective:
+                default: 100
+                description: The fewest effective samples that certify.
+                minimum: 0
+                type: number
+              modelError:
+                default: 1
+                description: The share of the smoothing correction that the interval
+                  counts as unverified.
+                minimum: 0
+                type: number
+              planRef:
+                description: The Plan to evaluate.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              plantRef:
+                description: The PlantModel that names the states and actions. A decision
+                  plan has none, and every other plan needs one.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+              reward:
+                description: The outcome that a decision plan is judged by. If absent,
+                  the column `reward` is maximised.
+                properties:
+                  column:
+                    description: The column that holds it. If absent, the one called
+                      `reward`.
+                    maxLength: 128
+                    minLength: 1
+                    type: string
+                  discount:
+                    description: Weighs an episode's step t by its t-th power. If
+                      absent, 1.
+                    exclusiveMinimum: true
+                    maximum: 1
+                    minimum: 0
+                    type: number
+                  goal:
+                    default: Maximize
+                    description: Maximize, or Minimize for such as latency or spend.
+                    enum:
+                    - Maximize
+                    - Minimize
+                    type: string
+                  max:
+                    description: The most that one row's reward can be. One above
+                      it is an error.
+                    type: number
+                  min:
+                    description: The least that one row's reward can be. One below
+                      it is an error.
+                    type: number
+                  settleAfter:
+                    description: How long a reward may take to arrive. Younger rows
+                      are left out, with their episodes. Age is measured from now,
+                      or from the log's last change if that is earlier.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a positive duration, such as 30s, 10m or 24h
+                      rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                        > duration('0s')
+                type: object
+              rolloutRef:
+                description: The change of a workload that a Favourable verdict admits.
+                properties:
+                  apiGroup:
+                    default: apps
+                    description: The workload's API group.
+                    enum:
+                    - apps
+                    - argoproj.io
+                    type: string
+                  criterion:
+                    default: cost
+                    description: What this evaluation measures, for a RolloutGate
+                      that requires several.
+                    maxLength: 63
+                    minLength: 1
+                    type: string
+                  from:
+                    description: The revision that the pass leads away from. If absent,
+                      the name in baselineRef, else in loggerRef.
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                  kind:
+                    default: Deployment
+                    description: The workload's kind.
+                    enum:
+                    - Deployment
+                    - StatefulSet
+                    - DaemonSet
+                    - Rollout
+                    type: string
+                  name:
+                    description: The workload's name.
+                    maxLength: 240
+                    minLength: 1
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                  revision:
+                    description: The revision that the pass admits. If absent, the
+                      name in planRef.
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                required:
+                - name
+                type: object
+                x-kubernetes-validations:
+                - message: apiGroup must be argoproj.io for a Rollout, and apps for
+                    the other kinds
+                  rule: (self.kind == 'Rollout') == (self.apiGroup == 'argoproj.io')
+              smoothing:
+                description: The dither that gives a deterministic plan a density,
+                  for PDIS, MIS and DR. Chosen if absent.
+                minimum: 0
+                type: number
+              tolerance:
+                description: How much worse than the baseline the plan may be and
+                  still pass, in the cost's or the reward's units. A negative value
+                  demands a gain.
+                type: number
+              tolerancePercent:
+                description: In place of tolerance, the same as a percentage of the
+                  size of the baseline's cost or reward.
+                type: number
+            required:
+            - planRef
+            type: object
+            x-kubernetes-validations:
+            - message: 'rolloutRef.from is required without baselineRef or loggerRef:
+                name the revision that is live now'
+              rule: '!has(self.rolloutRef) || has(self.rolloutRef.from) || has(self.baselineRef)
+                || has(self.loggerRef)'
+            - message: set at most one of tolerance and tolerancePercent
+              rule: '!has(self.tolerance) || !has(self.tolerancePercent)'
+          status:
+            default:
+              observedGeneration: -1
+            description: The answer. Its default makes delivery tools wait for a new
+              object's verdict.
+            properties:
+              baseline:
+                description: The cost of the Plan in baselineRef, or else the logs'
+                  own.
+                properties:
+                  value:
+                    description: The average cost a step, or the mean cost over the
+                      horizon.
+                    type: number
+                type: object
+              certificate:
+                description: Whether the logs can evaluate the plan, judged without
+                  their costs.
+                properties:
+                  actionMargin:
+                    description: Positive while the weights on actions have finite
+                      variance.
+                    type: number
+                  certified:
+                    description: Whether the logs can evaluate the plan.
+                    type: boolean
+                  certifiedHorizon:
+                    description: The longest horizon with enough effective samples.
+                    format: int64
+                    type: integer
+                  ciReliable:
+                    description: Whether the weights' fourth moment is finite, so
+                      that their variance can be estimated.
+                    type: boolean
+                  effectiveByStep:
+                    description: A decision plan's effective samples at each of its
+                      episodes' first steps.
+                    items:
+                      type: number
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  effectiveSamples:
+                    description: samples / (1 + χ²). For a decision plan, (Σw)² /
+                      Σw² at the worst step.
+                    type: number
+                  escapeHorizon:
+                    description: The first horizon at which the weights' variance
+                      is infinite.
+                    format: int64
+                    type: integer
+                  logSecondMoment:
+                    description: log(1 + χ²) of the method's weights.
+                    type: number
+                  method:
+                    description: The method judged, never Auto.
+                    maxLength: 32
+                    type: string
+                  oneStepMargin:
+                    description: Positive while one step's weights have finite variance.
+                      It decides nothing.
+                    type: number
+                  samples:
+                    description: The number of transitions or, for PDIS, of episodes.
+                      For a decision plan, of rows or of episodes.
+                    format: int64
+                    type: integer
+                  smoothing:
+                    description: The dither added to a plan without a density.
+                    type: number
+                  smoothingLimit:
+                    description: The smoothing at which the weights' variance becomes
+                      infinite.
+                    type: number
+                  stateMargin:
+                    description: Positive while the weights on states have finite
+                      variance.
+                    type: number
+                  support:
+                    description: The contexts in which a decision plan's mean weight
+                      is lowest, lowest first.
+                    items:
+                      description: A Support is how well the logs cover a decision
+                        plan in one context.
+                      properties:
+                        context:
+                          description: The context's columns and their values.
+                          maxLength: 512
+                          type: string
+                        meanWeight:
+                          description: Their mean weight. Below 1, the plan does what
+                            the logger did not.
+                          type: number
+                        rows:
+                          description: The rows that have it.
+                          format: int64
+                          type: integer
+                      required:
+                      - context
+                      - rows
+                      type: object
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  weights:
+                    description: A decision plan's weights.
+                    properties:
+                      max:
+                        description: The largest weight.
+                        type: number
+                      mean:
+                        description: The mean of the single steps' weights, which
+                          should be 1.
+                        type: number
+                      meanError:
+                        description: The mean's standard error.
+                        type: number
+                      median:
+                        description: The median, to within 2 %. In episodes, this
+                          and the following are of the running products.
+                        type: number
+                      p90:
+                        description: The 90th percentile.
+                        type: number
+                      p99:
+                        description: The 99th percentile.
+                        type: number
+                    type: object
+                required:
+                - certified
+                - method
+                - samples
+                type: object
+              checks:
+                description: The tests of what the certificate assumes. The intervals
+                  hold what a failed one found.
+                items:
+                  description: A Check tests an assumption that a certificate cannot
+                    see.
+                  properties:
+                    message:
+                      description: What was seen and, for a failed check, what to
+                        do.
+                      maxLength: 4096
+                      type: string
+                    name:
+                      description: What is tested, such as Memory or Drift.
+                      maxLength: 64
+                      type: string
+                    passed:
+                      description: Whether the logs agree with the assumption.
+                      type: boolean
+                    shift:
+                      description: How far the difference moves without the assumption,
+                        for a failed check.
+                      type: number
+                  required:
+                  - message
+                  - name
+                  - passed
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+              conditions:
+                description: What happened, and what to do next.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              difference:
+                description: The plan's cost less the baseline's.
+                properties:
+                  lower:
+                    description: The lower bound, left out where the logs set none.
+                    type: number
+                  upper:
+                    description: The upper bound, left out where the logs set none.
+                    type: number
+                  value:
+                    description: The point estimate.
+                    type: number
+                type: object
+              estimate:
+                description: The plan's average cost a step, or its cost over the
+                  horizon.
+                properties:
+                  bootstrap:
+                    description: How the intervals were read from resamples of the
+                      units, for PDIS on several.
+                    properties:
+                      reading:
+                        description: Complete if none was refused, Conditional up
+                          to maxRefused, and beyond it Inconclusive, which holds the
+                          gate.
+                        enum:
+                        - Complete
+                        - Conditional
+                        - Inconclusive
+                        type: string
+                      refused:
+                        description: The draws that the certificate refused.
+                        format: int32
+                        type: integer
+                      resamples:
+                        description: The number of draws.
+                        format: int32
+                        type: integer
+                    required:
+                    - reading
+                    - refused
+                    - resamples
+                    type: object
+                  clippedShare:
+                    description: The share of the weight that this rule took away.
+                    type: number
+                  clipping:
+                    description: The rule that was applied to a decision plan's weights.
+                    maxLength: 256
+                    type: string
+                  degreesOfFreedom:
+                    description: Those of the interval's Student's t. Left out if
+                      the interval is normal.
+                    type: number
+                  ditherShare:
+                    description: The share of the plan's gain that the baseline would
+                      have by dropping its dither, from 0 to 1.
+                    type: number
+                  effectiveRewards:
+                    description: '(Σ w r)² / Σ (w r)²: how many rewards other than
+                      zero the estimate rests on.'
+                    type: number
+                  effectiveSamples:
+                    description: The weights' own (Σw)² / Σw², for methods that have
+                      weights.
+                    type: number
+                  history:
+                    description: The number of earlier steps that the method read.
+                    format: int32
+                    type: integer
+                  horizon:
+                    description: The number of steps that the cost is summed over.
+                      Left out for the average cost a step.
+                    format: int32
+                    type: integer
+                  lower:
+                    description: The lower bound, left out where the logs set none.
+                    type: number
+                  modelCorrection:
+                    description: The cost of smoothing, which was subtracted.
+                    type: number
+                  modelShare:
+                    description: The correction's size as a share of the weighted
+                      estimate's.
+                    type: number
+                  normalisationBias:
+                    description: PDIS's first-order bias, from scaling each step's
+                      weights to mean 1.
+                    type: number
+                  standardError:
+                    description: The standard error of a decision plan's reward.
+                    type: number
+                  upper:
+                    description: The upper bound, left out where the logs set none.
+                    type: number
+                  value:
+                    description: The point estimate.
+                    type: number
+                required:
+                - history
+                type: object
+              following:
+                description: With interval, what one look at the log hands on to the
+                  next.
+                properties:
+                  bytes:
+                    description: The length of the log when it was last evaluated.
+                      It must go on beginning with those bytes.
+                    format: int64
+                    type: integer
+                  digest:
+                    description: The digest of those bytes.
+                    maxLength: 71
+                    type: string
+                  objects:
+                    description: Which files those bytes were in, so that any of them
+                      may grow. Opaque.
+                    maxLength: 4096
+                    type: string
+                  pass:
+                    description: The last look that was Favourable, unless a later
+                      one withdrew it. Only the verdict says whether it is in force.
+                    properties:
+                      baseline:
+                        description: The digest of the baseline's spec.
+                        maxLength: 71
+                        type: string
+                      configMap:
+                        description: The digest of the logs' key of the ConfigMap.
+                        maxLength: 71
+                        type: string
+                      logger:
+                        description: The digest of the logger's spec.
+                        maxLength: 71
+                        type: string
+                      plan:
+                        description: The digest of the Plan's spec.
+                        maxLength: 71
+                        type: string
+                      plant:
+                        description: The digest of the PlantModel's spec.
+                        maxLength: 71
+                        type: string
+                      rows:
+                        description: The rows that the log had.
+                        format: int64
+                        type: integer
+                      tolerance:
+                        description: The tolerance that was in force.
+                        type: number
+                    required:
+                    - rows
+                    - tolerance
+                    type: object
+                  rewritten:
+                    description: True once the log has not begun with them. There
+                      is then no verdict until the spec changes.
+                    type: boolean
+                required:
+                - bytes
+                type: object
+              goal:
+                description: For a decision plan, which way is better. Estimate, baseline
+                  and difference are then rewards.
+                enum:
+                - Maximize
+                - Minimize
+                type: string
+              inputs:
+                description: What this status was computed from.
+                properties:
+                  baseline:
+                    description: The digest of the baseline's spec.
+                    maxLength: 71
+                    type: string
+                  configMap:
+                    description: The digest of the logs' key of the ConfigMap.
+                    maxLength: 71
+                    type: string
+                  logger:
+                    description: The digest of the logger's spec.
+                    maxLength: 71
+                    type: string
+                  logs:
+                    description: What was read from the logs.
+                    properties:
+                      digest:
+                        description: The digest of the bytes read.
+                        maxLength: 71
+                        type: string
+                      episodes:
+                        description: The episodes or windows that reach the horizon,
+                          or the episodes of decisions that were used.
+                        format: int64
+                        type: integer
+                      episodesNotDone:
+                        description: The episodes of those rows.
+                        format: int64
+                        type: integer
+                      gaps:
+                        description: The places where time jumps by more than a step.
+                        format: int64
+                        type: integer
+                      objects:
+                        description: The files that make the log.
+                        format: int64
+                        type: integer
+                      rowsDuplicate:
+                        description: The rows left out by logs.duplicates.
+                        format: int64
+                        type: integer
+                      rowsFiltered:
+                        description: The rows left out by logs.where.
+                        format: int64
+                        type: integer
+                      rowsIncomplete:
+                        description: The rows left out for an empty cell.
+                        format: int64
+                        type: integer
+                      rowsKept:
+                        description: The rows that were used.
+                        format: int64
+                        type: integer
+                      rowsNotDone:
+                        description: The rows left out because their episode is not
+                          done.
+                        format: int64
+                        type: integer
+                      rowsOutOfRange:
+                        description: The rows left out by logs.since and logs.until.
+                        format: int64
+                        type: integer
+                      rowsPending:
+                        description: The rows left out because they, or others of
+                          their episode, are younger than reward.settleAfter.
+                        format: int64
+                        type: integer
+                      rowsRead:
+                        description: The rows in the log.
+                        format: int64
+                        type: integer
+                      rowsSkipped:
+                        description: 'The rows left out: those that logs.where, since,
+                          until and duplicates do not keep, those with an empty cell,
+                          a last line that may be unfinished, and decisions without
+                          a settled outcome.'
+                        format: int64
+                        type: integer
+                      rowsUnfinished:
+                        description: The files' last lines that were left out because
+                          they have no line end.
+                        format: int64
+                        type: integer
+                      shortEpisodes:
+                        description: The episodes or windows that end before the horizon.
+                        format: int64
+                        type: integer
+                      sorted:
+                        description: Whether the rows were out of order, and were
+                          sorted.
+                        type: boolean
+                      step:
+                        description: 'The typical time between rows: in seconds for
+                          dates and Unix times, else in the time column''s own unit.'
+                        type: number
+                      transitions:
+                        description: The pairs of consecutive rows.
+                        format: int64
+                        type: integer
+                      units:
+                        description: The number of units, in a log that has such a
+                          column.
+                        format: int64
+                        type: integer
+                    required:
+                    - rowsKept
+                    - rowsRead
+                    - rowsSkipped
+                    type: object
+                  plan:
+                    description: The digest of the Plan's spec.
+                    maxLength: 71
+                    type: string
+                  plant:
+                    description: The digest of the PlantModel's spec.
+                    maxLength: 71
+                    type: string
+                type: object
+              loggerCheck:
+                description: Whether the logged actions read anything but the state.
+                  It reports and does not refuse.
+                properties:
+                  action:
+                    description: The action of the pair with the largest statistic.
+                    maxLength: 256
+                    type: string
+                  column:
+                    description: What that action may have read.
+                    maxLength: 256
+                    type: string
+                  detectable:
+                    description: The partial correlation that a pair would have shown
+                      with power 0.8. A pass says nothing of weaker ones.
+                    type: number
+                  pValue:
+                    description: The chance of so large a statistic, in any pair,
+                      from a logger that reads the state alone.
+                    type: number
+                  passed:
+                    description: Whether the test found nothing.
+                    type: boolean
+                  rows:
+                    description: The number of rows tested.
+                    format: int64
+                    type: integer
+                  statistic:
+                    description: That pair's generalised covariance measure.
+                    type: number
+                required:
+                - action
+                - column
+                - passed
+                - rows
+                type: object
+              observedGeneration:
+                description: The generation of the spec that this status is for.
+                format: int64
+                type: integer
+              spectralRadius:
+                description: That of the plan's closed loop on the fitted plant, below
+                  1 if it is stable. Left out for a schedule, and where the logs do
+                  not determine the plant.
+                properties:
+                  lower:
+                    description: The lower bound, left out where the logs set none.
+                    type: number
+                  upper:
+                    description: The upper bound, left out where the logs set none.
+                    type: number
+                  value:
+                    description: The point estimate.
+                    type: number
+                type: object
+              tolerance:
+                description: The tolerance that the verdict was reached under, in
+                  the cost's or the reward's units.
+                type: number
+              verdict:
+                description: Favourable if difference.upper is below the tolerance,
+                  Unfavourable if difference.lower is above it, else Inconclusive;
+                  mirrored for the goal Maximize. With interval, an earlier pass may
+                  stand. Infeasible if the logs cannot evaluate the plan.
+                enum:
+                - Favourable
+                - Unfavourable
+                - Inconclusive
+                - Infeasible
+                type: string
+              warnings:
+                description: What weakens the result without changing the verdict.
+                items:
+                  maxLength: 4096
+                  type: string
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,435 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: plans.plangate.dev
+spec:
+  group: plangate.dev
+  names:
+    categories:
+    - plangate
+    kind: Plan
+    listKind: PlanList
+    plural: plans
+    singular: plan
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: 'A Plan is a way of choosing actions: a candidate, or the one
+          that made the logs.'
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Exactly one of policy, schedule, controller, pid and decision.
+              Immutable, so that a name means one plan.
+            properties:
+              actions:
+                description: 'What u is: all of the plant''s actions, in any order.
+                  If absent, in the plant''s order.'
+                items:
+                  maxLength: 128
+                  minLength: 1
+                  type: string
+                maxItems: 31
+                type: array
+                x-kubernetes-list-type: atomic
+                x-kubernetes-validations:
+                - message: names must be distinct
+                  rule: self.all(a, self.exists_one(b, a == b))
+              controller:
+                description: 'Feedback with a memory h: u = c h + d x + offset + dither,
+                  and h'' = a h + b x + memoryOffset.'
+                properties:
+                  a:
+                    description: 'How the memory carries over: memory by memory.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  b:
+                    description: 'How x enters the memory: memory by x.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  c:
+                    description: 'The feedback from the memory: actions by memory.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  covariance:
+                    description: 'The dither''s covariance: actions by actions, symmetric
+                      and positive semidefinite.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  d:
+                    description: 'The direct feedback: actions by x.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  memoryOffset:
+                    description: 'What each step adds to the memory: one number for
+                      each of its entries.'
+                    items:
+                      type: number
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  offset:
+                    description: 'The action at h = 0 and x = 0: one number for each
+                      action.'
+                    items:
+                      type: number
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              decision:
+                description: A choice among labelled actions, as a router, a recommender
+                  or an agent makes. It needs no PlantModel.
+                properties:
+                  actions:
+                    description: Actions to explore among, besides those that the
+                      table names.
+                    items:
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    maxItems: 4096
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  epsilon:
+                    description: The probability of choosing evenly instead, among
+                      the actions that the log's row permits or else all that the
+                      plan names.
+                    maximum: 1
+                    minimum: 0
+                    type: number
+                  probabilityColumn:
+                    description: The column of the logs that holds this plan's probability
+                      of each logged action.
+                    maxLength: 128
+                    minLength: 1
+                    type: string
+                  scoredBy:
+                    description: 'Ties that column to this plan: every row must name
+                      it as its scorer.'
+                    properties:
+                      column:
+                        description: The column that says which plan scored the row.
+                        maxLength: 128
+                        minLength: 1
+                        type: string
+                      value:
+                        description: What it says for this plan.
+                        maxLength: 256
+                        minLength: 1
+                        type: string
+                    required:
+                    - column
+                    - value
+                    type: object
+                  table:
+                    description: The actions' probabilities by context. The first
+                      row that matches applies, and the row without `when` if none
+                      does.
+                    items:
+                      description: A DecisionRow is what a plan does in some contexts.
+                      properties:
+                        action:
+                          description: In place of probabilities, the one action that
+                            is chosen.
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        probabilities:
+                          additionalProperties:
+                            type: number
+                          description: Each action's probability. They sum to 1.
+                          maxProperties: 4096
+                          minProperties: 1
+                          type: object
+                        when:
+                          additionalProperties:
+                            description: A CellValue is the text of a cell.
+                            maxLength: 256
+                            type: string
+                          description: The value that each of these columns must have.
+                            Values are text, so quote a number.
+                          maxProperties: 16
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set exactly one of action and probabilities
+                        rule: has(self.action) != has(self.probabilities)
+                    maxItems: 4096
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of probabilityColumn and table
+                  rule: has(self.probabilityColumn) != has(self.table)
+                - message: scoredBy goes with probabilityColumn, not with table
+                  rule: '!has(self.scoredBy) || has(self.probabilityColumn)'
+                - message: 'epsilon and actions go with table: a probabilityColumn
+                    already holds the plan''s exploration'
+                  rule: has(self.table) || !has(self.epsilon) && !has(self.actions)
+              period:
+                description: The time between the plan's steps, such as 15s. It must
+                  match the logs' step. If absent, it is taken to.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a positive duration, such as 100ms, 15s or 5m
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(us|ms|s|m|h))+$') && duration(self)
+                    > duration('0s')
+              pid:
+                description: Shorthand for a controller. Each action is the sum of
+                  its loops, and needs at least one.
+                items:
+                  description: |-
+                    A PIDLoop drives one action by one state's error, e = set point − state. Its gains are
+                    for one step of the logs. An omitted number is zero.
+                  properties:
+                    action:
+                      description: The action that the loop adds to.
+                      maxLength: 128
+                      minLength: 1
+                      type: string
+                    bias:
+                      description: A constant added to the action.
+                      type: number
+                    dither:
+                      description: The standard deviation of Gaussian noise added
+                        to the action.
+                      minimum: 0
+                      type: number
+                    kd:
+                      description: The gain on the error's change since the last step.
+                      type: number
+                    ki:
+                      description: The gain on the sum of the errors, the present
+                        one included.
+                      type: number
+                    kp:
+                      description: The gain on the error. It is negative if the action
+                        lowers the state.
+                      type: number
+                    setpoint:
+                      description: A fixed set point.
+                      type: number
+                    setpointInput:
+                      description: In place of setpoint, the input that holds the
+                        set point.
+                      maxLength: 128
+                      minLength: 1
+                      type: string
+                    state:
+                      description: The state that is controlled.
+                      maxLength: 128
+                      minLength: 1
+                      type: string
+                  required:
+                  - action
+                  - state
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set at most one of setpoint and setpointInput
+                    rule: '!has(self.setpoint) || !has(self.setpointInput)'
+                maxItems: 32
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              policy:
+                description: The same rule at every step, u = gain x + offset + dither.
+                properties:
+                  covariance:
+                    description: 'The dither''s covariance: actions by actions, symmetric
+                      and positive semidefinite.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  gain:
+                    description: 'The feedback: actions by x.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  offset:
+                    description: 'The action at x = 0: one number for each action.'
+                    items:
+                      type: number
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              schedule:
+                description: A rule for each step, u = gains[t] x + offsets[t] + dither,
+                  that ends after its last step.
+                properties:
+                  covariance:
+                    description: 'The dither''s covariance at every step: actions
+                      by actions.'
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                  gains:
+                    description: One gain for each step, actions by x. Without gains
+                      the schedule is open loop.
+                    items:
+                      description: A Matrix is a list of rows.
+                      items:
+                        items:
+                          type: number
+                        maxItems: 32
+                        type: array
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-list-type: atomic
+                      x-kubernetes-validations:
+                      - message: all rows must have the same length
+                        rule: self.all(row, size(row) == size(self[0]))
+                    maxItems: 5000
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  offsets:
+                    description: One row for each step, with one number for each action.
+                    items:
+                      items:
+                        type: number
+                      maxItems: 32
+                      type: array
+                    maxItems: 5001
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                    x-kubernetes-validations:
+                    - message: all rows must have the same length
+                      rule: self.all(row, size(row) == size(self[0]))
+                type: object
+                x-kubernetes-validations:
+                - message: 'set gains, offsets or both: their length is the schedule''s'
+                  rule: has(self.gains) || has(self.offsets)
+                - message: gains and offsets must have the same number of steps
+                  rule: '!has(self.gains) || !has(self.offsets) || size(self.gains)
+                    == size(self.offsets)'
+                - message: a schedule has at most 5000 steps
+                  rule: '!has(self.offsets) || size(self.offsets) <= 5000'
+              states:
+                description: 'What x is: any of the plant''s states and inputs, in
+                  any order. If absent, its states and then its inputs.'
+                items:
+                  maxLength: 128
+                  minLength: 1
+                  type: string
+                maxItems: 31
+                type: array
+                x-kubernetes-list-type: atomic
+                x-kubernetes-validations:
+                - message: names must be distinct
+                  rule: self.all(a, self.exists_one(b, a == b))
+            type: object
+            x-kubernetes-validations:
+            - message: 'a Plan''s spec is immutable: create a Plan with a new name'
+              rule: self == oldSelf
+            - message: set exactly one of policy, schedule, controller, pid and decision
+              rule: '[has(self.policy), has(self.schedule), has(self.controller),
+                has(self.pid), has(self.decision)].exists_one(set, set)'
+            - message: 'states, actions and period do not apply to a decision plan:
+                its actions go in decision.actions'
+              rule: '!has(self.decision) || !has(self.states) && !has(self.actions)
+                && !has(self.period)'
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources: {}

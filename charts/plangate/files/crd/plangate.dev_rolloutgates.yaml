@@ -1,0 +1,408 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: rolloutgates.plangate.dev
+spec:
+  group: plangate.dev
+  names:
+    categories:
+    - plangate
+    kind: RolloutGate
+    listKind: RolloutGateList
+    plural: rolloutgates
+    singular: rolloutgate
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.mode
+      name: Mode
+      type: string
+    - jsonPath: .status.live
+      name: Live
+      type: string
+    - jsonPath: .status.arrival
+      name: Arrival
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A RolloutGate refuses a change of a workload's revision until
+          evaluations pass it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: RolloutGateSpec says which workload is gated, and what opens
+              the gate.
+            properties:
+              mode:
+                default: Enforce
+                description: Mode is Enforce, or Audit to refuse nothing and only
+                  report.
+                enum:
+                - Enforce
+                - Audit
+                type: string
+              overrides:
+                description: Overrides admit changes without a pass, even while the
+                  operator is down.
+                items:
+                  description: An Override admits one change of revision without a
+                    pass.
+                  properties:
+                    from:
+                      description: From is the revision to be replaced, or "" for
+                        a workload that has none.
+                      maxLength: 512
+                      type: string
+                    reason:
+                      description: Reason says why, for the record.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    revision:
+                      description: |-
+                        Revision is the one to admit, or "" to allow its removal. A Rollout's
+                        workloadRef is written, here and in From, as `workloadRef:Deployment/<name>`.
+                      maxLength: 512
+                      type: string
+                  required:
+                  - from
+                  - reason
+                  - revision
+                  type: object
+                  x-kubernetes-validations:
+                  - message: from and revision must differ
+                    rule: self.from != self.revision
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
+              planFrom:
+                default:
+                  annotation: plangate.dev/plan
+                description: PlanFrom is where the workload's revision is read.
+                properties:
+                  annotation:
+                    description: |-
+                      Annotation names an annotation of the pod template. The revision is its value,
+                      which is only a claim about what runs.
+                    maxLength: 317
+                    minLength: 1
+                    type: string
+                  container:
+                    description: Container names a container. The revision is its
+                      image.
+                    maxLength: 63
+                    minLength: 1
+                    type: string
+                  published:
+                    description: |-
+                      Published has the operator publish each admitted Plan as the immutable ConfigMap
+                      `<plan>.plangate`, for that volume to name. The revision is then the Plan's name.
+                    type: boolean
+                  volume:
+                    description: Volume names a volume. The revision is the name of
+                      its ConfigMap.
+                    maxLength: 63
+                    minLength: 1
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: 'planFrom is immutable: delete the gate and create it again'
+                  rule: self == oldSelf
+                - message: set exactly one of volume, container and annotation
+                  rule: '[has(self.volume), has(self.container), has(self.annotation)].exists_one(set,
+                    set)'
+                - message: published needs volume
+                  rule: '!has(self.published) || !self.published || has(self.volume)'
+              require:
+                description: Require lists the criteria that a pass needs an evaluation
+                  for.
+                items:
+                  description: A Requirement is an evaluation that every pass needs.
+                  properties:
+                    column:
+                      description: Column is the reward.column that it must measure.
+                        If absent, any will do.
+                      maxLength: 128
+                      minLength: 1
+                      type: string
+                    criterion:
+                      description: Criterion is that evaluation's rolloutRef.criterion.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    goal:
+                      description: Goal is the reward.goal that it must have. If absent,
+                        either will do.
+                      enum:
+                      - Maximize
+                      - Minimize
+                      type: string
+                    maxTolerance:
+                      description: MaxTolerance is the largest tolerance that it may
+                        have in force, in its cost's or reward's units. If absent,
+                        any will do.
+                      type: number
+                  required:
+                  - criterion
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - criterion
+                x-kubernetes-list-type: map
+              targetRef:
+                description: TargetRef is the workload.
+                properties:
+                  apiGroup:
+                    default: apps
+                    description: APIGroup is the workload's API group.
+                    enum:
+                    - apps
+                    - argoproj.io
+                    type: string
+                  kind:
+                    default: Deployment
+                    description: Kind is the workload's kind.
+                    enum:
+                    - Deployment
+                    - StatefulSet
+                    - DaemonSet
+                    - Rollout
+                    maxLength: 32
+                    type: string
+                  name:
+                    description: Name is the workload's name, in the gate's namespace.
+                    maxLength: 242
+                    minLength: 1
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+                x-kubernetes-validations:
+                - message: targetRef is immutable
+                  rule: self == oldSelf
+                - message: apiGroup must be argoproj.io for a Rollout, and apps for
+                    the other kinds
+                  rule: (self.kind == 'Rollout') == (self.apiGroup == 'argoproj.io')
+            required:
+            - targetRef
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: RolloutGateStatus is what the admission policy looks up.
+            properties:
+              adopting:
+                description: |-
+                  Adopting is true while the workload may be created with any revision that is
+                  not held, because the gate has never seen one.
+                type: boolean
+              allowed:
+                description: Allowed lists the changes from the live revision that
+                  have a pass.
+                items:
+                  description: A Change replaces one revision with another.
+                  properties:
+                    from:
+                      description: From is the revision that is replaced.
+                      maxLength: 512
+                      type: string
+                    to:
+                      description: To is the revision that replaces it.
+                      maxLength: 512
+                      type: string
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 128
+                type: array
+                x-kubernetes-list-type: atomic
+              arrival:
+                description: Arrival is how that revision came to be live.
+                enum:
+                - Adopted
+                - Passed
+                - Restored
+                - Overridden
+                - Unapproved
+                type: string
+              conditions:
+                description: Conditions are Ready and Bypassed.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              held:
+                description: Held lists the revisions that have evaluations and no
+                  pass.
+                items:
+                  description: A Hold is a revision that has evaluations and no pass.
+                  properties:
+                    message:
+                      description: Message is the line that refuses it.
+                      maxLength: 640
+                      type: string
+                    revision:
+                      description: Revision is the revision that is held.
+                      maxLength: 512
+                      type: string
+                  required:
+                  - message
+                  - revision
+                  type: object
+                maxItems: 128
+                type: array
+                x-kubernetes-list-type: atomic
+              history:
+                description: |-
+                  History is the live revision, then up to five before it that the workload may
+                  go back to.
+                items:
+                  maxLength: 512
+                  type: string
+                maxItems: 6
+                type: array
+                x-kubernetes-list-type: atomic
+              live:
+                description: Live is the last revision that the workload was seen
+                  with.
+                maxLength: 512
+                type: string
+              observedGeneration:
+                description: |-
+                  ObservedGeneration is the generation that this status is for. Allowed and
+                  Adopting count only while it is the gate's own.
+                format: int64
+                type: integer
+              published:
+                description: |-
+                  Published lists, with planFrom.published, the plan of each revision that is in the
+                  history or has a pass or an override. No other is published under its name.
+                items:
+                  description: A Publication ties a revision to one plan.
+                  properties:
+                    digest:
+                      description: Digest is that of the Plan's spec, and so of the
+                        ConfigMap's plan.json.
+                      maxLength: 71
+                      type: string
+                    revision:
+                      description: Revision is the Plan's name.
+                      maxLength: 512
+                      type: string
+                  required:
+                  - digest
+                  - revision
+                  type: object
+                maxItems: 150
+                type: array
+                x-kubernetes-list-type: atomic
+              workloadRef:
+                description: |-
+                  WorkloadRef is `<kind>/<name>` of what a Rollout was last seen to take its pod
+                  template from. The gate judges that Deployment's revision.
+                maxLength: 512
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: a gate is named <kind>-<name> after its target, in lower case,
+            such as deployment-pricer
+          rule: self.metadata.name == self.spec.targetRef.kind.lowerAscii() + '-'
+            + self.spec.targetRef.name
+    served: true
+    storage: true
+    subresources:
+      status: {}

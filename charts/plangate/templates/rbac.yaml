@@ -1,0 +1,4 @@
+{{- range include "plangate.manifests" (list . "rbac") | fromJsonArray }}
+---
+{{ toYaml . }}
+{{- end }}

@@ -1,0 +1,54 @@
+image:
+  # No image is published, and this name has no registry. Build the Dockerfile, push the
+  # image to a registry of yours, and name it here.
+  repository: plangate-operator
+  tag: "" # the chart's appVersion
+  digest: "" # sha256:…, in place of the tag
+  pullPolicy: IfNotPresent
+  pullSecrets: [] # [{name: …}]
+
+replicas: 2 # one leads, and the rest stand by
+resources:
+  requests: {cpu: 100m, memory: 128Mi}
+  limits: {memory: 1Gi}
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+priorityClassName: ""
+logLevel: info
+
+evaluations:
+  concurrency: 2
+  timeout: 10m
+
+logs:
+  # A volume source with one folder for each namespace, such as
+  # {persistentVolumeClaim: {claimName: plangate-logs}}. Every replica mounts it read-only.
+  volume: {}
+  # Private or loopback CIDRs at which every namespace may read logs.
+  allowedNetworks: []
+  # The emptyDir at /tmp, where logs are spooled and sorted. It takes a sizeLimit.
+  scratch: {}
+
+admission:
+  # Without the policies, no gate holds anything.
+  enabled: true
+  # Narrows the policies. They always leave out kube-system and the release's namespace.
+  namespaceSelector: {}
+
+metrics:
+  serviceMonitor: {enabled: false, interval: 30s, labels: {}}
+  prometheusRule: {enabled: false, labels: {}}
+  dashboard:
+    enabled: false
+    labels: {grafana_dashboard: "1"}
+
+# The read-only verdict endpoint, as the Service plangate-verdict. It has no authentication.
+verdict:
+  enabled: false
+
+# Admits connections to the operator from these NetworkPolicy peers alone.
+networkPolicy:
+  enabled: false
+  metricsFrom: []
+  verdictFrom: []
