@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -25,7 +26,8 @@ import (
 // +kubebuilder:rbac:groups=plangate.dev,resources=rolloutgates,verbs=get;list;watch;create
 // +kubebuilder:rbac:groups=plangate.dev,resources=rolloutgates/status,verbs=update
 // +kubebuilder:rbac:groups=plangate.dev,resources=planevaluations;plans;plantmodels,verbs=get;list;watch
-// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch
+// +kubebuilder:rbac:groups=apps,resources=deployments;statefulsets;daemonsets,verbs=get;list;watch
+// +kubebuilder:rbac:groups=argoproj.io,resources=rollouts,verbs=get;list;watch
 // +kubebuilder:rbac:groups="",resources=namespaces,verbs=list;watch
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingadmissionpolicies;validatingadmissionpolicybindings,verbs=list;watch
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
@@ -55,6 +57,11 @@ func SetupRolloutGates(ctx context.Context, mgr ctrl.Manager) error {
 	}); err != nil {
 		return err
 	}
+	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.RolloutGate{}, gatesByWorkloadRef, func(o client.Object) []string {
+		return []string{o.(*v1alpha1.RolloutGate).Status.WorkloadRef}
+	}); err != nil {
+		return err
+	}
 	r := &gateReconciler{
 		client:       mgr.GetClient(),
 		server:       mgr.GetAPIReader(),
@@ -74,11 +81,15 @@ func SetupRolloutGates(ctx context.Context, mgr ctrl.Manager) error {
 			for _, e := range dependentsOf(ctx, r.client, "ConfigMap", o) {
 				requests = append(requests, gateRequestFor(&e)...)
 			}
+			if strings.HasSuffix(o.GetName(), v1alpha1.PublishedSuffix) {
+				requests = append(requests, r.gatesIn(ctx, o.GetNamespace())...)
+			}
 			return requests
 		})).
-		WatchesMetadata(&appsv1.Deployment{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []ctrl.Request {
-			return gateRequest(o.GetNamespace(), "Deployment", o.GetName())
-		})).
+		WatchesMetadata(&appsv1.Deployment{}, r.gatesOf("Deployment")).
+		WatchesMetadata(&appsv1.StatefulSet{}, r.gatesOf("StatefulSet")).
+		WatchesMetadata(&appsv1.DaemonSet{}, r.gatesOf("DaemonSet")).
+		WatchesRawSource(onceInstalled(mgr, argoRollout, r.gatesOf(argoRollout.Kind))).
 		WatchesMetadata(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []ctrl.Request {
 			return r.gatesIn(ctx, o.GetName())
 		})).
@@ -101,9 +112,9 @@ func gateRequestFor(e *v1alpha1.PlanEvaluation) []ctrl.Request {
 	return nil
 }
 
-func (r *gateReconciler) gatesIn(ctx context.Context, namespace string) []ctrl.Request {
+func (r *gateReconciler) gatesIn(ctx context.Context, namespace string, only ...client.ListOption) []ctrl.Request {
 	var gates v1alpha1.RolloutGateList
-	if err := r.client.List(ctx, &gates, client.InNamespace(namespace)); err != nil {
+	if err := r.client.List(ctx, &gates, append(only, client.InNamespace(namespace))...); err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "Could not list RolloutGates", "namespace", namespace)
 	}
 	requests := make([]ctrl.Request, len(gates.Items))
@@ -138,17 +149,25 @@ func (r *gateReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 			return ctrl.Result{}, err
 		}
 	}
+	if g.Spec.PlanFrom.Published {
+		if workload.Copies, err = r.copies(ctx, g, gate.Revisions(g, workload, evidence)); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
 	before := g.Status
 	if g.Status = gate.Status(g, workload, evidence); equality.Semantic.DeepEqual(before, g.Status) {
-		return ctrl.Result{}, nil
+		return ctrl.Result{}, r.publish(ctx, g, workload.Copies)
 	}
 	// An update, not a patch: the history must build on the stored one. The write that
 	// causes a conflict also causes another round.
 	if err := r.client.Status().Update(ctx, g); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(ignoreConflict(err))
 	}
-	r.announce(g, before)
-	return ctrl.Result{}, nil
+	// A namespace that is being deleted takes no events.
+	if namespace, err := r.namespace(ctx, g); err == nil && namespace.DeletionTimestamp == nil {
+		r.announce(g, before)
+	}
+	return ctrl.Result{}, r.publish(ctx, g, workload.Copies)
 }
 
 func ignoreConflict(err error) error {

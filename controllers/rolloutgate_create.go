@@ -4,14 +4,12 @@ import (
 	"context"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/internal/gate"
 )
 
 // gateGrace is how long a default gate that would find no revision is put off. planFrom
@@ -27,11 +25,11 @@ func (r *gateReconciler) create(ctx context.Context, key client.ObjectKey, ref *
 	}}
 	g.Namespace, g.Name = key.Namespace, key.Name
 
-	deployment, err := find(ctx, r.server, key.Namespace, ref.Name, &appsv1.Deployment{})
+	workload, _, err := readWorkload(ctx, r.server, g)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	if deployment == nil || gate.Revision(g.Spec.PlanFrom, &deployment.Spec.Template) == "" {
+	if workload.Revision == "" {
 		if _, missed := r.missingSince[key]; !missed {
 			r.missingSince[key] = time.Now()
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,24 +15,23 @@ import (
 
 func (r *gateReconciler) workload(ctx context.Context, g *v1alpha1.RolloutGate) (gate.Workload, error) {
 	var (
-		policies  admissionv1.ValidatingAdmissionPolicyList
-		bindings  admissionv1.ValidatingAdmissionPolicyBindingList
-		namespace metav1.PartialObjectMetadata
+		policies admissionv1.ValidatingAdmissionPolicyList
+		bindings admissionv1.ValidatingAdmissionPolicyBindingList
 	)
-	namespace.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Namespace"))
-	deployment, err := find(ctx, r.server, g.Namespace, g.Spec.TargetRef.Name, &appsv1.Deployment{})
-	if err := errors.Join(err, r.client.List(ctx, &policies), r.client.List(ctx, &bindings),
-		r.client.Get(ctx, client.ObjectKey{Name: g.Namespace}, &namespace)); err != nil {
+	namespace, namespaceErr := r.namespace(ctx, g)
+	workload, subject, err := readWorkload(ctx, r.server, g)
+	if err := errors.Join(err, namespaceErr, r.client.List(ctx, &policies), r.client.List(ctx, &bindings)); err != nil {
 		return gate.Workload{}, err
 	}
-	var workload gate.Workload
-	subject := gate.Subject{Gate: g, NamespaceLabels: namespace.Labels}
-	if deployment != nil {
-		workload.Exists, workload.Revision = true, gate.Revision(g.Spec.PlanFrom, &deployment.Spec.Template)
-		subject.Workload = &deployment.ObjectMeta
-	}
+	subject.NamespaceLabels = namespace.Labels
 	workload.Enforced = subject.Enforced(policies.Items, bindings.Items)
 	return workload, nil
+}
+
+func (r *gateReconciler) namespace(ctx context.Context, g *v1alpha1.RolloutGate) (*metav1.PartialObjectMetadata, error) {
+	namespace := &metav1.PartialObjectMetadata{}
+	namespace.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Namespace"))
+	return namespace, r.client.Get(ctx, client.ObjectKey{Name: g.Namespace}, namespace)
 }
 
 func (r *gateReconciler) evidence(ctx context.Context, e *v1alpha1.PlanEvaluation) (gate.Evidence, error) {

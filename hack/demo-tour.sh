@@ -46,7 +46,7 @@ roll_out() { show "sed s/pricer-v1/$1/ deployment.yaml | kubectl apply --server-
 runs() {
   local stored
   stored=$(kubectl get deployment pricer --output 'jsonpath={.spec.template.spec.volumes[0].configMap.name}')
-  [[ $stored == "$1" ]] || fail "the Deployment has $stored, not $1"
+  [[ $stored == "$1.plangate" ]] || fail "the Deployment has $stored, not $1"
 }
 
 # refused REVISION REASON tries a rollout that the gate must hold.
@@ -86,4 +86,6 @@ sleep 1 # the admission policy reads gates from a cache
 roll_out pricer-v2 || fail "pricer-v2 was refused"
 runs pricer-v2
 await planevaluation/pricer-v2 '.status.conditions[?(@.type=="Ready")].reason' RolledOut
+say "What it mounts is the plan that was evaluated, and cannot be edited."
+show "kubectl get configmap pricer-v2.plangate -o jsonpath='{.data}{\"\\n\"}'"
 show "kubectl get rolloutgates,planevaluations"

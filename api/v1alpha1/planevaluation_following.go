@@ -8,6 +8,10 @@ type Following struct {
 	// The digest of those bytes.
 	// +optional
 	Digest Digest `json:"digest,omitempty"`
+	// Which files those bytes were in, so that any of them may grow. Opaque.
+	// +kubebuilder:validation:MaxLength=4096
+	// +optional
+	Objects string `json:"objects,omitempty"`
 	// True once the log has not begun with them. There is then no verdict until the spec changes.
 	// +optional
 	Rewritten bool `json:"rewritten,omitempty"`

@@ -196,14 +196,16 @@ type InitialLaw struct {
 }
 
 // A RolloutRef names a workload and one change of its revision.
+//
+// +kubebuilder:validation:XValidation:rule="(self.kind == 'Rollout') == (self.apiGroup == 'argoproj.io')",message="apiGroup must be argoproj.io for a Rollout, and apps for the other kinds"
 type RolloutRef struct {
 	// The workload's API group.
-	// +kubebuilder:validation:Enum=apps
+	// +kubebuilder:validation:Enum=apps;argoproj.io
 	// +kubebuilder:default=apps
 	// +optional
 	APIGroup string `json:"apiGroup,omitempty"`
 	// The workload's kind.
-	// +kubebuilder:validation:Enum=Deployment
+	// +kubebuilder:validation:Enum=Deployment;StatefulSet;DaemonSet;Rollout
 	// +kubebuilder:default=Deployment
 	// +optional
 	Kind string `json:"kind,omitempty"`

@@ -5,6 +5,25 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // PlanAnnotation is where a gate without planFrom reads the revision.
 const PlanAnnotation = "plangate.dev/plan"
 
+// A published Plan is an immutable ConfigMap. The admission policy lets only the
+// operator create one with such a name.
+const (
+	// PublishedSuffix follows the Plan's name in the ConfigMap's.
+	PublishedSuffix = ".plangate"
+	// PublishedKey holds the Plan's spec, as JSON.
+	PublishedKey = "plan.json"
+)
+
+// A Mode says whether a gate refuses anything.
+// +kubebuilder:validation:Enum=Enforce;Audit
+type Mode string
+
+// The modes.
+const (
+	ModeEnforce Mode = "Enforce"
+	ModeAudit   Mode = "Audit"
+)
+
 // The conditions of a RolloutGate and their reasons. It also has Ready.
 const (
 	// ConditionBypassed is true while the live revision is one that arrived without
@@ -19,6 +38,10 @@ const (
 	ReasonRevisionNotFound = "RevisionNotFound"
 	// ReasonNotEnforced says that no admission policy covers the workload.
 	ReasonNotEnforced = "NotEnforced"
+	// ReasonAudit says that the gate judges changes, and refuses none.
+	ReasonAudit = "Audit"
+	// ReasonPlanNotPublished says that the live revision's ConfigMap cannot be made, or holds another plan.
+	ReasonPlanNotPublished = "PlanNotPublished"
 )
 
 // An Arrival is how a revision came to be live.
@@ -40,14 +63,15 @@ const (
 )
 
 // A TargetReference names the workload that a gate guards.
+// +kubebuilder:validation:XValidation:rule="(self.kind == 'Rollout') == (self.apiGroup == 'argoproj.io')",message="apiGroup must be argoproj.io for a Rollout, and apps for the other kinds"
 type TargetReference struct {
 	// APIGroup is the workload's API group.
-	// +kubebuilder:validation:Enum=apps
+	// +kubebuilder:validation:Enum=apps;argoproj.io
 	// +kubebuilder:default=apps
 	// +optional
 	APIGroup string `json:"apiGroup,omitempty"`
 	// Kind is the workload's kind.
-	// +kubebuilder:validation:Enum=Deployment
+	// +kubebuilder:validation:Enum=Deployment;StatefulSet;DaemonSet;Rollout
 	// +kubebuilder:validation:MaxLength=32
 	// +kubebuilder:default=Deployment
 	// +optional
@@ -61,12 +85,17 @@ type TargetReference struct {
 
 // A RevisionSource is the place in a pod template that says which plan runs.
 // +kubebuilder:validation:XValidation:rule="[has(self.volume), has(self.container), has(self.annotation)].exists_one(set, set)",message="set exactly one of volume, container and annotation"
+// +kubebuilder:validation:XValidation:rule="!has(self.published) || !self.published || has(self.volume)",message="published needs volume"
 type RevisionSource struct {
 	// Volume names a volume. The revision is the name of its ConfigMap.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	Volume string `json:"volume,omitempty"`
+	// Published has the operator publish each admitted Plan as the immutable ConfigMap
+	// `<plan>.plangate`, for that volume to name. The revision is then the Plan's name.
+	// +optional
+	Published bool `json:"published,omitempty"`
 	// Container names a container. The revision is its image.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
@@ -89,6 +118,14 @@ type Requirement struct {
 	// MaxTolerance is the largest tolerance that it may have in force, in its cost's or reward's units. If absent, any will do.
 	// +optional
 	MaxTolerance *float64 `json:"maxTolerance,omitempty"`
+	// Column is the reward.column that it must measure. If absent, any will do.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	Column string `json:"column,omitempty"`
+	// Goal is the reward.goal that it must have. If absent, either will do.
+	// +optional
+	Goal Goal `json:"goal,omitempty"`
 }
 
 // An Override admits one change of revision without a pass.
@@ -97,7 +134,8 @@ type Override struct {
 	// From is the revision to be replaced, or "" for a workload that has none.
 	// +kubebuilder:validation:MaxLength=512
 	From string `json:"from"`
-	// Revision is the one to admit, or "" to allow its removal.
+	// Revision is the one to admit, or "" to allow its removal. A Rollout's
+	// workloadRef is written, here and in From, as `workloadRef:Deployment/<name>`.
 	// +kubebuilder:validation:MaxLength=512
 	Revision string `json:"revision"`
 	// Reason says why, for the record.
@@ -116,6 +154,10 @@ type RolloutGateSpec struct {
 	// +kubebuilder:default={annotation: "plangate.dev/plan"}
 	// +optional
 	PlanFrom RevisionSource `json:"planFrom,omitzero"`
+	// Mode is Enforce, or Audit to refuse nothing and only report.
+	// +kubebuilder:default=Enforce
+	// +optional
+	Mode Mode `json:"mode,omitempty"`
 	// Require lists the criteria that a pass needs an evaluation for.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=map
@@ -149,6 +191,15 @@ type Hold struct {
 	Message string `json:"message"`
 }
 
+// A Publication ties a revision to one plan.
+type Publication struct {
+	// Revision is the Plan's name.
+	// +kubebuilder:validation:MaxLength=512
+	Revision string `json:"revision"`
+	// Digest is that of the Plan's spec, and so of the ConfigMap's plan.json.
+	Digest Digest `json:"digest"`
+}
+
 // RolloutGateStatus is what the admission policy looks up.
 type RolloutGateStatus struct {
 	// ObservedGeneration is the generation that this status is for. Allowed and
@@ -159,6 +210,11 @@ type RolloutGateStatus struct {
 	// +kubebuilder:validation:MaxLength=512
 	// +optional
 	Live string `json:"live,omitempty"`
+	// WorkloadRef is `<kind>/<name>` of what a Rollout was last seen to take its pod
+	// template from. The gate judges that Deployment's revision.
+	// +kubebuilder:validation:MaxLength=512
+	// +optional
+	WorkloadRef string `json:"workloadRef,omitempty"`
 	// Arrival is how that revision came to be live.
 	// +optional
 	Arrival Arrival `json:"arrival,omitempty"`
@@ -183,6 +239,12 @@ type RolloutGateStatus struct {
 	// +listType=atomic
 	// +optional
 	Held []Hold `json:"held,omitempty"`
+	// Published lists, with planFrom.published, the plan of each revision that is in the
+	// history or has a pass or an override. No other is published under its name.
+	// +kubebuilder:validation:MaxItems=150
+	// +listType=atomic
+	// +optional
+	Published []Publication `json:"published,omitempty"`
 	// Conditions are Ready and Bypassed.
 	// +kubebuilder:validation:MaxItems=8
 	// +listType=map
@@ -196,6 +258,7 @@ type RolloutGateStatus struct {
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:categories=plangate
 // +kubebuilder:validation:XValidation:rule="self.metadata.name == self.spec.targetRef.kind.lowerAscii() + '-' + self.spec.targetRef.name",message="a gate is named <kind>-<name> after its target, in lower case, such as deployment-pricer"
+// +kubebuilder:printcolumn:name="Mode",type=string,JSONPath=`.spec.mode`
 // +kubebuilder:printcolumn:name="Live",type=string,JSONPath=`.status.live`
 // +kubebuilder:printcolumn:name="Arrival",type=string,JSONPath=`.status.arrival`
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`

@@ -5,3 +5,5 @@ kind: Kustomization
 resources:
 - policy.yaml
 - binding.yaml
+- published-policy.yaml
+- published-binding.yaml

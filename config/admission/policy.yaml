@@ -20,44 +20,71 @@ spec:
     resourceRules:
     - apiGroups: [apps]
       apiVersions: [v1]
-      resources: [deployments]
+      resources: [deployments, statefulsets, daemonsets]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [argoproj.io]
+      apiVersions: [v1alpha1]
+      resources: [rollouts]
       operations: [CREATE, UPDATE]
   matchConditions:
+  # A Rollout's gate also judges the Deployment in its workloadRef, and one that an
+  # override lets it move to before the status can say so.
   - name: is-the-target
     expression: >-
-      params.spec.targetRef.name == object.metadata.name
-      && params.spec.targetRef.kind == request.kind.kind
-      && params.spec.targetRef.apiGroup == request.kind.group
+      params.spec.targetRef.kind == request.kind.kind
+        ? params.spec.targetRef.name == object.metadata.name && params.spec.targetRef.apiGroup == request.kind.group
+        : params.spec.targetRef.kind == 'Rollout' && request.kind.kind == 'Deployment'
+          && (params.?status.?workloadRef.orValue('') == 'Deployment/' + object.metadata.name
+            || params.?status.?live.orValue('') != ''
+              && params.spec.?overrides.orValue([]).exists(o, o.revision == 'workloadRef:Deployment/' + object.metadata.name))
   variables:
   - name: creating
     expression: oldObject == null
-  # The new revision and the old one, as Revision in internal/gate reads them.
-  - name: revisions
+  # What the new pod template and the old one have where planFrom points.
+  - name: values
     expression: >-
       [object, oldObject].map(o, o == null ? ''
         : has(params.spec.planFrom.volume)
-          ? o.spec.template.spec.?volumes.orValue([])
-              .filter(v, v.name == params.spec.planFrom.volume)[?0].?configMap.?name.orValue('')
+          ? o.?spec.?template.?spec.?volumes.orValue([])
+              .filter(v, v.?name.orValue('') == params.spec.planFrom.volume)[?0].?configMap.?name.orValue('')
         : has(params.spec.planFrom.container)
-          ? o.spec.template.spec.containers
-              .filter(c, c.name == params.spec.planFrom.container)[?0].?image.orValue('')
-        : o.spec.template.?metadata.?annotations[?params.spec.planFrom.annotation].orValue(''))
+          ? o.?spec.?template.?spec.?containers.orValue([])
+              .filter(c, c.?name.orValue('') == params.spec.planFrom.container)[?0].?image.orValue('')
+        : o.?spec.?template.?metadata.?annotations[?params.spec.planFrom.annotation].orValue(''))
+  # The new revision and the old one, as Revision in internal/gate reads them.
+  - name: revisions
+    expression: >-
+      variables.values.map(v, string(v)).map(v, !params.spec.planFrom.?published.orValue(false) ? v
+        : v.endsWith('.plangate') ? v.substring(0, size(v) - size('.plangate')) : '')
+  # A Rollout's new workloadRef and its old one.
+  - name: refs
+    expression: >-
+      [object, oldObject].map(o, request.kind.kind != 'Rollout' ? ''
+        : o == null ? string(params.?status.?workloadRef.orValue(''))
+        : dyn(o).?spec.?workloadRef.hasValue()
+          ? string(dyn(o).spec.workloadRef.?kind.orValue('')) + '/' + string(dyn(o).spec.workloadRef.?name.orValue(''))
+        : '')
+  - name: moved
+    expression: variables.refs[0] != variables.refs[1]
   - name: live
     expression: string(params.?status.?live.orValue(''))
   - name: to
-    expression: string(variables.revisions[0])
+    expression: "variables.refs[0] != '' ? 'workloadRef:' + variables.refs[0] : string(variables.revisions[0])"
   - name: from
-    expression: "variables.creating ? variables.live : string(variables.revisions[1])"
+    expression: >-
+      variables.refs[1] != '' ? 'workloadRef:' + variables.refs[1]
+      : variables.creating ? variables.live : string(variables.revisions[1])
   - name: first
-    expression: variables.creating && variables.live == ''
+    expression: variables.creating && variables.live == '' && variables.refs[1] == ''
   # Passes depend on the spec, so they count only for the spec they were computed from.
   # The history does not, and undo keeps working when a gate is edited in an outage.
   - name: current
     expression: params.?status.?observedGeneration.orValue(-1) == params.metadata.generation
   - name: history
     expression: params.?status.?history.orValue([]).map(r, string(r))
+  # The revision behind a workloadRef is out of sight, so it may be any that is held.
   - name: held
-    expression: params.?status.?held.orValue([]).filter(h, h.revision == variables.to)
+    expression: params.?status.?held.orValue([]).filter(h, h.revision == variables.to || variables.refs[0] != '')
 
   - name: unchanged
     expression: variables.to == variables.from && !variables.first
@@ -79,6 +106,12 @@ spec:
     expression: >-
       variables.first && variables.current
       && params.status.?adopting.orValue(false) && size(variables.held) == 0
+  - name: admitted
+    expression: >-
+      variables.overridden || variables.adopted
+      || !variables.moved && (variables.unchanged || variables.passed || variables.restored)
+  - name: auditing
+    expression: params.spec.?mode.orValue('') == 'Audit'
 
   # A revision is anybody's text, and the refusal must stay one short line.
   - name: change
@@ -86,13 +119,18 @@ spec:
       [variables.from, variables.to].map(r,
         r == '' ? 'no revision' : size(r) <= 200 && r.matches('^[ -~]*$') ? '"' + r + '"' : 'an unprintable revision'
       ).join(' -> ')
+  auditAnnotations:
+  - key: would-refuse
+    valueExpression: "variables.auditing && !variables.admitted ? string(variables.change) : ''"
   validations:
-  - expression: variables.unchanged || variables.overridden || variables.passed || variables.restored || variables.adopted
+  - expression: variables.auditing || variables.admitted
     # Not Invalid, on which kubectl apply --force deletes the workload to create it anew.
     reason: Forbidden
     message: The workload's RolloutGate holds this revision. See its status.
     messageExpression: >-
-      !variables.current || (variables.from != variables.live && variables.from != '')
+      variables.moved
+        ? variables.change + ' is held: a change of workloadRef needs an override in the RolloutGate, with these as its from and revision.'
+      : !variables.current || (variables.from != variables.live && variables.from != '')
         ? variables.change + ' is held: the RolloutGate has no status yet for its spec and the live revision. Try again, check that the operator runs, or add an override to the gate.'
       : variables.to == '' || (variables.from == '' && !variables.creating)
         ? variables.change + ' is held: adding or removing the revision needs an override in the RolloutGate.'

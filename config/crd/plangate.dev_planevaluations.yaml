@@ -623,6 +623,7 @@ spec:
                     description: The workload's API group.
                     enum:
                     - apps
+                    - argoproj.io
                     type: string
                   criterion:
                     default: cost
@@ -642,6 +643,9 @@ spec:
                     description: The workload's kind.
                     enum:
                     - Deployment
+                    - StatefulSet
+                    - DaemonSet
+                    - Rollout
                     type: string
                   name:
                     description: The workload's name.
@@ -658,6 +662,10 @@ spec:
                 required:
                 - name
                 type: object
+                x-kubernetes-validations:
+                - message: apiGroup must be argoproj.io for a Rollout, and apps for
+                    the other kinds
+                  rule: (self.kind == 'Rollout') == (self.apiGroup == 'argoproj.io')
               smoothing:
                 description: The dither that gives a deterministic plan a density,
                   for PDIS, MIS and DR. Chosen if absent.
@@ -1020,6 +1028,11 @@ spec:
                   digest:
                     description: The digest of those bytes.
                     maxLength: 71
+                    type: string
+                  objects:
+                    description: Which files those bytes were in, so that any of them
+                      may grow. Opaque.
+                    maxLength: 4096
                     type: string
                   pass:
                     description: The last look that was Favourable, unless a later

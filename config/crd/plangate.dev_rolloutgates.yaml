@@ -17,6 +17,9 @@ spec:
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .spec.mode
+      name: Mode
+      type: string
     - jsonPath: .status.live
       name: Live
       type: string
@@ -63,6 +66,14 @@ spec:
             description: RolloutGateSpec says which workload is gated, and what opens
               the gate.
             properties:
+              mode:
+                default: Enforce
+                description: Mode is Enforce, or Audit to refuse nothing and only
+                  report.
+                enum:
+                - Enforce
+                - Audit
+                type: string
               overrides:
                 description: Overrides admit changes without a pass, even while the
                   operator is down.
@@ -81,8 +92,9 @@ spec:
                       minLength: 1
                       type: string
                     revision:
-                      description: Revision is the one to admit, or "" to allow its
-                        removal.
+                      description: |-
+                        Revision is the one to admit, or "" to allow its removal. A Rollout's
+                        workloadRef is written, here and in From, as `workloadRef:Deployment/<name>`.
                       maxLength: 512
                       type: string
                   required:
@@ -114,6 +126,11 @@ spec:
                     maxLength: 63
                     minLength: 1
                     type: string
+                  published:
+                    description: |-
+                      Published has the operator publish each admitted Plan as the immutable ConfigMap
+                      `<plan>.plangate`, for that volume to name. The revision is then the Plan's name.
+                    type: boolean
                   volume:
                     description: Volume names a volume. The revision is the name of
                       its ConfigMap.
@@ -127,16 +144,31 @@ spec:
                 - message: set exactly one of volume, container and annotation
                   rule: '[has(self.volume), has(self.container), has(self.annotation)].exists_one(set,
                     set)'
+                - message: published needs volume
+                  rule: '!has(self.published) || !self.published || has(self.volume)'
               require:
                 description: Require lists the criteria that a pass needs an evaluation
                   for.
                 items:
                   description: A Requirement is an evaluation that every pass needs.
                   properties:
+                    column:
+                      description: Column is the reward.column that it must measure.
+                        If absent, any will do.
+                      maxLength: 128
+                      minLength: 1
+                      type: string
                     criterion:
                       description: Criterion is that evaluation's rolloutRef.criterion.
                       maxLength: 63
                       minLength: 1
+                      type: string
+                    goal:
+                      description: Goal is the reward.goal that it must have. If absent,
+                        either will do.
+                      enum:
+                      - Maximize
+                      - Minimize
                       type: string
                     maxTolerance:
                       description: MaxTolerance is the largest tolerance that it may
@@ -159,12 +191,16 @@ spec:
                     description: APIGroup is the workload's API group.
                     enum:
                     - apps
+                    - argoproj.io
                     type: string
                   kind:
                     default: Deployment
                     description: Kind is the workload's kind.
                     enum:
                     - Deployment
+                    - StatefulSet
+                    - DaemonSet
+                    - Rollout
                     maxLength: 32
                     type: string
                   name:
@@ -179,6 +215,9 @@ spec:
                 x-kubernetes-validations:
                 - message: targetRef is immutable
                   rule: self == oldSelf
+                - message: apiGroup must be argoproj.io for a Rollout, and apps for
+                    the other kinds
+                  rule: (self.kind == 'Rollout') == (self.apiGroup == 'argoproj.io')
             required:
             - targetRef
             type: object
@@ -325,6 +364,35 @@ spec:
                   Adopting count only while it is the gate's own.
                 format: int64
                 type: integer
+              published:
+                description: |-
+                  Published lists, with planFrom.published, the plan of each revision that is in the
+                  history or has a pass or an override. No other is published under its name.
+                items:
+                  description: A Publication ties a revision to one plan.
+                  properties:
+                    digest:
+                      description: Digest is that of the Plan's spec, and so of the
+                        ConfigMap's plan.json.
+                      maxLength: 71
+                      type: string
+                    revision:
+                      description: Revision is the Plan's name.
+                      maxLength: 512
+                      type: string
+                  required:
+                  - digest
+                  - revision
+                  type: object
+                maxItems: 150
+                type: array
+                x-kubernetes-list-type: atomic
+              workloadRef:
+                description: |-
+                  WorkloadRef is `<kind>/<name>` of what a Rollout was last seen to take its pod
+                  template from. The gate judges that Deployment's revision.
+                maxLength: 512
+                type: string
             type: object
         required:
         - spec

@@ -17,4 +17,4 @@ spec:
         - {name: plan, mountPath: /etc/pricer}
       volumes:
       - name: plan
-        configMap: {name: pricer-v1, optional: true}
+        configMap: {name: pricer-v1.plangate}

@@ -7,5 +7,5 @@ spec:
   targetRef: {apiGroup: apps, kind: Deployment, name: router}
   planFrom: {volume: plan}
   require:
-  - {criterion: quality, maxTolerance: 0}
-  - {criterion: latency, maxTolerance: 150}
+  - {criterion: quality, column: quality, goal: Maximize, maxTolerance: 0}
+  - {criterion: latency, column: latency_ms, goal: Minimize, maxTolerance: 150}

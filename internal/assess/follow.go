@@ -62,7 +62,7 @@ func (j *Job) look(ctx context.Context, study study) (Report, error) {
 	if following.Rewritten {
 		return Report{}, errRewritten
 	}
-	earlier := logs.Extent{Bytes: following.Bytes, Digest: string(following.Digest)}
+	earlier := logs.Extent{Bytes: following.Bytes, Digest: string(following.Digest), Objects: following.Objects}
 	now, err := study.Extend(ctx, earlier)
 	if err != nil {
 		return Report{}, err
@@ -75,6 +75,7 @@ func (j *Job) look(ctx context.Context, study study) (Report, error) {
 		return Report{}, err
 	}
 	r.Status.Following.Bytes, r.Status.Following.Digest = now.Bytes, v1alpha1.Digest(now.Digest)
+	r.Status.Following.Objects = now.Objects
 	r.weighPass()
 	return r, nil
 }

@@ -17,11 +17,27 @@ type Subject struct {
 	NamespaceLabels map[string]string
 	// Workload is nil while it is absent. Its labels are then taken to match.
 	Workload *metav1.ObjectMeta
+	// Referenced is the Deployment in a Rollout's workloadRef, or nil.
+	Referenced *metav1.ObjectMeta
 }
 
+// publishedPolicy names the policy that reserves the names of published Plans.
+const publishedPolicy = "plangate-published"
+
 // Enforced reports whether some policy that reads RolloutGates is bound so as to refuse
-// writes of the workload. It reads selectors and rules, not CEL.
+// writes of the workload, and all else that its plan rests on is guarded too. It reads
+// selectors and rules, not CEL.
 func (s Subject) Enforced(policies []admissionv1.ValidatingAdmissionPolicy, bindings []admissionv1.ValidatingAdmissionPolicyBinding) bool {
+	if s.Gate.Spec.PlanFrom.Published && !s.reservesNames(policies, bindings) {
+		return false
+	}
+	if s.Referenced != nil {
+		deployment := Subject{Gate: s.Gate.DeepCopy(), NamespaceLabels: s.NamespaceLabels, Workload: s.Referenced}
+		deployment.Gate.Spec.TargetRef = v1alpha1.TargetReference{APIGroup: "apps", Kind: "Deployment", Name: s.Referenced.Name}
+		if !deployment.Enforced(policies, bindings) {
+			return false
+		}
+	}
 	gates := admissionv1.ParamKind{APIVersion: v1alpha1.GroupVersion.String(), Kind: "RolloutGate"}
 	for _, policy := range policies {
 		if policy.Spec.ParamKind == nil || *policy.Spec.ParamKind != gates || !s.matches(policy.Spec.MatchConstraints) {
@@ -35,6 +51,17 @@ func (s Subject) Enforced(policies []admissionv1.ValidatingAdmissionPolicy, bind
 		}
 	}
 	return false
+}
+
+func (s Subject) reservesNames(policies []admissionv1.ValidatingAdmissionPolicy, bindings []admissionv1.ValidatingAdmissionPolicyBinding) bool {
+	covers := func(match *admissionv1.MatchResources) bool {
+		return match == nil || selects(match.NamespaceSelector, s.NamespaceLabels)
+	}
+	return slices.ContainsFunc(policies, func(p admissionv1.ValidatingAdmissionPolicy) bool {
+		return p.Name == publishedPolicy && covers(p.Spec.MatchConstraints)
+	}) && slices.ContainsFunc(bindings, func(b admissionv1.ValidatingAdmissionPolicyBinding) bool {
+		return b.Spec.PolicyName == publishedPolicy && slices.Contains(b.Spec.ValidationActions, admissionv1.Deny) && covers(b.Spec.MatchResources)
+	})
 }
 
 func (s Subject) isParameter(ref *admissionv1.ParamRef) bool {

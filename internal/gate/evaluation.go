@@ -28,6 +28,10 @@ func EvidenceOf(e *v1alpha1.PlanEvaluation, now v1alpha1.Referents) Evidence {
 		return evidence
 	}
 	evidence.Verdict = e.CurrentVerdict(now)
+	evidence.Plan = now.Plan.Digest()
+	if ref := e.Spec.BaselineRef; ref != nil && ref.Name == evidence.Change.From {
+		evidence.Baseline = now.Baseline.Digest()
+	}
 	if e.Status.Difference != nil {
 		evidence.Difference = *e.Status.Difference
 	}
@@ -69,10 +73,14 @@ func Outcome(gate *v1alpha1.RolloutGate, revision string) string {
 }
 
 // Lapse returns the condition that says why a gate holds nothing, with the reason
-// RevisionNotFound or NotEnforced, and otherwise nil. The gate may be nil.
+// RevisionNotFound, NotEnforced or Audit, and otherwise nil. The gate may be nil.
 func Lapse(gate *v1alpha1.RolloutGate) *metav1.Condition {
-	if gate == nil || !meta.IsStatusConditionFalse(gate.Status.Conditions, v1alpha1.ConditionReady) {
+	if gate == nil {
 		return nil
 	}
-	return meta.FindStatusCondition(gate.Status.Conditions, v1alpha1.ConditionReady)
+	ready := meta.FindStatusCondition(gate.Status.Conditions, v1alpha1.ConditionReady)
+	if ready == nil || !slices.Contains([]string{v1alpha1.ReasonRevisionNotFound, v1alpha1.ReasonNotEnforced, v1alpha1.ReasonAudit}, ready.Reason) {
+		return nil
+	}
+	return ready
 }

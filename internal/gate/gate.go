@@ -6,6 +6,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,14 +24,24 @@ const (
 // evaluations whose rolloutRef names that workload.
 func Status(gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidence) v1alpha1.RolloutGateStatus {
 	rulings := rule(gate.Spec.Require, evidence)
+	if gate.Spec.PlanFrom.Published {
+		holdOtherPlans(gate, workload.Copies, evidence, rulings)
+	}
 
 	status := *gate.Status.DeepCopy()
 	status.ObservedGeneration = gate.Generation
 	// A workload that is deleted or loses its revision leaves Live as it was, so that
 	// neither is a way around the gate.
 	if workload.Revision != "" && workload.Revision != status.Live {
-		status.Live, status.Arrival = workload.Revision, arrival(gate, workload.Revision, rulings)
+		status.Live, status.Arrival = workload.Revision, arrival(gate, workload, rulings)
 		status.History = history(gate.Status, workload.Revision)
+	}
+	// An absent Rollout leaves its Deployment judged, and must come back with the same.
+	if workload.Exists || workload.Ref != "" {
+		status.WorkloadRef = workload.Ref
+	}
+	if gate.Spec.PlanFrom.Published {
+		status.History = withoutReplaced(status, workload.Copies)
 	}
 
 	allowed, held := sortOut(rulings, status.Live, status.History)
@@ -38,7 +49,15 @@ func Status(gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidence) 
 	status.Adopting = status.Live == "" && !workload.Exists && len(held) <= maxListed
 	status.Allowed, status.Held = allowed[:min(len(allowed), maxListed)], held[:min(len(held), maxListed)]
 
-	for _, condition := range []metav1.Condition{ready(gate.Spec, workload), bypassed(status)} {
+	readiness := ready(gate.Spec, workload)
+	if gate.Spec.PlanFrom.Published {
+		status.Published = publications(gate.Spec, status, workload.Copies)
+		if fault := unpublished(status, workload.Copies); fault != "" && readiness.Reason == v1alpha1.ReasonEnforced {
+			readiness.Status, readiness.Reason, readiness.Message = metav1.ConditionFalse, v1alpha1.ReasonPlanNotPublished, fault
+		}
+	}
+
+	for _, condition := range []metav1.Condition{readiness, bypassed(gate.Spec.Mode, status, rulings)} {
 		condition.ObservedGeneration = gate.Generation
 		meta.SetStatusCondition(&status.Conditions, condition)
 	}
@@ -74,14 +93,23 @@ func sortOut(rulings []ruling, live string, history []string) (allowed []v1alpha
 func ready(spec v1alpha1.RolloutGateSpec, workload Workload) metav1.Condition {
 	target := spec.TargetRef.Kind + " " + spec.TargetRef.Name
 	c := metav1.Condition{Type: v1alpha1.ConditionReady, Status: metav1.ConditionFalse}
+	if workload.Ref != "" {
+		target += " (workloadRef " + quote(workload.Ref) + ")"
+	}
 	switch {
-	case !workload.Enforced:
+	case spec.Mode == v1alpha1.ModeAudit && (!workload.Exists || workload.Revision != ""):
+		c.Status, c.Reason = metav1.ConditionTrue, v1alpha1.ReasonAudit
+		c.Message = fmt.Sprintf("The gate of %s is in mode Audit, so nothing is refused. Its status.held lists what mode Enforce would refuse.", target)
+	case !workload.Enforced && spec.Mode != v1alpha1.ModeAudit:
 		c.Reason = v1alpha1.ReasonNotEnforced
-		c.Message = fmt.Sprintf("No admission policy covers %s, so nothing is held. Install plangate's policy and its binding, "+
+		c.Message = fmt.Sprintf("No admission policy covers %s, so nothing is held. Install plangate's policies and their bindings, "+
 			"and check that their selectors match the workload and its namespace.", target)
 	case !workload.Exists:
 		c.Status, c.Reason = metav1.ConditionTrue, v1alpha1.ReasonWorkloadAbsent
 		c.Message = fmt.Sprintf("%s does not exist. Its creation will be judged.", target)
+	case workload.Ref != "" && !strings.HasPrefix(workload.Ref, RefTo("Deployment", "")):
+		c.Reason = v1alpha1.ReasonRevisionNotFound
+		c.Message = fmt.Sprintf("The plan of %s can change unjudged. Under an override, point its workloadRef at a Deployment.", target)
 	case workload.Revision == "":
 		c.Reason = v1alpha1.ReasonRevisionNotFound
 		c.Message = fmt.Sprintf("The pod template of %s has no %s with a revision of at most %d bytes, so its plan can change unjudged. "+

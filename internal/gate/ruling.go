@@ -23,6 +23,9 @@ type Evidence struct {
 	// Goal and Reward, a column's name, are those of a decision plan. Other plans have a cost.
 	Goal   v1alpha1.Goal
 	Reward string
+	// Plan is the digest of the Plan that was evaluated, and Baseline that of the one
+	// compared with, if it has the name of the revision that is replaced.
+	Plan, Baseline v1alpha1.Digest
 	// Cause is the reason for an Infeasible verdict, or for the lack of a verdict.
 	Cause string
 }
@@ -89,11 +92,18 @@ func (e Evidence) objection() string {
 func unmet(require []v1alpha1.Requirement, evidence []Evidence) string {
 	for _, r := range require {
 		if slices.ContainsFunc(evidence, func(e Evidence) bool {
-			return e.Criterion == r.Criterion && (r.MaxTolerance == nil || e.Tolerance <= *r.MaxTolerance)
+			return e.Criterion == r.Criterion && (r.MaxTolerance == nil || e.Tolerance <= *r.MaxTolerance) &&
+				(r.Column == "" || e.Reward == r.Column) && (r.Goal == "" || e.Goal == r.Goal)
 		}) {
 			continue
 		}
 		wanted := "criterion " + quote(r.Criterion)
+		if r.Column != "" {
+			wanted += ", reward.column " + quote(r.Column)
+		}
+		if r.Goal != "" {
+			wanted += ", reward.goal " + string(r.Goal)
+		}
 		if r.MaxTolerance != nil {
 			wanted += fmt.Sprintf(" and a tolerance of at most %g", *r.MaxTolerance)
 		}

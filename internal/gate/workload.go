@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,7 +25,19 @@ type Workload struct {
 	Revision string
 	// Enforced says that the admission policy covers it, or would once it is created.
 	Enforced bool
+	// Ref is <kind>/<name> of a Rollout's workloadRef, or "". With a Deployment there,
+	// Exists and Revision are that Deployment's.
+	Ref string
+	// Copies has, with planFrom.published, what is stored under each revision's name.
+	Copies map[string]Copies
 }
+
+// RefTo returns a workloadRef as a status has it. Names that no object can have are cut
+// to fit, and then match nothing.
+func RefTo(kind, name string) string { return fmt.Sprintf("%.63s/%.253s", kind, name) }
+
+// overrideOf returns what an override calls a workloadRef.
+func overrideOf(ref string) string { return "workloadRef:" + ref }
 
 // Revision returns the value that source points to in a pod template, or "". The
 // admission policy reads it in the same way. A value that is too long for a status
@@ -36,6 +49,13 @@ func Revision(source v1alpha1.RevisionSource, template *corev1.PodTemplateSpec) 
 		i := slices.IndexFunc(pod.Volumes, func(v corev1.Volume) bool { return v.Name == source.Volume })
 		if i >= 0 && pod.Volumes[i].ConfigMap != nil {
 			revision = pod.Volumes[i].ConfigMap.Name
+		}
+		if source.Published {
+			plan, published := strings.CutSuffix(revision, v1alpha1.PublishedSuffix)
+			if !published {
+				return ""
+			}
+			revision = plan
 		}
 	case source.Container != "":
 		if i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == source.Container }); i >= 0 {
@@ -53,6 +73,8 @@ func Revision(source v1alpha1.RevisionSource, template *corev1.PodTemplateSpec) 
 // place names what source points to.
 func place(source v1alpha1.RevisionSource) string {
 	switch {
+	case source.Published:
+		return "volume " + quote(source.Volume) + " of a ConfigMap <plan>" + v1alpha1.PublishedSuffix
 	case source.Volume != "":
 		return "ConfigMap volume " + quote(source.Volume)
 	case source.Container != "":

@@ -70,7 +70,7 @@ func TestAnUnapprovedRevisionIsNeverStored(t *testing.T) {
 	s.kubectl("annotate", "deployment/pricer", "trials=over")
 	for event := range stored.ResultChan() {
 		d, ok := event.Object.(*appsv1.Deployment)
-		if !ok || d.Spec.Template.Spec.Volumes[0].ConfigMap.Name != live {
+		if !ok || d.Spec.Template.Spec.Volumes[0].ConfigMap.Name != live+suffix {
 			t.Fatalf("stored: %+v", event.Object)
 		}
 		if d.Annotations["trials"] == "over" {
@@ -254,14 +254,14 @@ func TestEveryFormOfPlanFromIsJudged(t *testing.T) {
 		with    func(revision string) []string
 		without []string
 	}{
-		"volume: plan":                 {func(r string) []string { return []string{live, r} }, []string{"name: plan", "name: other"}},
+		"volume: plan":                 {func(r string) []string { return []string{live + suffix, r} }, []string{"name: plan", "name: other"}},
 		"container: pricer":            {func(r string) []string { return []string{image, r} }, []string{"- name: pricer", "- name: other"}},
 		"annotation: example.com/plan": {annotated, nil},
 	} {
 		t.Run(planFrom, func(t *testing.T) {
 			s := newScene(t, shared)
 			s.startOperator()
-			s.apply(s.example("market.yaml"), s.example("deployment.yaml", c.with(live)...), s.example("gate.yaml", "volume: plan", planFrom))
+			s.apply(s.example("market.yaml"), s.example("deployment.yaml", c.with(live)...), s.example("gate.yaml", "volume: plan, published: true", planFrom))
 			s.apply(s.example("worse.yaml"), s.example("better.yaml"))
 			s.awaitRefusalOf(s.example("deployment.yaml", c.with(worse)...), "Unfavourable")
 			s.awaitRefusalOf(s.example("deployment.yaml", c.without...), `"pricer-v1" -> no revision is held`)

@@ -16,12 +16,15 @@ func TestTheAPIServerRejectsAMalformedGate(t *testing.T) {
 		{"name: deployment-pricer", "name: pricer", "a gate is named <kind>-<name>"},
 		{"name: pricer}", "name: other}", "targetRef is immutable"},
 		{"kind: Deployment", "kind: Job", "Unsupported value"},
-		{"volume: plan", "container: pricer", "planFrom is immutable"},
-		{"  planFrom: {volume: plan}", "", "planFrom is immutable"},
+		{"volume: plan", "container: pricer", "published needs volume"},
+		{", published: true", "", "planFrom is immutable"},
+		{"kind: Deployment", "kind: Rollout", "apiGroup must be argoproj.io"},
+		{"volume: plan, published: true", "container: pricer", "planFrom is immutable"},
+		{"  planFrom: {volume: plan, published: true}", "", "planFrom is immutable"},
 		{"volume: plan", "volume: plan, container: pricer", "exactly one of"},
-		{"plan}", "plan}\n  overrides: [{revision: b, reason: r}]", "from: Required"},
-		{"plan}", "plan}\n  overrides: [{from: a, revision: b}]", "reason: Required"},
-		{"plan}", "plan}\n  overrides: [{from: a, revision: a, reason: r}]", "must differ"},
+		{"true}", "true}\n  overrides: [{revision: b, reason: r}]", "from: Required"},
+		{"true}", "true}\n  overrides: [{from: a, revision: b}]", "reason: Required"},
+		{"true}", "true}\n  overrides: [{from: a, revision: a, reason: r}]", "must differ"},
 	} {
 		if err := s.tryApply(s.example("gate.yaml", c.old, c.new)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q for %q: got %v, want %q", c.new, c.old, err, c.want)

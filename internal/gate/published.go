@@ -1,0 +1,113 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// Copies has the digests of what is stored under one revision's name, each "" if absent.
+type Copies struct {
+	Plan, ConfigMap v1alpha1.Digest
+	// Claimed is what another gate of the namespace publishes under that name.
+	Claimed v1alpha1.Digest
+}
+
+// Revisions lists those whose Copies a gate with planFrom.published needs.
+func Revisions(gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidence) []string {
+	revisions := append([]string{workload.Revision}, gate.Status.History...)
+	for _, o := range gate.Spec.Overrides {
+		revisions = append(revisions, o.Revision)
+	}
+	for _, e := range evidence {
+		if e.Verdict == v1alpha1.VerdictFavourable {
+			revisions = append(revisions, e.Change.To)
+		}
+	}
+	slices.Sort(revisions)
+	return slices.Compact(revisions)
+}
+
+// tiedTo returns the digest of the plan that a status ties a revision to, or "".
+func tiedTo(status v1alpha1.RolloutGateStatus, revision string) v1alpha1.Digest {
+	for _, p := range status.Published {
+		if p.Revision == revision {
+			return p.Digest
+		}
+	}
+	return ""
+}
+
+// holdOtherPlans objects to each pass that is not about the very plans that its
+// revisions stand for.
+func holdOtherPlans(gate *v1alpha1.RolloutGate, copies map[string]Copies, evidence []Evidence, rulings []ruling) {
+	for i := range rulings {
+		r := &rulings[i]
+		c, replaced := copies[r.To], tiedTo(gate.Status, r.From)
+		for _, e := range evidence {
+			switch {
+			case e.Change != r.Change || r.objection != "":
+			case e.Plan != c.Plan:
+				r.objection = fmt.Sprintf("PlanEvaluation %s is of another plan than the Plan of that name, which is what would be published. Remove its rolloutRef.revision.", e.Evaluation)
+			case differ(c.Plan, c.ConfigMap) || differ(c.Plan, c.Claimed) || differ(c.Plan, tiedTo(gate.Status, r.To)):
+				r.objection = fmt.Sprintf("PlanEvaluation %s is Favourable, but another plan was published under that name. Give the Plan a new name.", e.Evaluation)
+			case differ(e.Baseline, replaced):
+				r.objection = fmt.Sprintf("PlanEvaluation %s has a baseline that is not the plan published as %s. Restore that Plan.", e.Evaluation, quote(r.From))
+			}
+		}
+	}
+}
+
+func differ(a, b v1alpha1.Digest) bool { return a != "" && b != "" && a != b }
+
+// withoutReplaced returns the history less the earlier revisions whose ConfigMap has
+// come to hold another plan, as it can while the admission policy is not in force.
+func withoutReplaced(status v1alpha1.RolloutGateStatus, copies map[string]Copies) []string {
+	return slices.DeleteFunc(status.History, func(revision string) bool {
+		mounted := copies[revision].ConfigMap
+		return revision != status.Live && mounted != "" && mounted != tiedTo(status, revision)
+	})
+}
+
+// publications ties each revision that may run to a plan, and keeps the ties that status
+// has, so that a Plan that is created again with other content is not published.
+func publications(spec v1alpha1.RolloutGateSpec, status v1alpha1.RolloutGateStatus, copies map[string]Copies) (published []v1alpha1.Publication) {
+	tie := func(revision string, admitted bool) {
+		digest := tiedTo(status, revision)
+		if c := copies[revision]; admitted {
+			digest = cmp.Or(digest, c.ConfigMap, c.Claimed, c.Plan)
+		}
+		if p := (v1alpha1.Publication{Revision: revision, Digest: digest}); digest != "" && !slices.Contains(published, p) {
+			published = append(published, p)
+		}
+	}
+	admitted := spec.Mode == v1alpha1.ModeAudit || status.Arrival != v1alpha1.ArrivalUnapproved && status.Arrival != v1alpha1.ArrivalRestored
+	for _, revision := range status.History {
+		tie(revision, revision == status.Live && admitted)
+	}
+	for _, change := range status.Allowed {
+		tie(change.To, true)
+	}
+	for _, o := range spec.Overrides {
+		tie(o.Revision, true)
+	}
+	return published
+}
+
+// unpublished says why the workload cannot mount the plan of its revision, or returns "".
+func unpublished(status v1alpha1.RolloutGateStatus, copies map[string]Copies) string {
+	c, digest := copies[status.Live], tiedTo(status, status.Live)
+	name := quote(status.Live + v1alpha1.PublishedSuffix)
+	switch {
+	case digest == "":
+		return fmt.Sprintf("ConfigMap %s is tied to no plan. Create the Plan %s and, if it went live unapproved, add an override.", name, quote(status.Live))
+	case differ(c.ConfigMap, digest):
+		return fmt.Sprintf("ConfigMap %s does not hold the plan that was admitted, %s. Delete it, so that it is published again, and restart the workload.", name, digest)
+	case c.ConfigMap == "" && c.Plan != digest:
+		return fmt.Sprintf("ConfigMap %s is missing, and the Plan of that name is gone or is not the one admitted, %s. Restore that Plan, or roll out another.", name, digest)
+	default:
+		return ""
+	}
+}
