@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -30,6 +31,8 @@ type EvaluationOptions struct {
 	Concurrency int
 	// Timeout bounds one evaluation, from when its turn comes.
 	Timeout time.Duration
+	// Metrics is where the leader registers its series. It may be nil.
+	Metrics prometheus.Registerer
 }
 
 // SetupPlanEvaluations adds the PlanEvaluation controller to a manager.
@@ -42,6 +45,9 @@ func SetupPlanEvaluations(ctx context.Context, mgr manager.Manager, options Eval
 		store:  clusterStore{cached: mgr.GetClient(), direct: mgr.GetAPIReader(), logsDir: options.LogsDir, allowed: options.AllowedNetworks},
 		runner: newRunner(options.Concurrency, options.Timeout),
 		events: mgr.GetEventRecorder("plangate"),
+	}
+	if err := exportMetrics(mgr, options.Metrics, r.runner); err != nil {
+		return err
 	}
 	return builder.ControllerManagedBy(mgr).
 		For(&v1alpha1.PlanEvaluation{}).

@@ -15,6 +15,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/metrics"
 )
 
 // The pause before logs that were unavailable are tried again doubles between these.
@@ -37,9 +38,10 @@ type question struct {
 
 // A run answers one question in the background.
 type run struct {
-	question question
-	cancel   context.CancelFunc
-	latest   v1alpha1.PlanEvaluationStatus // guarded by runner.mu
+	question  question
+	cancel    context.CancelFunc
+	latest    v1alpha1.PlanEvaluationStatus // guarded by runner.mu
+	succeeded time.Time                     // likewise
 }
 
 // A runner keeps at most one run for each evaluation. It is a source of its
@@ -47,6 +49,7 @@ type run struct {
 type runner struct {
 	turns   *semaphore.Weighted
 	timeout time.Duration
+	counts  *metrics.Runs
 
 	// Start sets these before the controller's first reconcile.
 	lifetime context.Context
@@ -60,6 +63,7 @@ func newRunner(concurrency int, timeout time.Duration) *runner {
 	return &runner{
 		turns:   semaphore.NewWeighted(int64(concurrency)),
 		timeout: timeout,
+		counts:  metrics.NewRuns(),
 		runs:    map[types.NamespacedName]*run{},
 	}
 }
@@ -120,6 +124,9 @@ func (r *runner) work(ctx context.Context, key types.NamespacedName, mine *run, 
 		}
 		r.mu.Lock()
 		mine.latest = report.Status
+		if report.Err == nil {
+			mine.succeeded = time.Now()
+		}
 		r.mu.Unlock()
 		r.queue.Add(reconcile.Request{NamespacedName: key})
 
@@ -156,7 +163,12 @@ func (r *runner) attempt(ctx context.Context, job *assess.Job) assess.Report {
 		return job.Pending()
 	}
 	defer r.turns.Release(1)
-	ctx, cancel := context.WithTimeout(ctx, r.timeout)
+	limited, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
-	return job.Run(ctx)
+	began := time.Now()
+	report := job.Run(limited)
+	if ctx.Err() == nil { // A run that was called off has not failed.
+		r.counts.Observe(report, time.Since(began))
+	}
+	return report
 }

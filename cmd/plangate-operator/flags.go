@@ -18,6 +18,8 @@ import (
 type settings struct {
 	kubeconfig                   string
 	metricsAddress, probeAddress string
+	metricsSecure                bool
+	verdictAddress               string
 	leaderElect                  bool
 	leaseNamespace               string
 	evaluations                  controllers.EvaluationOptions
@@ -31,6 +33,8 @@ func parseFlags(args []string, usage io.Writer) (settings, error) {
 	flags.SetOutput(usage)
 	flags.StringVar(&s.kubeconfig, "kubeconfig", "", "kubeconfig `file` (default: $KUBECONFIG, ~/.kube/config, then the pod's service account)")
 	flags.StringVar(&s.metricsAddress, "metrics-bind-address", "0", "`address` of /metrics; 0 turns it off")
+	flags.BoolVar(&s.metricsSecure, "metrics-secure", true, "serve /metrics over HTTPS, and only to accounts that may get that URL")
+	flags.StringVar(&s.verdictAddress, "verdict-bind-address", "0", "`address` of the read-only verdict endpoint, which has no authentication; 0 turns it off")
 	flags.StringVar(&s.probeAddress, "health-probe-bind-address", "0", "`address` of /healthz and /readyz; 0 turns them off")
 	flags.BoolVar(&s.leaderElect, "leader-elect", false, "work only while holding the lease, so that several replicas can run")
 	flags.StringVar(&s.leaseNamespace, "leader-election-namespace", "", "`namespace` of the lease (default: the pod's, or the kubeconfig's)")

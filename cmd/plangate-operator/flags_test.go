@@ -23,7 +23,7 @@ func TestSettingsThatCannotWorkAreRefusedAtTheStart(t *testing.T) {
 
 func TestNothingListensUnlessAskedTo(t *testing.T) {
 	s, err := parseFlags(nil, io.Discard)
-	if err != nil || s.metricsAddress != "0" || s.probeAddress != "0" {
+	if err != nil || s.metricsAddress != "0" || s.probeAddress != "0" || s.verdictAddress != "0" || !s.metricsSecure {
 		t.Errorf("settings %+v, error %v", s, err)
 	}
 }

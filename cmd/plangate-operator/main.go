@@ -18,6 +18,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/plangate/plangate/controllers"
@@ -27,6 +29,10 @@ import (
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=plangate-system
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=plangate-operator,verbs=get;update,namespace=plangate-system
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch,namespace=plangate-system
+
+// The API server says who scrapes /metrics, and whether they may.
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
 const leaseName = "plangate-operator"
 
@@ -62,8 +68,13 @@ func run(ctx context.Context, s settings) error {
 		}
 	}
 
+	scraping := server.Options{BindAddress: s.metricsAddress, SecureServing: s.metricsSecure}
+	if s.metricsSecure {
+		scraping.FilterProvider = filters.WithAuthenticationAndAuthorization
+	}
+	s.evaluations.Metrics = metrics.Registry
 	operator, err := controllers.NewOperator(ctx, config, manager.Options{
-		Metrics:                       server.Options{BindAddress: s.metricsAddress},
+		Metrics:                       scraping,
 		HealthProbeBindAddress:        s.probeAddress,
 		LeaderElection:                s.leaderElect,
 		LeaderElectionID:              leaseName,

@@ -1,0 +1,85 @@
+// Package metrics exports evaluations and gates to Prometheus. Their series are read from
+// the objects at each scrape, so an object that is deleted leaves none.
+package metrics
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+const scrapeTimeout = 5 * time.Second
+
+var leader = prometheus.NewDesc("plangate_leader", "1 on the replica that evaluates. The others export no plangate series.", nil, nil)
+
+// A Collector reads every evaluation and gate.
+type Collector struct {
+	Objects client.Reader
+	// LastSuccess is when a run that is still going last gave an evaluation a verdict, or zero.
+	LastSuccess func(client.ObjectKey) time.Time
+}
+
+// Describe implements prometheus.Collector.
+func (Collector) Describe(to chan<- *prometheus.Desc) {
+	for _, desc := range []*prometheus.Desc{
+		leader, verdict, rolledOut, margin, samples, effectiveSamples, minEffectiveSamples, effectiveRatio,
+		difference, headroom, checkFailed, lastSuccess, interval, held, overrides, bypassed, ready,
+	} {
+		to <- desc
+	}
+}
+
+// Collect implements prometheus.Collector. If it cannot list the objects the scrape
+// fails, since missing series would silence their alerts.
+func (c Collector) Collect(to chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
+	defer cancel()
+	var (
+		evaluations v1alpha1.PlanEvaluationList
+		gates       v1alpha1.RolloutGateList
+	)
+	if err := errors.Join(c.Objects.List(ctx, &evaluations, client.UnsafeDisableDeepCopy), c.Objects.List(ctx, &gates, client.UnsafeDisableDeepCopy)); err != nil {
+		to <- prometheus.NewInvalidMetric(leader, err)
+		return
+	}
+	to <- prometheus.MustNewConstMetric(leader, prometheus.GaugeValue, 1)
+	for i := range evaluations.Items {
+		e := &evaluations.Items[i]
+		key := client.ObjectKeyFromObject(e)
+		series{to, key}.evaluation(e, c.LastSuccess(key))
+	}
+	for i := range gates.Items {
+		g := &gates.Items[i]
+		series{to, client.ObjectKeyFromObject(g)}.gate(g)
+	}
+}
+
+// series sends the gauges of one object.
+type series struct {
+	to     chan<- prometheus.Metric
+	object client.ObjectKey
+}
+
+func (s series) set(desc *prometheus.Desc, value float64, labels ...string) {
+	s.to <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, append([]string{s.object.Namespace, s.object.Name}, labels...)...)
+}
+
+// setKnown leaves out a figure that the status leaves out.
+func (s series) setKnown(desc *prometheus.Desc, value *float64, labels ...string) {
+	if value != nil {
+		s.set(desc, *value, labels...)
+	}
+}
+
+func (s series) flag(desc *prometheus.Desc, holds bool, labels ...string) {
+	value := 0.0
+	if holds {
+		value = 1
+	}
+	s.set(desc, value, labels...)
+}
