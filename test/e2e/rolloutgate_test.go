@@ -114,7 +114,7 @@ func TestDeletingTheCRDFreesEveryWorkload(t *testing.T) {
 	s := newScene(t, own)
 	s.startControllers("garbagecollector")
 	operator := s.startOperator()
-	s.apply(s.pricer(live), s.example("gate.yaml"))
+	s.apply(s.example("market.yaml"), s.pricer(live), s.example("gate.yaml"))
 	s.awaitGateCondition("Ready=True Enforced")
 
 	const binding = "validatingadmissionpolicybinding/plangate"
@@ -127,6 +127,7 @@ func TestDeletingTheCRDFreesEveryWorkload(t *testing.T) {
 	s.kubectl("wait", binding, "--for=jsonpath={.metadata.ownerReferences[0].name}=rolloutgates.plangate.dev")
 	operator.stop(t)
 	s.kubectl("delete", "customresourcedefinition/rolloutgates.plangate.dev")
+	s.kubectl("create", "configmap", "ordinary")
 	s.kubectl("wait", binding, "--for=delete", "--timeout=2m")
 	s.rollOut(better)
 }
