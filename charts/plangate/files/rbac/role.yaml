@@ -63,6 +63,12 @@ rules:
   - list
   - watch
 - apiGroups:
+  - apps
+  resources:
+  - replicasets
+  verbs:
+  - list
+- apiGroups:
   - argoproj.io
   resources:
   - rollouts
@@ -89,6 +95,12 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - flagger.app
+  resources:
+  - canaries
+  verbs:
+  - get
 - apiGroups:
   - plangate.dev
   resources:
