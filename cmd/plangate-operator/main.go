@@ -84,6 +84,11 @@ func run(ctx context.Context, s settings) error {
 	if err != nil {
 		return err
 	}
+	if s.verdictAddress != "0" {
+		if err := controllers.ServeVerdicts(operator, s.verdictAddress); err != nil {
+			return err
+		}
+	}
 	if err := errors.Join(
 		operator.AddHealthzCheck("ping", healthz.Ping),
 		operator.AddReadyzCheck("cache", func(request *http.Request) error {

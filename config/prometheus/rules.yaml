@@ -59,12 +59,19 @@ groups:
       summary: PlanEvaluation {{ $labels.namespace }}/{{ $labels.evaluation }} has no fresh verdict.
       runbook_url: https://github.com/plangate/plangate/blob/main/docs/monitoring.md#plangateevaluationstale
   - alert: PlangateGateBypassed
-    expr: max by (namespace, gate) (plangate_gate_bypassed{arrival="Unapproved"}) == 1
+    expr: max by (namespace, gate) (plangate_gate_bypassed{arrival="Unapproved"}) == 1 unless on (namespace, gate) plangate_gate_audit == 1
     for: 1m
     labels: {severity: critical}
     annotations:
       summary: A revision went past RolloutGate {{ $labels.namespace }}/{{ $labels.gate }} without a pass or an override.
       runbook_url: https://github.com/plangate/plangate/blob/main/docs/monitoring.md#plangategatebypassed
+  - alert: PlangateAuditUnapproved
+    expr: max by (namespace, gate) (plangate_gate_bypassed{arrival="Unapproved"}) == 1 and on (namespace, gate) plangate_gate_audit == 1
+    for: 1h
+    labels: {severity: warning}
+    annotations:
+      summary: RolloutGate {{ $labels.namespace }}/{{ $labels.gate }} only audits, and its workload's revision has no pass.
+      runbook_url: https://github.com/plangate/plangate/blob/main/docs/monitoring.md#plangateauditunapproved
   - alert: PlangateGateNotReady
     expr: max by (namespace, gate) (plangate_gate_ready) == 0
     for: 15m

@@ -36,6 +36,9 @@ func Status(gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidence) 
 		status.Live, status.Arrival = workload.Revision, arrival(gate, workload, rulings)
 		status.History = history(gate.Status, workload.Revision)
 	}
+	if Awaits(gate.Spec.Mode, status) {
+		status.Arrival = lateArrival(gate.Spec, status.History, rulings)
+	}
 	// An absent Rollout leaves its Deployment judged, and must come back with the same.
 	if workload.Exists || workload.Ref != "" {
 		status.WorkloadRef = workload.Ref

@@ -28,7 +28,7 @@ type Collector struct {
 func (Collector) Describe(to chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
 		leader, verdict, rolledOut, margin, samples, effectiveSamples, minEffectiveSamples, effectiveRatio,
-		difference, headroom, checkFailed, lastSuccess, interval, held, overrides, bypassed, ready,
+		difference, headroom, checkFailed, lastSuccess, interval, held, overrides, bypassed, ready, audit,
 	} {
 		to <- desc
 	}

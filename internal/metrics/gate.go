@@ -12,6 +12,7 @@ var (
 	overrides = gateGauge("overrides", "Overrides in the gate's spec.")
 	bypassed  = gateGauge("bypassed", "1 while the live revision is one that arrived without a pass, in this way.", "arrival")
 	ready     = gateGauge("ready", "0 while the gate cannot judge its workload.")
+	audit     = gateGauge("audit", "1 in mode Audit, which refuses nothing.")
 )
 
 func gateGauge(name, help string, labels ...string) *prometheus.Desc {
@@ -25,4 +26,5 @@ func (s series) gate(g *v1alpha1.RolloutGate) {
 		s.flag(bypassed, g.Status.Arrival == arrival, string(arrival))
 	}
 	s.flag(ready, meta.IsStatusConditionTrue(g.Status.Conditions, v1alpha1.ConditionReady))
+	s.flag(audit, g.Spec.Mode == v1alpha1.ModeAudit)
 }

@@ -1,0 +1,27 @@
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: plangate
+spec:
+  args:
+  - {name: endpoint, value: "http://plangate-verdict.plangate-system"}
+  - name: namespace
+  - name: rollout
+  - name: stable
+  - name: latest
+  metrics:
+  - name: verdict
+    provider:
+      web:
+        url: "{{args.endpoint}}/v1/argo-rollouts/{{args.namespace}}/{{args.rollout}}?stable={{args.stable}}&latest={{args.latest}}"
+    # With both conditions, Hold is inconclusive. With one, it would pass.
+    successCondition: result.decision == "Pass"
+    failureCondition: result.decision == "Fail"
+    consecutiveSuccessLimit: 1
+    interval: 30s
+    # Keep these equal: a count that ends within the limit promotes. After a day of
+    # holding, the Rollout pauses for a person to decide.
+    count: 2880
+    inconclusiveLimit: 2880
+    # Outlasts a restart of the operator.
+    consecutiveErrorLimit: 60

@@ -1,0 +1,106 @@
+// Package verdicts tells delivery tools over HTTP whether a change of revision has a
+// pass. It writes nothing, and reads past the cache, so any replica can answer.
+package verdicts
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/gate"
+)
+
+// A Decision is what a delivery tool should do. Only Pass lets a change through.
+type Decision string
+
+// The decisions. Hold covers whatever waiting or a repair may change, errors included.
+const (
+	Pass Decision = "Pass"
+	Hold Decision = "Hold"
+	Fail Decision = "Fail"
+)
+
+// An Answer is the body of every response.
+type Answer struct {
+	Decision Decision `json:"decision"`
+	From     string   `json:"from"`
+	Revision string   `json:"revision"`
+	Message  string   `json:"message"`
+}
+
+// A Cluster is where answers come from. Nothing in it may be cached.
+type Cluster struct {
+	Reader client.Reader
+	// Evidence returns what the evaluations of a gate's workload say.
+	Evidence func(context.Context, *v1alpha1.RolloutGate) ([]gate.Evidence, error)
+	// Copies reads what is stored under the names of a gate's published revisions.
+	Copies func(context.Context, *v1alpha1.RolloutGate, []string) (map[string]gate.Copies, error)
+	// Workload reads a gate's target.
+	Workload func(context.Context, *v1alpha1.RolloutGate) (gate.Workload, error)
+}
+
+func (c Cluster) gate(ctx context.Context, namespace, name string) (*v1alpha1.RolloutGate, error) {
+	g := &v1alpha1.RolloutGate{}
+	return g, c.Reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, g)
+}
+
+func (c Cluster) answer(ctx context.Context, g *v1alpha1.RolloutGate, change v1alpha1.Change) (Answer, error) {
+	evidence, err := c.Evidence(ctx, g)
+	if err != nil {
+		return Answer{}, err
+	}
+	var copies map[string]gate.Copies
+	if g.Spec.PlanFrom.Published {
+		if copies, err = c.Copies(ctx, g, []string{change.From, change.To}); err != nil {
+			return Answer{}, err
+		}
+	}
+	decision, message := judge(g, change, evidence, copies)
+	return Answer{decision, change.From, change.To, message}, nil
+}
+
+// judge applies the gate's rules as if the change's start were live. The gate's own status
+// cannot say: while a canary waits, the workload's template already has the new revision.
+func judge(g *v1alpha1.RolloutGate, change v1alpha1.Change, evidence []gate.Evidence, copies map[string]gate.Copies) (Decision, string) {
+	if i := slices.IndexFunc(g.Spec.Overrides, func(o v1alpha1.Override) bool {
+		return o.From == change.From && o.Revision == change.To
+	}); i >= 0 {
+		return Pass, "An override admits this change: " + g.Spec.Overrides[i].Reason
+	}
+	evidence = slices.DeleteFunc(slices.Clone(evidence), func(e gate.Evidence) bool { return e.Change != change })
+	switch {
+	case change.From == "" || change.To == "":
+		return Hold, fmt.Sprintf("The old or the new pod template has no revision where RolloutGate %s's planFrom points. Add it, or override.", g.Name)
+	case change.From == change.To:
+		return Pass, "The revision does not change."
+	case len(evidence) == 0 && goesBack(g.Status, change):
+		return Pass, "This goes back to a revision in the gate's history."
+	}
+
+	before := g.DeepCopy()
+	before.Status = v1alpha1.RolloutGateStatus{Live: change.From, History: []string{change.From}, Published: before.Status.Published}
+	status := gate.Status(before, gate.Workload{Exists: true, Revision: change.From, Copies: copies}, evidence)
+	switch {
+	case slices.Contains(status.Allowed, change):
+		return Pass, "Every evaluation of this change is Favourable."
+	case len(status.Held) == 0:
+		return Hold, "No PlanEvaluation is for this change. Apply one whose rolloutRef has this from and this revision."
+	case slices.ContainsFunc(evidence, func(e gate.Evidence) bool { return e.Verdict == v1alpha1.VerdictUnfavourable }):
+		return Fail, status.Held[0].Message
+	default:
+		return Hold, status.Held[0].Message
+	}
+}
+
+// goesBack reports whether the change ends at a revision that was live before its start. The
+// gate drops the start from its history once it has seen the workload go back.
+func goesBack(status v1alpha1.RolloutGateStatus, change v1alpha1.Change) bool {
+	from, to := slices.Index(status.History, change.From), slices.Index(status.History, change.To)
+	if from < 0 {
+		return to == 0 && status.Arrival == v1alpha1.ArrivalRestored
+	}
+	return to > from
+}
