@@ -79,8 +79,8 @@ func Lapse(gate *v1alpha1.RolloutGate) *metav1.Condition {
 		return nil
 	}
 	ready := meta.FindStatusCondition(gate.Status.Conditions, v1alpha1.ConditionReady)
-	if ready == nil || !slices.Contains([]string{v1alpha1.ReasonRevisionNotFound, v1alpha1.ReasonNotEnforced, v1alpha1.ReasonAudit}, ready.Reason) {
-		return nil
+	if ready != nil && (ready.Reason == v1alpha1.ReasonAudit || ready.Status == metav1.ConditionFalse && ready.Reason != v1alpha1.ReasonPlanNotPublished) {
+		return ready
 	}
-	return ready
+	return nil
 }
