@@ -16,6 +16,13 @@ tests:
   promql_expr_test:
   - {eval_time: 40m, expr: 'count(ALERTS{alertname="PlangateMarginShrinking", alertstate="firing"})', exp_samples: []}
   - {eval_time: 50m, expr: 'count(ALERTS{alertname="PlangateMarginShrinking", alertstate="firing"})', exp_samples: [{value: 1}]}
+- name: a one-step margin that was negative all along
+  interval: 1m
+  input_series:
+  - {series: 'plangate_evaluation_margin{namespace="market", evaluation="pricer", margin="one_step"}', values: "-0.2x29 -0.4x60"}
+  promql_expr_test:
+  - {eval_time: 40m, expr: 'count(ALERTS{alertname="PlangateMarginShrinking", alertstate="firing"})', exp_samples: []}
+  - {eval_time: 50m, expr: 'count(ALERTS{alertname="PlangateMarginShrinking", alertstate="firing"})', exp_samples: [{value: 1}]}
 - name: a low share
   interval: 1m
   input_series:

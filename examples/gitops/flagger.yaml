@@ -6,7 +6,7 @@ metadata:
   name: deployment-pricer
 spec:
   targetRef: {apiGroup: apps, kind: Deployment, name: pricer}
-  planFrom: {volume: plan}
+  planFrom: {volume: plan, published: true}
   mode: Audit
 ---
 apiVersion: flagger.app/v1beta1

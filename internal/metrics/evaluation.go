@@ -21,7 +21,7 @@ var (
 	samples             = evaluationGauge("samples", "Transitions, rows or episodes in the logs.")
 	effectiveSamples    = evaluationGauge("effective_samples", "What the samples are worth for this plan.")
 	minEffectiveSamples = evaluationGauge("min_effective_samples", "The effective samples below which the evaluation is infeasible.")
-	effectiveRatio      = evaluationGauge("effective_ratio", "Effective samples as a share of samples. It falls with the logger's dither.")
+	effectiveRatio      = evaluationGauge("effective_ratio", "Effective samples as a share of samples.")
 	difference          = evaluationGauge("difference", "Plan less baseline: its value, and its lower and upper bounds.", "bound")
 	headroom            = evaluationGauge("tolerance_headroom", "The distance from the difference's worse bound to the tolerance. Positive passes.")
 	checkFailed         = evaluationGauge("check_failed", "1 for a check that failed, and 0 for one that passed.", "check")

@@ -50,6 +50,12 @@ func (c Cluster) askedByFlagger(ctx context.Context, request *http.Request) (Ans
 		return Answer{}, err
 	}
 	from, noPrimary := c.primaryRevision(ctx, g)
+	if g.Spec.PlanFrom.Published {
+		var published bool
+		if from, published = strings.CutSuffix(from, v1alpha1.PublishedSuffix); !published {
+			from = ""
+		}
+	}
 	candidate, noTarget := c.Workload(ctx, g)
 	if err := errors.Join(noPrimary, noTarget); err != nil {
 		return Answer{}, err
@@ -57,10 +63,11 @@ func (c Cluster) askedByFlagger(ctx context.Context, request *http.Request) (Ans
 	return c.answer(ctx, g, v1alpha1.Change{From: from, To: candidate.Revision})
 }
 
-// primaryRevision is the revision that Flagger last promoted.
+// primaryRevision is what planFrom points to in the template that Flagger last promoted.
 func (c Cluster) primaryRevision(ctx context.Context, g *v1alpha1.RolloutGate) (string, error) {
 	ofPrimary := g.DeepCopy()
 	ofPrimary.Spec.TargetRef.Name += primarySuffix
+	ofPrimary.Spec.PlanFrom.Published = false // The name of Flagger's copy ends in its own suffix.
 	primary, err := c.Workload(ctx, ofPrimary)
 	if err != nil {
 		return "", err

@@ -22,6 +22,14 @@ spec:
   versions:
   - {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}`
 
+// primaryCopy is the ConfigMap that Flagger makes for the primary workload.
+const primaryCopy = `
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: pricer-v1.plangate-primary
+  ownerReferences: [{apiVersion: flagger.app/v1beta1, kind: Canary, name: pricer-canary, uid: %q, controller: true}]`
+
 // fetchJSON sends a body with POST, and no body with GET. It returns the response's status.
 func fetchJSON[Body any](t *testing.T, url, body string, into *Body) (int, error) {
 	t.Helper()
@@ -60,9 +68,10 @@ func TestFlaggerAndKargoWaitForThePassOfTheChangeInHand(t *testing.T) {
 	s.startOperator("--verdict-bind-address", address)
 	s.apply(canaryDefinition)
 	s.kubectl("wait", "--for=condition=Established", "crd/canaries.flagger.app")
-	primary := strings.Replace(s.pricer(live), "name: pricer\n", "name: pricer-primary\n", 1)
+	primary := s.example("deployment.yaml", "metadata:\n  name: pricer\n", "metadata:\n  name: pricer-primary\n", ".plangate", ".plangate-primary")
 	s.apply(s.example("market.yaml"), s.pricer(live), primary, s.exampleOf("gitops", "flagger.yaml"))
 	s.awaitHistory(live)
+	s.apply(fmt.Sprintf(primaryCopy, s.kubectl("get", "canary/pricer-canary", "--output=jsonpath={.metadata.uid}")))
 	flagger, kargo := "http://"+address+"/v1/flagger", "http://"+address+"/v1/gates/"+s.namespace+"/deployment-pricer?revision="
 	hook := func(phase string) string {
 		return fmt.Sprintf(`{"name": "pricer-canary", "namespace": %q, "phase": %q, "checksum": "85d557f47b", "metadata": {"team": "pricing"}}`, s.namespace, phase)

@@ -19,13 +19,14 @@ groups:
       max by (namespace, evaluation) (
         max by (namespace, evaluation) (plangate_evaluation_effective_ratio)
           < 0.5 * max by (namespace, evaluation) (max_over_time(plangate_evaluation_effective_ratio[1d]))
-        or max by (namespace, evaluation, margin) (plangate_evaluation_margin{margin!="one_step"})
-          < 0.5 * (max by (namespace, evaluation, margin) (max_over_time(plangate_evaluation_margin[1d])) > 0)
+        or max by (namespace, evaluation, margin) (plangate_evaluation_margin)
+          < max by (namespace, evaluation, margin) (max_over_time(plangate_evaluation_margin[1d]))
+            - 0.5 * abs(max by (namespace, evaluation, margin) (max_over_time(plangate_evaluation_margin[1d])))
       ) unless on (namespace, evaluation) plangate_evaluation_rolled_out == 1
     for: 15m
     labels: {severity: warning}
     annotations:
-      summary: The margin of PlanEvaluation {{ $labels.namespace }}/{{ $labels.evaluation }} has halved within a day.
+      summary: The margin of PlanEvaluation {{ $labels.namespace }}/{{ $labels.evaluation }} has fallen by half within a day.
       runbook_url: https://github.com/plangate/plangate/blob/main/docs/monitoring.md#plangatemarginshrinking
   - alert: PlangateFewEffectiveSamples
     expr: |-
