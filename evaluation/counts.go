@@ -19,6 +19,10 @@ func Roughly(count float64) string {
 	if count > 1e12 {
 		return fmt.Sprintf("%.2g", count)
 	}
+	return fmt.Sprintf("%.0f", roundedUp(count))
+}
+
+func roundedUp(count float64) float64 {
 	unit := math.Pow(10, max(0, math.Floor(math.Log10(count))-1))
-	return fmt.Sprintf("%.0f", math.Ceil(count/unit)*unit)
+	return math.Ceil(count/unit) * unit
 }

@@ -64,3 +64,25 @@ func tooFew(c Certificate, needed float64, worstStep int) *evaluation.Refusal {
 		Remedy: more + ", raise the logger's smallest probabilities, or evaluate a plan nearer to the logger." + also,
 	}
 }
+
+// advise works out what would cure a lack of effective samples. Only exploration cures the other refusals.
+func (s *scan) advise(c Certificate) (advice evaluation.Advice) {
+	const steps = 20
+	if c.Refusal.Reason != evaluation.TooFewEffectiveSamples {
+		return advice
+	}
+	needed := s.problem.settings().Needed()
+	advice.Samples = evaluation.SamplesFor(evaluation.CertifyingMargin * needed * float64(c.Samples) / c.EffectiveSamples)
+	if s.episodic() || len(s.sides) > 1 {
+		return advice
+	}
+	// Mixed with the logger, the weights are 1 − share + share × w.
+	w := s.sides[0].overall
+	for step := 1.0; step < steps; step++ {
+		share, rest := step/steps, 1-step/steps
+		if evaluation.EffectiveCount(rest*w.rows+share*w.weights, rest*rest*w.rows+2*rest*share*w.weights+share*share*w.squares) >= needed {
+			advice.Step = share
+		}
+	}
+	return advice
+}

@@ -34,6 +34,7 @@ func Evaluate(ctx context.Context, p Problem, log Log) (Result, error) {
 		result.Episodes = int(s.episodes)
 	}
 	if !result.Certificate.Certified() {
+		result.advice = s.advise(result.Certificate)
 		return result, nil
 	}
 	var err error

@@ -34,3 +34,21 @@ func (h *histogram) quantile(share float64) float64 {
 	}
 	return 0
 }
+
+func (h *histogram) octaves() (octaves []Octave) {
+	const lowest = -6
+	for bin, count := range h.counts {
+		if count == 0 {
+			continue
+		}
+		from := math.Ldexp(1, max(lowest, bin>>5-32))
+		if len(octaves) == 0 {
+			octaves = append(octaves, Octave{From: from})
+		}
+		for last := octaves[len(octaves)-1].From; last < from; last *= 2 {
+			octaves = append(octaves, Octave{From: 2 * last})
+		}
+		octaves[len(octaves)-1].Rows += int(count)
+	}
+	return octaves
+}

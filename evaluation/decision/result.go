@@ -9,6 +9,14 @@ type Weights struct {
 	Mean, MeanError float64
 	// The quantiles, to within 2 %, and the maximum are of the running products in an episode.
 	Median, P90, P99, Max float64
+	// Octaves counts those in each doubling, from the lowest that has any to the highest.
+	Octaves []Octave
+}
+
+// An Octave counts the weights from one number up to twice it. The lowest, from 1/64, takes all below too.
+type Octave struct {
+	From float64
+	Rows int
 }
 
 // A Support is how well the logs cover the plan in one context.
@@ -72,6 +80,17 @@ type Result struct {
 	// PendingRows and UnfinishedRows count the rows left out, and UnfinishedEpisodes the
 	// episodes of the latter.
 	PendingRows, UnfinishedRows, UnfinishedEpisodes int
+
+	advice evaluation.Advice
+}
+
+// Advice says how to get from this result to a verdict at the given tolerance. It is empty if there
+// is one. A Step is the share of decisions to give to the plan, with the rest left to the logger.
+func (r Result) Advice(tolerance float64) evaluation.Advice {
+	if r.Verdict(tolerance) != evaluation.Inconclusive {
+		return r.advice
+	}
+	return evaluation.Advice{Samples: evaluation.SamplesToDecide(r.loss(), tolerance, r.Certificate.Samples)}
 }
 
 // Verdict judges the result against how much worse than the baseline the plan may be.
@@ -79,9 +98,14 @@ func (r Result) Verdict(tolerance float64) evaluation.Verdict {
 	if r.Estimate == nil {
 		return evaluation.Infeasible
 	}
+	return evaluation.Decide(r.loss(), tolerance)
+}
+
+// loss is the difference as a cost.
+func (r Result) loss() evaluation.Interval {
 	d := r.Estimate.Difference
-	if r.Goal != Minimize {
-		d = evaluation.Interval{Value: -d.Value, Lower: -d.Upper, Upper: -d.Lower}
+	if r.Goal == Minimize {
+		return d
 	}
-	return evaluation.Decide(d, tolerance)
+	return evaluation.Interval{Value: -d.Value, Lower: -d.Upper, Upper: -d.Lower}
 }

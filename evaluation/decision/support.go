@@ -202,6 +202,6 @@ func (s *side) weights() Weights {
 	h := &s.histogram
 	return Weights{
 		Mean: s.overall.mean(), MeanError: math.Sqrt(s.overall.variance() / max(1, s.overall.rows-1)),
-		Median: h.quantile(0.5), P90: h.quantile(0.9), P99: h.quantile(0.99), Max: h.quantile(1),
+		Median: h.quantile(0.5), P90: h.quantile(0.9), P99: h.quantile(0.99), Max: h.quantile(1), Octaves: h.octaves(),
 	}
 }

@@ -14,19 +14,13 @@ import (
 //
 // A refusal is part of the certificate. An error is an [*evaluation.InputError].
 func Certify(p Problem, samples int) (Certificate, error) {
-	switch err := p.Validate(); {
-	case err != nil:
+	t, err := statedTask(p)
+	if err = cmp.Or(err, p.requireLogger()); err != nil {
 		return Certificate{}, err
-	case p.Plant == nil:
-		return Certificate{}, fault("plant", "must be stated to certify without logs")
-	case len(p.Inputs) > 0:
-		return Certificate{}, fault("inputs", "move as only logs can show, so such a plant cannot be certified without them: evaluate it on a first stretch of logs")
-	case p.Logger == nil:
-		return Certificate{}, fault("logger", "must be stated to certify without logs")
-	case samples < 1:
+	}
+	if samples < 1 {
 		return Certificate{}, fault("samples", "must be at least 1")
 	}
-	t := newTask(p, p.layout(), plainFrame(p.layout().width()))
 	start, ok := t.statedStart(*t.logger)
 	if ok {
 		first := t.statedModel(start, *t.logger).world
@@ -49,6 +43,26 @@ func Certify(p Problem, samples int) (Certificate, error) {
 		c.Refusal = cmp.Or(m.refuseBeyondLimits(plan), c.Refusal)
 		return c
 	}), nil
+}
+
+// statedTask is the task of a problem that has no logs, in the columns' own units.
+func statedTask(p Problem) (*task, error) {
+	switch err := p.Validate(); {
+	case err != nil:
+		return nil, err
+	case p.Plant == nil:
+		return nil, fault("plant", "must be stated where there are no logs")
+	case len(p.Inputs) > 0:
+		return nil, fault("inputs", "move as only logs can show, so such a plant needs logs: evaluate it on a first stretch of them")
+	}
+	return newTask(p, p.layout(), plainFrame(p.layout().width())), nil
+}
+
+func (p Problem) requireLogger() error {
+	if p.Logger == nil {
+		return fault("logger", "must be stated where there are no logs")
+	}
+	return nil
 }
 
 // statedStart is the stated initial law or else the actor's stationary one, if it has one.
@@ -178,6 +192,9 @@ func (t *task) counted(c Certificate, logMoments []float64) Certificate {
 			longest++
 		}
 		c.CertifiedHorizon = &longest
+		for _, logMoment := range logMoments {
+			c.EffectiveByHorizon = append(c.EffectiveByHorizon, effective(logMoment))
+		}
 	}
 	if c.Refusal == nil && !enough(c.LogSecondMoment) {
 		c.Refusal = tooFew(c, t.minEffective)

@@ -112,11 +112,16 @@ func (s *study) mustSettle(plan actor, fitted model) bool {
 func (s *study) ownMeasure(method Method, whole evaluation.Sums) func(matrix) float64 {
 	gram := square(whole[pooledGram])
 	if method == Model {
-		causes := s.withoutTargets(span(0, s.size()))
-		measure := momentMeasure(Model, lawOf(pick(gram, causes, causes)).moments())
-		return func(moments matrix) float64 { return measure(pick(moments, causes, causes)) }
+		return s.causeMeasure(gram)
 	}
 	table := s.summary.total[featureGram]
 	f := featureFactor(s.layout, floats.ScaleTo(make([]float64, len(table)), 1/gram.At(0, 0), table))
 	return func(moments matrix) float64 { return f.leverage(pack(moments)) }
+}
+
+// causeMeasure is Model's factor against sums of y, over the entries that its regression reads.
+func (t *task) causeMeasure(gram matrix) func(matrix) float64 {
+	causes := t.withoutTargets(span(0, t.size()))
+	measure := momentMeasure(Model, lawOf(pick(gram, causes, causes)).moments())
+	return func(moments matrix) float64 { return measure(pick(moments, causes, causes)) }
 }

@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/plangate/plangate/evaluation"
@@ -15,10 +16,15 @@ import (
 // A refusal is part of the result. An error is an [*evaluation.InputError], or comes
 // from the log or the context.
 func Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error) {
+	return new(Cache).Evaluate(ctx, p, log)
+}
+
+// Evaluate is the function [Evaluate], on the log that this cache is for.
+func (c *Cache) Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error) {
 	if err := cmp.Or(p.Validate(), p.Cost.validateWeighs()); err != nil {
 		return Result{}, err
 	}
-	s, err := newStudy(ctx, p, log)
+	s, err := newStudy(ctx, p, log, c)
 	if err != nil {
 		return Result{}, err
 	}
@@ -26,10 +32,8 @@ func Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error
 		Certificate: s.certify(), Horizon: s.horizon,
 		Transitions: s.summary.transitions, Episodes: s.summary.episodes, ShortEpisodes: s.summary.shortEpisodes,
 	}
-	if r := result.Certificate.Refusal; !p.Unchecked && s.refuseShort() == nil && (r == nil || r.Reason != evaluation.NoExcitation) {
-		if result.SpectralRadius, err = s.spectralRadius(ctx); err != nil {
-			return Result{}, err
-		}
+	if err := s.describe(ctx, &result); err != nil {
+		return Result{}, err
 	}
 	if !result.Certificate.Certified() {
 		return result, nil
@@ -43,13 +47,34 @@ func Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error
 		if a.Comparison, result.Checks, err = s.check(ctx, method, a.Comparison, result.SpectralRadius); err != nil {
 			return Result{}, err
 		}
-		if result.LoggerCheck, err = s.checkLogger(ctx, method); err != nil {
+		result.LoggerCheck, err = c.loggerChecks.get(fmt.Sprint(s.source.key, method.weighted()), func() (*LoggerCheck, error) {
+			return s.checkLogger(ctx, method)
+		})
+		if err != nil {
 			return Result{}, err
 		}
 	}
 	result.Estimate = s.estimate(a)
 	result.Warnings = warningsOf(result)
 	return result, nil
+}
+
+// describe adds what goes with the certificate, whether or not that refuses.
+func (s *study) describe(ctx context.Context, result *Result) (err error) {
+	if s.problem.Unchecked {
+		return nil
+	}
+	refusal := result.Certificate.Refusal
+	determined := s.refuseShort() == nil && (refusal == nil || refusal.Reason != evaluation.NoExcitation)
+	if result.Picture = s.picture(determined); refusal != nil {
+		if result.advice = s.advise(result.Certificate); result.advice.Step > 0 {
+			result.Stepped = new(s.policyOf(s.stepped(result.advice.Step).lasting()))
+		}
+	}
+	if determined {
+		result.SpectralRadius, err = s.spectralRadius(ctx)
+	}
+	return err
 }
 
 // An answer is a method's comparison, with what else the method has to report.

@@ -32,6 +32,17 @@ func (p Problem) limitsOf(action int) [2]float64 {
 	return bounds
 }
 
+// unlimited keeps the sides of an action's range that have no stated limit. A limit vouches for the
+// plant up to it.
+func (p Problem) unlimited(action int, logged [2]float64) [2]float64 {
+	for side, limit := range p.limitsOf(action) {
+		if finite(limit) {
+			logged[side] = Limit{}.bounds()[side]
+		}
+	}
+	return logged
+}
+
 // beyond is the share of its time that the plan has an action outside bounds, which are
 // in the action's own units, and the greatest chance of that at any one step.
 func (m model) beyond(plan actor, action int, bounds [2]float64) (share, worst float64) {
@@ -66,19 +77,15 @@ func (m model) refuseBeyondLimits(plan actor) *evaluation.Refusal {
 	return nil
 }
 
-// refuseBeyondRange refuses a plan that acts where the logs never did. A stated limit
-// vouches for the plant up to it, so only the sides without one count.
+// refuseBeyondRange refuses a plan that acts where the logs never did.
 func (s *study) refuseBeyondRange(m model, plan actor) *evaluation.Refusal {
 	f := s.actionFrame()
 	for action, name := range s.problem.Actions {
 		var logged [2]float64
-		bounds := Limit{}.bounds()
-		for side, limit := range s.problem.limitsOf(action) {
-			if logged[side] = f.centre[action] + f.scale[action]*s.summary.ranges[action][side]; !finite(limit) {
-				bounds[side] = logged[side]
-			}
+		for side, extreme := range s.summary.ranges[action] {
+			logged[side] = f.centre[action] + f.scale[action]*extreme
 		}
-		if share, _ := m.beyond(plan, action, bounds); !(share <= mostBeyondRange) && !s.problem.Unchecked {
+		if share, _ := m.beyond(plan, action, s.problem.unlimited(action, logged)); !(share <= mostBeyondRange) && !s.problem.Unchecked {
 			return &evaluation.Refusal{
 				Reason: evaluation.MissingSupport,
 				Finding: fmt.Sprintf("The plan would set %q outside its logged range of [%.4g, %.4g] %.3g%% of the time, and the logs cannot vouch for more than %g%%.",

@@ -116,7 +116,7 @@ func span(from, to int) []int {
 	return indices
 }
 
-func gather[T int | float64 | []float64](v []T, indices []int) []T {
+func gather[T int | string | float64 | []float64](v []T, indices []int) []T {
 	out := make([]T, len(indices))
 	for i, at := range indices {
 		out[i] = v[at]

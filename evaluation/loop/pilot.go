@@ -34,7 +34,7 @@ func (s *study) headStudy(ctx context.Context) (*study, error) {
 	}
 	head.source.clamp = pilotClamp
 	var err error
-	head.summary, err = summarise(ctx, head.source, recipe{view: s.view()})
+	head.summary, err = head.source.summary(ctx, recipe{view: s.view()}, nil)
 	return head, err
 }
 

@@ -1,6 +1,10 @@
 package loop
 
-import "github.com/plangate/plangate/evaluation"
+import (
+	"slices"
+
+	"github.com/plangate/plangate/evaluation"
+)
 
 // A Certificate says whether logs can evaluate a plan. It never depends on the
 // logs' costs. A nil field does not apply to the method or was not reached.
@@ -25,6 +29,8 @@ type Certificate struct {
 	// CertifiedHorizon is the longest horizon with enough effective samples, and
 	// EscapeHorizon the first at which the weights' variance is infinite.
 	CertifiedHorizon, EscapeHorizon *int
+	// EffectiveByHorizon has the effective samples at each horizon from 1.
+	EffectiveByHorizon []float64
 }
 
 // Certified reports whether the logs can evaluate the plan.
@@ -92,6 +98,15 @@ type LoggerCheck struct {
 // Passed reports whether the test found nothing.
 func (c LoggerCheck) Passed() bool { return c.PValue > loggerLevel }
 
+// A Picture is what it takes to draw the logs beside the plan.
+type Picture struct {
+	// Columns names the states, inputs and actions, and Rows has some hundred logged rows of them.
+	Columns []string
+	Rows    [][]float64
+	// Plan is their law under the plan on the fitted plant, over all its steps, or nil if it has none.
+	Plan *Law
+}
+
 // A Result is what Evaluate found.
 type Result struct {
 	Certificate Certificate
@@ -104,11 +119,30 @@ type Result struct {
 	Checks      []evaluation.Check
 	LoggerCheck *LoggerCheck
 	Warnings    []string
+	// Stepped, if the advice has a Step, is the policy that far from the logger toward the plan.
+	Stepped *Policy
+	Picture Picture
+	advice  evaluation.Advice
 	// Horizon is the horizon evaluated, or 0 for the average cost a step.
 	Horizon int
 	// Transitions counts the pairs of consecutive rows. Over a horizon, Episodes
 	// counts the episodes or windows that reach it, and ShortEpisodes those that do not.
 	Transitions, Episodes, ShortEpisodes int
+}
+
+// Advice says how to get from this result to a verdict at the given tolerance. It is empty if
+// there is one, and where the checks call for other logs rather than more.
+func (r Result) Advice(tolerance float64) evaluation.Advice {
+	if r.Verdict(tolerance) != evaluation.Inconclusive {
+		return r.advice
+	}
+	if slices.ContainsFunc(r.Checks, func(c evaluation.Check) bool { return !c.Passed && (c.Name == "Timing" || c.Name == "Drift") }) {
+		return evaluation.Advice{}
+	}
+	if b := r.Estimate.Bootstrap; b != nil && b.Reading == Inconclusive {
+		return evaluation.Advice{Samples: max(2*r.Certificate.Samples, evaluation.SamplesToDecide(r.Estimate.Difference, tolerance, r.Certificate.Samples))}
+	}
+	return evaluation.Advice{Samples: evaluation.SamplesToDecide(r.Estimate.Difference, tolerance, r.Certificate.Samples)}
 }
 
 // Verdict judges the result against how much worse than the baseline the plan may be.

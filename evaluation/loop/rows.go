@@ -41,8 +41,13 @@ func (r *row) cluster() int {
 
 // A source is a log with the frame to read it in.
 type source struct {
-	log     evaluation.Log
-	head    evaluation.Blocks
+	log  evaluation.Log
+	head evaluation.Blocks
+	// short is true if the head is the whole log.
+	short bool
+	// cache keeps the log's sums, under keys that begin with key.
+	cache   *Cache
+	key     string
 	columns []string
 	// sample is rows spread over the head, in the frame.
 	sample [][]float64
@@ -57,7 +62,7 @@ var errHeadRead = errors.New("the head is read")
 
 // open reads the head of the log. A log that ends within it is not read again.
 func open(ctx context.Context, p Problem, log evaluation.Log) (source, error) {
-	s := source{log: log, columns: p.Columns(), layout: p.storedLayout()}
+	s := source{columns: p.Columns(), layout: p.storedLayout()}
 	width := s.layout.width()
 	var values []float64
 	err := log.Scan(ctx, func(b evaluation.Block) error {
@@ -77,7 +82,7 @@ func open(ctx context.Context, p Problem, log evaluation.Log) (source, error) {
 	})
 	switch {
 	case err == nil:
-		s.log = s.head
+		s.short = true
 	case !errors.Is(err, errHeadRead):
 		return source{}, err
 	}

@@ -16,8 +16,8 @@ type study struct {
 
 // newStudy reads the log. The checks' sums depend on the history, so that is first chosen
 // on the log's head. In the rare case that the whole log chooses another, it is read again.
-func newStudy(ctx context.Context, p Problem, log evaluation.Log) (*study, error) {
-	source, err := open(ctx, p, log)
+func newStudy(ctx context.Context, p Problem, log evaluation.Log, cache *Cache) (*study, error) {
+	source, err := cache.open(ctx, p, log)
 	if err != nil {
 		return nil, err
 	}
@@ -50,11 +50,12 @@ func (s *study) summarised(ctx context.Context, head *study, h histories) (*stud
 	if slices.Contains(s.candidates(), FQE) {
 		r.features = new(s.view())
 	}
+	var pilot func() *pilot
 	if !s.problem.Unchecked {
-		r.pilot, r.timelineHistory = head.at(h.checks).pilot(), max(h.checks, head.loggerHistory())
+		pilot, r.timelineHistory = head.at(h.checks).pilot, max(h.checks, head.loggerHistory())
 	}
 	var err error
-	s.summary, err = summarise(ctx, s.source, r)
+	s.summary, err = s.source.summary(ctx, r, pilot)
 	return s, err
 }
 

@@ -54,6 +54,8 @@ type summary struct {
 	// runs counts the first rows of units and episodes.
 	transitions, units, runs int
 	episodes, shortEpisodes  int
+	// longestRuns has the rows with an action in each of the longest runs that could start a horizon.
+	longestRuns []int
 	// episodic is true if the log has episodes of its own.
 	episodic bool
 }
@@ -79,6 +81,8 @@ type summariser struct {
 	startDepth int
 	spent      float64
 	y          []float64
+	// run is the length so far of the last of those runs.
+	run int
 }
 
 func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
@@ -98,6 +102,7 @@ func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
 		return nil, err
 	}
 	z.flush()
+	z.endRun()
 	z.groups = z.byTime.List()
 	if z.cluster >= fewestClusters {
 		z.groups = z.byCluster.List()
@@ -149,6 +154,12 @@ func (z *summariser) sameGroup(r *row) bool {
 }
 
 func (z *summariser) addToEpisode(r *row) {
+	if r.depth == 0 {
+		z.endRun()
+	}
+	if r.acted && z.run == r.depth && (r.depth > 0 || r.starts || r.episode == 0) {
+		z.run++
+	}
 	step, ok := z.cutter.next(r)
 	if !ok {
 		return
@@ -179,6 +190,15 @@ func (z *summariser) addToEpisode(r *row) {
 		}
 		floats.Add(z.sums.Table(episodeCosts, 2), []float64{1, z.spent})
 	}
+}
+
+func (z *summariser) endRun() {
+	if len(z.longestRuns) < fewestEpisodes {
+		z.longestRuns = append(z.longestRuns, z.run)
+	} else if shortest := slices.Index(z.longestRuns, slices.Min(z.longestRuns)); z.run > z.longestRuns[shortest] {
+		z.longestRuns[shortest] = z.run
+	}
+	z.run = 0
 }
 
 // flush sums the chunk into its group.
