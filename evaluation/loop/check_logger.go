@@ -101,7 +101,7 @@ func (s source) eachPair(ctx context.Context, together func(a, b int64) bool, vi
 			visit(c, tick, variables[:l.at(1, 0)], variables[l.at(1, 0):])
 		}
 		rows = rows[:0]
-		c.turn()
+		c.follow(c)
 	}
 	err := s.each(ctx, func(r *row) {
 		if c.rows == len(c.columns[0])-1 || len(rows) > 0 && !together(tick, r.tick) {

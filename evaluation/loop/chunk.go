@@ -3,7 +3,7 @@ package loop
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/viterin/vek"
 )
 
 // chunkRows is the most rows summed at once: few enough for their features to stay
@@ -44,21 +44,22 @@ func (c *chunk) push(values []float64) {
 	c.rows++
 }
 
-// turn forgets all but the rows that later transitions may reach back to.
-func (c *chunk) turn() {
-	for _, column := range c.columns {
-		copy(column, column[c.rows-maxLags-1:c.rows])
+// follow empties the chunk but for the rows of the one before, which may be itself, that later
+// transitions may reach back to.
+func (c *chunk) follow(before *chunk) {
+	for i, column := range before.columns {
+		copy(c.columns[i], column[before.rows-maxLags-1:before.rows])
 	}
 	c.rows, c.transitions, c.scratch = maxLags+1, c.transitions[:0], c.scratch[:0]
 }
 
-// blank is room for n numbers until the chunk turns.
+// blank is room for n numbers until the chunk is emptied.
 func (c *chunk) blank(n int) []float64 {
 	if len(c.scratch)+n > cap(c.scratch) {
 		c.scratch = make([]float64, 0, 2*(cap(c.scratch)+n))
 	}
 	c.scratch = c.scratch[:len(c.scratch)+n]
-	return c.scratch[len(c.scratch)-n:]
+	return c.scratch[len(c.scratch)-n : len(c.scratch) : len(c.scratch)]
 }
 
 // variables lists (x', y) at the given rows, one slice for each variable.
@@ -92,7 +93,7 @@ func (c *chunk) products(variables [][]float64) [][]float64 {
 	products := make([][]float64, 0, packed(len(variables)))
 	for i, a := range variables {
 		for _, b := range variables[:i+1] {
-			products = append(products, floats.MulTo(c.blank(len(a)), a, b))
+			products = append(products, vek.Mul_Into(c.blank(len(a)), a, b))
 		}
 	}
 	return products
@@ -125,11 +126,11 @@ func (c *chunk) sumLagged(table []float64, rows []int, history int) {
 		for j := range line {
 			switch {
 			case j < past:
-				line[j] = floats.Dot(a, variables[j])
+				line[j] = vek.Dot(a, variables[j])
 			case len(firsts) == 1:
 				line[j] = table[packed(i-width)+j-width] + gained[i][0]*gained[j][0] - lost[i-width][0]*lost[j-width][0]
 			default:
-				line[j] = table[packed(i-width)+j-width] + floats.Dot(gained[i], gained[j]) - floats.Dot(lost[i-width], lost[j-width])
+				line[j] = table[packed(i-width)+j-width] + vek.Dot(gained[i], gained[j]) - vek.Dot(lost[i-width], lost[j-width])
 			}
 		}
 	}
@@ -146,7 +147,7 @@ func sumGram(table []float64, variables [][]float64) {
 func sumCross(table []float64, left, right [][]float64) {
 	for i, a := range left {
 		for j, b := range right {
-			table[i*len(right)+j] = floats.Dot(a, b)
+			table[i*len(right)+j] = vek.Dot(a, b)
 		}
 	}
 }

@@ -29,7 +29,19 @@ func withFeatures(evidence, groups []evaluation.Sums) []evaluation.Sums {
 }
 
 func featureFactor(l layout, table []float64) factor {
-	return factorise(unpack(table, span(0, packed(l.size()))))
+	gram := zeros(packed(l.size()), packed(l.size()))
+	for i := range l.size() {
+		for j := range i + 1 {
+			// Only the lower triangle is read, where i is the greatest.
+			row := gram.RawRowView(packed(i) + j)
+			for k := range i + 1 {
+				for m := range k + 1 {
+					row[packed(k)+m] = table[quartic(i, max(j, k), max(min(j, k), m), min(j, m))]
+				}
+			}
+		}
+	}
+	return factorise(gram)
 }
 
 // momentWorld is the fitted world with FQE's dynamics. It reports false if the

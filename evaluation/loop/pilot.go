@@ -2,7 +2,6 @@ package loop
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -70,81 +69,4 @@ func (c *chunk) combine(r rule, i int, variables [][]float64) []float64 {
 		}
 	}
 	return out
-}
-
-// sumForChecks sums what only the checks read. Rows are those of the chunk that have the
-// whole history, and variables their (y, x').
-func (z *summariser) sumForChecks(rows []int, variables [][]float64) {
-	history, transitions := z.view.seen.history, z.chunk.transitions
-	z.sumFamily(&z.sums, innerRow, z.inner(), history)
-	if len(rows) > 0 {
-		z.sumFamily(&z.sums, outlyingRow, z.sumResiduals(rows, variables), history)
-	}
-	for len(transitions) > 0 {
-		together := 1
-		for together < len(transitions) && z.stretches.Together(transitions[0].tick, transitions[together].tick) {
-			together++
-		}
-		z.stretch.Reset()
-		z.sumFamily(&z.stretch, everyRow, transitions[:together], z.timelineHistory)
-		z.sumInputs(&z.stretch, transitions[:together])
-		z.stretches.Add(transitions[0].tick, z.stretch)
-		transitions = transitions[together:]
-	}
-}
-
-// inner lists the chunk's transitions within the pilot's radius.
-func (z *summariser) inner() []transition {
-	c := z.chunk
-	present := gather(c.variables(rowsAt(c.transitions, 0, 0), 0), z.view.withHistory(0).indices())
-	radii := c.blank(len(c.transitions))
-	clear(radii)
-	for i := range z.pilot.whitening.reads {
-		for row, white := range c.combine(z.pilot.whitening, i, present) {
-			radii[row] += white * white
-		}
-	}
-	inner := make([]transition, 0, len(radii))
-	for i, t := range c.transitions {
-		if radii[i] <= z.pilot.radius {
-			inner = append(inner, t)
-		}
-	}
-	return inner
-}
-
-// sumResiduals fills noiseGram, and lists the outlying transitions.
-func (z *summariser) sumResiduals(rows []int, variables [][]float64) (outlying []transition) {
-	c, l := z.chunk, z.view.seen
-	squared := func(values []float64) []float64 { return floats.MulTo(c.blank(len(rows)), values, values) }
-	residual := func(r rule, i, at int) []float64 {
-		miss := c.combine(r, i, variables)
-		floats.Sub(miss, variables[at])
-		return squared(miss)
-	}
-	terms := slices.Clone(variables[:1+l.width()])
-	for _, values := range variables[1 : 1+l.width()] {
-		terms = append(terms, squared(values))
-	}
-	for i, at := range l.nextStates() {
-		terms = append(terms, residual(z.pilot.plant, i, at))
-	}
-	for i, at := range l.actionsAt(0) {
-		terms = append(terms, residual(z.pilot.logger, i, at))
-	}
-	sumGram(z.sums.Table(noiseGram, packed(len(terms))), terms)
-
-	far := make([]bool, len(rows))
-	for i, squares := range terms[1+2*l.width():][:l.states] {
-		limit := outlierDistance * outlierDistance * math.Max(z.pilot.plant.noise.At(i, i), dependence)
-		for row, v := range squares {
-			far[row] = far[row] || v > limit
-		}
-	}
-	for i, row := range rows {
-		if far[i] {
-			outlying = append(outlying, transition{row: row, depth: l.history})
-		}
-	}
-	return outlying
 }

@@ -63,19 +63,19 @@ type summary struct {
 // A summariser turns rows into a summary.
 type summariser struct {
 	summary
-	chunk *chunk
-	// filters is the inputs' filters after the last row, and filtered has them for the chunk's rows.
-	filters  []float64
-	filtered *chunk
-	cutter   cutter
-	// sums belongs to the chunk, all of whose transitions fall in one group.
-	sums    evaluation.Sums
+	// batch is being filled, while the others of the ring are summed.
+	*batch
+	ring    [ringSize]*batch
+	flushes int
+	// filters is the inputs' filters after the last row.
+	filters []float64
+	cutter  cutter
+	// tick and cluster are the last transition's.
 	tick    int64
 	cluster int
 	// Until there are enough clusters to group by, both groupings are kept.
 	byTime, byCluster evaluation.Groups
 	stretches         evaluation.Groups
-	stretch           evaluation.Sums
 	// start is (0, y) at the first row of the open episode, and spent its cost so far.
 	start      []float64
 	startDepth int
@@ -92,16 +92,22 @@ func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
 			firstStart: math.MaxInt64, lastStart: math.MinInt64,
 		},
 		stretches: evaluation.Groups{Limit: mostStretches},
-		chunk:     newChunk(s.layout), cutter: cutter{horizon: r.horizon},
-		byTime: evaluation.Groups{Limit: mostGroups}, byCluster: evaluation.Groups{Limit: mostGroups},
+		cutter:    cutter{horizon: r.horizon},
+		byTime:    evaluation.Groups{Limit: mostGroups}, byCluster: evaluation.Groups{Limit: mostGroups},
 	}
-	z.filtered = newChunk(layout{states: s.layout.filters()})
+	for i := range z.ring {
+		z.ring[i] = &batch{of: &z.recipe, chunk: newChunk(s.layout), filtered: newChunk(layout{states: s.layout.filters()})}
+	}
+	z.batch = z.ring[0]
 	s.reserve(&z.byTime)
 	s.reserve(&z.stretches)
-	if err := s.each(ctx, z.add); err != nil {
+	err := s.each(ctx, z.add)
+	for range z.ring {
+		z.flush()
+	}
+	if err != nil {
 		return nil, err
 	}
-	z.flush()
 	z.endRun()
 	z.groups = z.byTime.List()
 	if z.cluster >= fewestClusters {
@@ -111,7 +117,7 @@ func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
 	}
 	z.total, z.timeline = evaluation.Total(z.groups), z.stretches.List()
 	z.episodes, z.shortEpisodes = z.cutter.complete, z.cutter.begun-z.cutter.complete
-	return &z.summary, nil
+	return new(z.summary), nil
 }
 
 func (z *summariser) add(r *row) {
@@ -201,82 +207,35 @@ func (z *summariser) endRun() {
 	z.run = 0
 }
 
-// flush sums the chunk into its group.
+// flush starts summing the batch, and goes on with the oldest one once that is in its groups.
 func (z *summariser) flush() {
-	if len(z.chunk.transitions) > 0 {
-		z.sumFamily(&z.sums, everyRow, z.chunk.transitions, maxLags)
-		z.sumInputs(&z.sums, z.chunk.transitions)
-		if z.features != nil {
-			z.sumFeatures()
-		}
-		if z.pilot != nil {
-			z.sumForChecks(z.seenVariables(z.view))
-		}
+	full := z.batch
+	full.tick, full.cluster = z.tick, z.cluster
+	if z.pilot != nil {
+		full.cut(z.stretches.Together)
 	}
-	if z.transitions > 0 {
-		if z.cluster > 0 {
-			z.byCluster.Add(int64(z.cluster), z.sums)
-		}
-		if z.cluster < fewestClusters {
-			z.byTime.Add(z.tick, z.sums)
-		}
-		z.sums.Reset()
-	}
-	z.chunk.turn()
-	z.filtered.turn()
+	full.start()
+	z.flushes++
+	z.batch = z.ring[z.flushes%len(z.ring)]
+	z.collect(z.batch)
+	z.chunk.follow(full.chunk)
+	z.filtered.follow(full.filtered)
 }
 
-func (z *summariser) sumInputs(sums *evaluation.Sums, transitions []transition) {
-	if l := z.view.stored; l.inputs > 0 {
-		// An input's first filter is the input itself.
-		variables := z.filtered.variables(rowsAt(transitions, 0, 0), 0)
-		terms := slices.Concat(variables[l.filters():], variables[:l.inputs])
-		sumGram(sums.Table(inputGram, packed(len(terms))), terms)
-	}
-}
-
-// sumFamily fills a family's tables, of which that of depth deepest takes all deeper rows too.
-func (z *summariser) sumFamily(sums *evaluation.Sums, f family, transitions []transition, deepest int) {
-	stored := z.view.stored
-	for depth := range deepest + 1 {
-		if rows := rowsAt(transitions, depth, deepest); len(rows) > 0 {
-			size := packed(stored.observed() + stored.withHistory(depth).size())
-			z.chunk.sumLagged(sums.Table(f.table(depth), size), rows, depth)
+// collect waits for a batch, adds it to its groups and empties it.
+func (z *summariser) collect(b *batch) {
+	b.wait()
+	if len(b.sums) > 0 {
+		if b.cluster > 0 {
+			z.byCluster.Add(int64(b.cluster), b.sums)
+		}
+		if b.cluster < fewestClusters {
+			z.byTime.Add(b.tick, b.sums)
 		}
 	}
-}
-
-// rowsAt lists the rows of the given depth, counting those beyond deepest as of that depth.
-func rowsAt(transitions []transition, depth, deepest int) []int {
-	var rows []int
-	for i, t := range transitions {
-		if min(t.depth, deepest) == depth {
-			if rows == nil {
-				rows = make([]int, 0, len(transitions)-i)
-			}
-			rows = append(rows, t.row)
-		}
+	for _, part := range b.parts {
+		z.stretches.Add(part.transitions[0].tick, part.sums)
 	}
-	return rows
-}
-
-// seenVariables lists the fit's (y, x') over the chunk's rows that reach back far enough.
-func (z *summariser) seenVariables(v view) (rows []int, variables [][]float64) {
-	history := v.seen.history
-	if rows = rowsAt(z.chunk.transitions, history, history); len(rows) == 0 {
-		return nil, nil
-	}
-	return rows, gather(z.chunk.variables(rows, history), v.indices())
-}
-
-func (z *summariser) sumFeatures() {
-	seen := z.features.seen
-	rows, variables := z.seenVariables(*z.features)
-	if len(rows) == 0 {
-		return
-	}
-	now := z.chunk.products(variables[:seen.size()])
-	then := z.chunk.products(gather(variables, gather(seen.advancing(), seen.known())))
-	sumGram(z.sums.Table(featureGram, packed(len(now))), now)
-	sumCross(z.sums.Table(featureCross, len(now)*len(then)), now, then)
+	b.sums.Reset()
+	b.parts = b.parts[:0]
 }

@@ -34,7 +34,7 @@ func (f family) table(depth int) int { return int(f)*(maxLags+1) + depth }
 const (
 	// episodeCosts is the number of episodes or windows, and their total cost.
 	episodeCosts = int(families)*(maxLags+1) + iota
-	// featureGram is Σ φ φᵀ, packed, and featureCross is Σ φ ψᵀ. φ is the packed
+	// featureGram has each entry of Σ φ φᵀ once, by quartic, and featureCross is Σ φ ψᵀ. φ is the packed
 	// y yᵀ, and ψ the same of what is known one step later.
 	featureGram
 	featureCross
@@ -47,6 +47,9 @@ const (
 
 // packed is the size of an n × n lower triangle, and so the start of its row n.
 func packed(n int) int { return n * (n + 1) / 2 }
+
+// quartic is the place of y_i y_j y_k y_l, with i ≥ j ≥ k ≥ l, among the monomials of degree 4.
+func quartic(i, j, k, l int) int { return i*(i+1)*(i+2)*(i+3)/24 + j*(j+1)*(j+2)/6 + packed(k) + l }
 
 func pack(a matrix) []float64 {
 	triangle := make([]float64, 0, packed(order(a)))
