@@ -48,6 +48,9 @@ type PlanEvaluationStatus struct {
 	// The tolerance that the verdict was reached under, in the cost's or the reward's units.
 	// +optional
 	Tolerance *float64 `json:"tolerance,omitempty"`
+	// What to do next, with every verdict but Favourable.
+	// +optional
+	Advice *Advice `json:"advice,omitempty"`
 	// The tests of what the certificate assumes. The intervals hold what a failed one found.
 	// +kubebuilder:validation:MaxItems=32
 	// +listType=atomic

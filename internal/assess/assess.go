@@ -8,6 +8,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/decision"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/logs"
 )
@@ -23,6 +24,17 @@ type Report struct {
 	// Both are whole sentences, and together they are the conditions' message. A report
 	// that only repeats the last look at a log has neither.
 	Finding, Remedy string
+	// Figures is what a page draws, and too large for a status.
+	Figures Figures
+}
+
+// Figures holds the data of a report's charts. A part that does not apply is empty.
+type Figures struct {
+	// Picture's first columns are so many States, and its last so many Actions.
+	Picture            loop.Picture
+	States, Actions    int
+	EffectiveByHorizon []float64
+	Octaves            []decision.Octave
 }
 
 // Evaluate resolves e's references, reads its logs and decides.

@@ -59,6 +59,7 @@ func (j *Job) Settled() bool {
 
 // conclude sets Evaluated from the finding and remedy, and what follows from it.
 func (r *Report) conclude(evaluated metav1.ConditionStatus, reason string) {
+	r.settleAdvice()
 	setCondition(&r.Status, v1alpha1.ConditionEvaluated, evaluated, reason, r.Finding+" "+r.Remedy)
 	summarize(&r.Status, nil)
 }

@@ -47,6 +47,10 @@ func (j *Job) decided(result decision.Result, read logs.Summary) Report {
 	r := j.certification(decisionCertificateOf(c), c.EffectiveSamples, refusal)
 	r.Status.Goal, r.Status.Inputs.Logs = v1alpha1.Goal(result.Goal), decisionsReadOf(result, read)
 	r.warn(result.Warnings...)
+	r.Figures.Octaves = c.Weights.Octaves
+	if refusal != nil {
+		r.adviseRefused(decisionAdvice(result, 0), refusal)
+	}
 	e := result.Estimate
 	if !c.Certified() || e == nil {
 		return r
@@ -64,6 +68,7 @@ func (j *Job) decided(result decision.Result, read logs.Summary) Report {
 	}
 	r.Finding, r.Remedy = j.decisionMessage(verdict, result, tolerance)
 	r.Finding = goal + " " + r.Finding
+	r.adviseEstimated(decisionAdvice(result, tolerance))
 	r.conclude(metav1.ConditionTrue, string(verdict))
 	return r
 }

@@ -16,9 +16,13 @@ func (j *Job) evaluated(result loop.Result, read logs.Summary) Report {
 	r := j.certified(result.Certificate)
 	counts := logsReadOf(read)
 	counts.Transitions, counts.Episodes, counts.ShortEpisodes = int64(result.Transitions), int64(result.Episodes), int64(result.ShortEpisodes)
-	r.Status.Inputs.Logs = counts
+	r.Status.Inputs.Logs, r.Figures.Picture = counts, result.Picture
+	r.Figures.States, r.Figures.Actions = len(j.referents.Plant.Spec.States), len(j.referents.Plant.Spec.Actions)
 	if radius := result.SpectralRadius; radius != nil {
 		r.Status.SpectralRadius = new(intervalOf(*radius))
+	}
+	if refusal := result.Certificate.Refusal; refusal != nil {
+		r.adviseRefused(j.loopAdvice(result, 0, read.Kept), refusal)
 	}
 	if !result.Certificate.Certified() || result.Estimate == nil {
 		return r
@@ -30,6 +34,7 @@ func (j *Job) evaluated(result loop.Result, read logs.Summary) Report {
 	r.Status.Estimate = estimateOf(estimate, result.Horizon)
 	r.setChecks(result)
 	r.Finding, r.Remedy = j.verdictMessage(verdict, result, tolerance)
+	r.adviseEstimated(j.loopAdvice(result, tolerance, read.Kept))
 	r.conclude(metav1.ConditionTrue, string(verdict))
 	return r
 }
@@ -52,7 +57,9 @@ func (j *Job) tolerance(baseline float64) float64 {
 }
 
 func (j *Job) certified(c loop.Certificate) Report {
-	return j.certification(certificateOf(c), c.EffectiveSamples, c.Refusal)
+	r := j.certification(certificateOf(c), c.EffectiveSamples, c.Refusal)
+	r.Figures.EffectiveByHorizon = c.EffectiveByHorizon
+	return r
 }
 
 // certification is the report of a certificate, whose verdict is Infeasible

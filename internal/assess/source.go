@@ -19,15 +19,15 @@ func (j *Job) remote() bool {
 // connect returns the job with its source for one run. The Secret is fetched only now, so
 // that a verdict outlasts the credentials that it was read with.
 func (j *Job) connect(ctx context.Context) (*Job, error) {
-	if !j.remote() {
-		return j, nil
-	}
-	secret, err := j.secret(ctx)
-	if err != nil {
-		return nil, err
-	}
 	connected := *j
-	connected.source = j.server(secret)
+	if j.remote() {
+		secret, err := j.secret(ctx)
+		if err != nil {
+			return nil, err
+		}
+		connected.source = j.server(secret)
+	}
+	connected.source = watched(ctx, connected.source)
 	return &connected, nil
 }
 

@@ -696,6 +696,128 @@ spec:
             description: The answer. Its default makes delivery tools wait for a new
               object's verdict.
             properties:
+              advice:
+                description: What to do next, with every verdict but Favourable.
+                properties:
+                  dither:
+                    description: The dither that the logger should give each action.
+                    items:
+                      description: An ActionDither is the noise to add to one action.
+                      properties:
+                        action:
+                          description: The action's name.
+                          maxLength: 128
+                          type: string
+                        standardDeviation:
+                          description: The standard deviation of all its dither, in
+                            the action's units.
+                          type: number
+                      required:
+                      - action
+                      - standardDeviation
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  ditherCost:
+                    description: What that dither adds to the logger's cost a step.
+                      Left out where the plant is unknown, and the dither a first
+                      guess.
+                    type: number
+                  horizon:
+                    description: The longest horizon that these logs support.
+                    format: int32
+                    type: integer
+                  message:
+                    description: What to do next, in words.
+                    maxLength: 4096
+                    type: string
+                  method:
+                    description: A method that would be certified on these logs.
+                    maxLength: 32
+                    type: string
+                  samples:
+                    description: How much to log.
+                    properties:
+                      more:
+                        description: How many more than were used.
+                        format: int64
+                        type: integer
+                      total:
+                        description: How many in all.
+                        format: int64
+                        type: integer
+                      unit:
+                        description: What is counted. In a log without episodes, an
+                          episode is a window as long as the horizon.
+                        enum:
+                        - Rows
+                        - Episodes
+                        type: string
+                    required:
+                    - more
+                    - total
+                    - unit
+                    type: object
+                  shortfall:
+                    description: For an Unfavourable plan, how much it must improve
+                      for its interval to clear the tolerance, in the cost's or the
+                      reward's units.
+                    type: number
+                  step:
+                    description: The largest step from the logger toward the plan
+                      that these logs can evaluate.
+                    properties:
+                      policy:
+                        description: That plan, for a new Plan's spec.policy, over
+                          the plant's states, inputs and actions in the plant's order.
+                        properties:
+                          covariance:
+                            description: 'The dither''s covariance: actions by actions,
+                              symmetric and positive semidefinite.'
+                            items:
+                              items:
+                                type: number
+                              maxItems: 32
+                              type: array
+                            maxItems: 32
+                            type: array
+                            x-kubernetes-list-type: atomic
+                            x-kubernetes-validations:
+                            - message: all rows must have the same length
+                              rule: self.all(row, size(row) == size(self[0]))
+                          gain:
+                            description: 'The feedback: actions by x.'
+                            items:
+                              items:
+                                type: number
+                              maxItems: 32
+                              type: array
+                            maxItems: 32
+                            type: array
+                            x-kubernetes-list-type: atomic
+                            x-kubernetes-validations:
+                            - message: all rows must have the same length
+                              rule: self.all(row, size(row) == size(self[0]))
+                          offset:
+                            description: 'The action at x = 0: one number for each
+                              action.'
+                            items:
+                              type: number
+                            maxItems: 32
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
+                      share:
+                        description: How far from the logger, from 0 to 1. For a decision
+                          plan, the share of decisions to give to the plan.
+                        type: number
+                    required:
+                    - share
+                    type: object
+                required:
+                - message
+                type: object
               baseline:
                 description: The cost of the Plan in baselineRef, or else the logs'
                   own.
