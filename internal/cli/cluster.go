@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/gate"
+)
+
+const requestTimeout = 30 * time.Second
+
+// A cluster is one namespace of an API server. It uses the bare REST client, because the
+// typed ones register every Kubernetes kind at start-up, which all commands would pay for.
+type cluster struct {
+	api       *rest.RESTClient
+	namespace string
+}
+
+// onCluster gives a command kubectl's flags and its one argument, KIND/NAME.
+func onCluster(cmd *cobra.Command, run func(cmd *cobra.Command, c cluster, object string) error) *cobra.Command {
+	rules, overrides := clientcmd.NewDefaultClientConfigLoadingRules(), &clientcmd.ConfigOverrides{}
+	flags := cmd.Flags()
+	flags.StringVar(&rules.ExplicitPath, "kubeconfig", "", "the kubeconfig `file`")
+	flags.StringVar(&overrides.CurrentContext, "context", "", "the kubeconfig's context")
+	flags.StringVarP(&overrides.Context.Namespace, "namespace", "n", "", "the namespace, if not the context's")
+	flags.StringVar(&overrides.AuthInfo.Impersonate, "as", "", "a `user` to impersonate")
+	config := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
+
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 || !strings.Contains(args[0], "/") {
+			return errors.New("name one object as KIND/NAME, such as deployment/pricer")
+		}
+		return nil
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c, err := connect(config)
+		if err != nil {
+			return err
+		}
+		return run(cmd, c, args[0])
+	}
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+		var gates v1alpha1.RolloutGateList
+		if c, err := connect(config); len(args) == 0 && err == nil && c.list(cmd.Context(), "rolloutgates", &gates) == nil {
+			for _, g := range gates.Items {
+				names = append(names, strings.ToLower(g.Spec.TargetRef.Kind)+"/"+g.Spec.TargetRef.Name)
+			}
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+	return cmd
+}
+
+func connect(kubeconfig clientcmd.ClientConfig) (cluster, error) {
+	config, err := kubeconfig.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return cluster{}, errors.New("no cluster is configured: set KUBECONFIG, or pass --kubeconfig")
+	} else if err != nil {
+		return cluster{}, err
+	}
+	namespace, _, err := kubeconfig.Namespace()
+	scheme := runtime.NewScheme()
+	scheme.AddKnownTypes(corev1.SchemeGroupVersion, &corev1.ConfigMap{})
+	metav1.AddToGroupVersion(scheme, corev1.SchemeGroupVersion)
+	if err := errors.Join(err, v1alpha1.AddToScheme(scheme)); err != nil {
+		return cluster{}, err
+	}
+	config.APIPath, config.GroupVersion = "/apis", &v1alpha1.GroupVersion
+	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
+	config.Timeout, config.QPS = requestTimeout, -1 // No limiter, whose own error would hide a timeout.
+	api, err := rest.RESTClientFor(config)
+	return cluster{api, namespace}, err
+}
+
+func (c cluster) get(resource, name string) *rest.Request {
+	return c.api.Get().Namespace(c.namespace).Resource(resource).Name(name)
+}
+
+func (c cluster) list(ctx context.Context, resource string, into runtime.Object) error {
+	return c.api.Get().Namespace(c.namespace).Resource(resource).Do(ctx).Into(into)
+}
+
+// fetchObject reads an object into blank and returns it, or nil if there is none.
+func fetchObject[Object runtime.Object](ctx context.Context, request *rest.Request, blank Object) (none Object, err error) {
+	switch err := request.Do(ctx).Into(blank); {
+	case apierrors.IsNotFound(err):
+		return none, nil
+	case err != nil:
+		return none, err
+	}
+	return blank, nil
+}
+
+var errNoGate = errors.New("has no RolloutGate")
+
+// gate returns the gate of the workload KIND/NAME, whose kind may be spelt in any of kubectl's ways.
+func (c cluster) gate(ctx context.Context, workload string) (*v1alpha1.RolloutGate, error) {
+	spelt, name, _ := strings.Cut(workload, "/")
+	kind, known := map[string]string{
+		"deployment": "Deployment", "deployments": "Deployment", "deploy": "Deployment",
+		"statefulset": "StatefulSet", "statefulsets": "StatefulSet", "sts": "StatefulSet",
+		"daemonset": "DaemonSet", "daemonsets": "DaemonSet", "ds": "DaemonSet",
+		"rollout": "Rollout", "rollouts": "Rollout", "ro": "Rollout",
+	}[withoutGroup(spelt)]
+	if !known || name == "" {
+		return nil, fmt.Errorf("%q is not a workload: write deployment/NAME, statefulset/NAME, daemonset/NAME or rollout/NAME", workload)
+	}
+	g, err := fetchObject(ctx, c.get("rolloutgates", gate.Name(kind, name)), &v1alpha1.RolloutGate{})
+	if g == nil && err == nil {
+		err = fmt.Errorf("%s %w in the namespace %s: check the name and -n, or apply a gate", workload, errNoGate, c.namespace)
+	}
+	return g, err
+}
+
+func withoutGroup(kind string) string {
+	kind, _, _ = strings.Cut(strings.ToLower(kind), ".")
+	return kind
+}

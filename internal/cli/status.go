@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+func statusCommand() *cobra.Command {
+	return onCluster(&cobra.Command{
+		Use:     "status KIND/NAME",
+		Short:   "Say what a workload's gate admits, what it holds, and why",
+		Example: "  kubectl plangate status deployment/pricer",
+	}, func(cmd *cobra.Command, c cluster, workload string) error {
+		ctx := cmd.Context()
+		g, err := c.gate(ctx, workload)
+		if err != nil {
+			return err
+		}
+		evaluations, err := c.evaluationsOf(ctx, g)
+		if err != nil {
+			return err
+		}
+		summary := gateSection(g)
+		parts := []string{summary.String()}
+		for _, hold := range g.Status.Held {
+			s := section{title: "Held: " + hold.Revision}
+			s.prose(hold.Message)
+			parts = append(parts, s.String())
+			for e := range slices.Values(evaluations) {
+				if e.Spec.Revision() == hold.Revision {
+					s := c.evaluationSection(ctx, &e)
+					parts = append(parts, s.String())
+				}
+			}
+		}
+		_, err = io.WriteString(cmd.OutOrStdout(), strings.Join(parts, "\n"))
+		return err
+	})
+}
+
+func gateSection(g *v1alpha1.RolloutGate) section {
+	s, status := section{title: fmt.Sprintf("RolloutGate %s, in the mode %s", g.Name, g.Spec.Mode)}, g.Status
+	if status.ObservedGeneration != g.Generation {
+		s.prose("This status is out of date, and no pass counts until the operator writes it again. If that lasts, check that it runs.")
+	}
+	s.fact("live", cmp.Or(status.Live, "no revision yet"))
+	s.fact("arrival", string(status.Arrival))
+	for _, change := range status.Allowed {
+		s.fact("allowed", change.To)
+	}
+	if len(status.Allowed) == 0 {
+		s.fact("allowed", "no revision has a pass")
+	}
+	if len(status.History) > 1 {
+		s.fact("may go back to", strings.Join(status.History[1:], ", "))
+	}
+	for _, o := range g.Spec.Overrides {
+		s.fact("override", fmt.Sprintf("%q -> %q: %q", o.From, o.Revision, o.Reason))
+	}
+	for _, c := range status.Conditions {
+		if c.Type == v1alpha1.ConditionReady || c.Status == metav1.ConditionTrue {
+			s.prose(c.Reason + ": " + c.Message)
+		}
+	}
+	return s
+}
+
+func (c cluster) evaluationSection(ctx context.Context, e *v1alpha1.PlanEvaluation) section {
+	s := section{title: "PlanEvaluation " + e.Name}
+	s.fact("criterion", e.Spec.RolloutRef.Criterion)
+	verdict, err := c.currentVerdict(ctx, e)
+	switch {
+	case err != nil:
+		s.prose(fmt.Sprintf("This may be out of date, because its inputs could not be read: %v.", err))
+	case verdict != e.Status.Verdict || e.Status.ObservedGeneration != e.Generation:
+		s.prose("It has no verdict yet for its present inputs. If that lasts, check that the operator runs.")
+		return s
+	}
+	s.fact("verdict", cmp.Or(string(e.Status.Verdict), "none"))
+	s.fact("goal", string(e.Status.Goal))
+	if d := e.Status.Difference; d != nil {
+		s.fact("difference", interval(*d))
+	}
+	s.fact("tolerance", figure(e.Status.Tolerance))
+	why := explanationOf(e)
+	if why.Reason != string(e.Status.Verdict) {
+		s.fact("reason", why.Reason)
+	}
+	s.prose(why.Message)
+	if advice := e.Status.Advice; advice != nil && !strings.Contains(why.Message, advice.Message) {
+		s.prose(advice.Message)
+	}
+	return s
+}
+
+// explanationOf returns the condition that says why an evaluation has its verdict, or none.
+func explanationOf(e *v1alpha1.PlanEvaluation) metav1.Condition {
+	explains := v1alpha1.ConditionEvaluated
+	if e.Status.Verdict == v1alpha1.VerdictInfeasible {
+		explains = v1alpha1.ConditionInfeasibleEvaluation
+	}
+	return *cmp.Or(meta.FindStatusCondition(e.Status.Conditions, explains), &metav1.Condition{})
+}

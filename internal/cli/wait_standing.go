@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+func (c cluster) namedStanding(ctx context.Context, name string) (standing, error) {
+	e := &v1alpha1.PlanEvaluation{}
+	if err := c.get("planevaluations", name).Do(ctx).Into(e); err != nil {
+		return standing{}, err
+	}
+	return c.evaluationStanding(ctx, e)
+}
+
+func (c cluster) evaluationStanding(ctx context.Context, e *v1alpha1.PlanEvaluation) (standing, error) {
+	verdict, err := c.currentVerdict(ctx, e)
+	if err != nil {
+		return standing{}, err
+	}
+	why := explanationOf(e)
+	if verdict != e.Status.Verdict || e.Status.ObservedGeneration != e.Generation || why.Reason == "" {
+		return standing{message: fmt.Sprintf("PlanEvaluation %s has no verdict yet for its present inputs.", e.Name)}, nil
+	}
+	s := standing{
+		final:   !meta.IsStatusConditionTrue(e.Status.Conditions, v1alpha1.ConditionReconciling),
+		outcome: held,
+		message: fmt.Sprintf("PlanEvaluation %s is %s. %s", e.Name, verdict, why.Message),
+	}
+	switch verdict {
+	case v1alpha1.VerdictFavourable:
+		s.final, s.outcome = true, passed
+	case v1alpha1.VerdictInfeasible:
+		s.outcome = infeasible
+	case "":
+		s.outcome, s.message = failed, fmt.Sprintf("PlanEvaluation %s has no verdict (%s). %s", e.Name, why.Reason, why.Message)
+	}
+	return s, nil
+}
+
+// revisionStanding says whether an enforcing gate admits a revision. It takes the gate's status at
+// its word only where the workload and the evaluations agree with it.
+func (c cluster) revisionStanding(ctx context.Context, workload, revision string) (standing, error) {
+	g, err := c.gate(ctx, workload)
+	if errors.Is(err, errNoGate) {
+		return standing{message: err.Error()}, nil // The operator may be about to create it.
+	} else if err != nil {
+		return standing{}, err
+	}
+	live, err := c.liveRevision(ctx, g)
+	if err != nil {
+		return standing{}, err
+	}
+	status, change := g.Status, v1alpha1.Change{From: live, To: revision}
+	switch {
+	case slices.ContainsFunc(g.Spec.Overrides, func(o v1alpha1.Override) bool { return o.From == live && o.Revision == revision }):
+		return admittedAs(revision, "has an override"), nil
+	case live == "" && status.Live != "":
+		return standing{message: workload + " has lost its revision, and adding one needs an override."}, nil
+	case status.ObservedGeneration != g.Generation || status.Live != live:
+		return standing{message: fmt.Sprintf("RolloutGate %s has no status yet for its spec and the live revision. If that lasts, check that the operator runs.", g.Name)}, nil
+	case revision == live && status.Arrival != v1alpha1.ArrivalUnapproved:
+		return admittedAs(revision, "is live"), nil
+	case slices.Index(status.History, revision) > 0:
+		return admittedAs(revision, "was live before"), nil
+	case revision == live && len(status.History) > 1:
+		change.From = status.History[1] // It went live unapproved, and may yet get its pass.
+	}
+	return c.changeStanding(ctx, g, change)
+}
+
+func (c cluster) changeStanding(ctx context.Context, g *v1alpha1.RolloutGate, change v1alpha1.Change) (standing, error) {
+	evaluations, err := c.evaluationsOf(ctx, g)
+	if err != nil {
+		return standing{}, err
+	}
+	evaluations = slices.DeleteFunc(evaluations, func(e v1alpha1.PlanEvaluation) bool {
+		return e.Spec.Revision() != change.To || change.From != "" && e.Spec.From() != change.From
+	})
+	var pending, refusal standing
+	for i := range evaluations {
+		switch s, err := c.evaluationStanding(ctx, &evaluations[i]); {
+		case err != nil:
+			return standing{}, err
+		case !s.final:
+			pending = s
+		case s.outcome > refusal.outcome:
+			refusal = s
+		}
+	}
+	hold := slices.IndexFunc(g.Status.Held, func(h v1alpha1.Hold) bool { return h.Revision == change.To })
+	switch {
+	case refusal.final:
+		return refusal, nil
+	case pending.message != "":
+		return pending, nil
+	case hold >= 0:
+		return standing{message: g.Status.Held[hold].Message}, nil
+	case g.Status.Adopting:
+		return admittedAs(change.To, "would be the workload's first revision"), nil
+	case len(evaluations) == 0:
+		return standing{message: fmt.Sprintf("No PlanEvaluation is for the change %q -> %q. Apply one whose rolloutRef names it.", change.From, change.To)}, nil
+	case slices.Contains(g.Status.Allowed, change):
+		return admittedAs(change.To, "has a pass"), nil
+	default:
+		return standing{message: fmt.Sprintf("RolloutGate %s lists no pass for %q.", g.Name, change.To)}, nil
+	}
+}
+
+func admittedAs(revision, because string) standing {
+	return standing{final: true, outcome: passed, message: fmt.Sprintf("Admitted: %q %s.", revision, because)}
+}
