@@ -22,38 +22,50 @@ type Evaluation struct {
 	// File names the manifest that holds it.
 	File string
 	// Store has the objects of its namespace, and paths relative to its manifest.
-	Store assess.Store
+	Store assess.Manifests
 }
 
-// Load returns the evaluations in the files and folders at paths, in their order.
-// The path "-" is stdin.
+// Contents is what some manifests hold.
+type Contents struct {
+	// Evaluations are in the order of the files.
+	Evaluations []Evaluation
+	Namespaces  map[string]assess.Manifests
+}
+
+// Load returns the evaluations that Read finds.
 func Load(paths []string, stdin io.Reader) ([]Evaluation, error) {
+	contents, err := Read(paths, stdin)
+	return contents.Evaluations, err
+}
+
+// Read reads the files and folders at paths. The path "-" is stdin.
+func Read(paths []string, stdin io.Reader) (Contents, error) {
 	files, err := readFiles(paths, stdin)
 	if err != nil {
-		return nil, err
+		return Contents{}, err
 	}
 	l := loader{namespaces: map[string]assess.Manifests{}, seen: map[identity]object{}}
 	var secrets []object
 	for _, f := range files {
 		objects, err := f.objects()
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", f.name, err)
+			return Contents{}, fmt.Errorf("%s: %w", f.name, err)
 		}
 		for _, o := range objects {
 			if o.APIVersion == "v1" && o.Kind == "Secret" {
 				secrets = append(secrets, o)
 			} else if err := l.add(o); err != nil {
-				return nil, fmt.Errorf("%s: %s: %w", f.name, o, err)
+				return Contents{}, fmt.Errorf("%s: %s: %w", f.name, o, err)
 			}
 		}
 	}
 	// Other Secrets may be encrypted, or templates.
 	for _, o := range slices.DeleteFunc(secrets, l.unused) {
 		if err := l.add(o); err != nil {
-			return nil, fmt.Errorf("%s: %s: %w", o.file.name, o, err)
+			return Contents{}, fmt.Errorf("%s: %s: %w", o.file.name, o, err)
 		}
 	}
-	return l.evaluations, nil
+	return Contents{l.evaluations, l.namespaces}, nil
 }
 
 type identity struct{ kind, namespace, name string }

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/assess"
+)
+
+// A ranking is what compare prints.
+type ranking struct {
+	Evaluation     string       `json:"evaluation"`
+	Confidence     float64      `json:"confidence"`
+	EachConfidence float64      `json:"eachConfidence"`
+	Plans          []rankedPlan `json:"plans"`
+}
+
+// A rankedPlan has no rank if it is refused.
+type rankedPlan struct {
+	Rank   int                           `json:"rank,omitempty"`
+	Plan   string                        `json:"plan"`
+	Status v1alpha1.PlanEvaluationStatus `json:"status"`
+}
+
+func compareCommand(result *outcome) *cobra.Command {
+	var q question
+	cmd := &cobra.Command{
+		Use:   "compare -f FILE|DIR|- [PLAN...]",
+		Short: "Rank plans on the same logs, with intervals that hold for all of them at once",
+		Long: `Rank plans on the same logs, with intervals that hold for all of them at once.
+One PlanEvaluation asks the question. Without arguments, it is asked of every Plan of its
+kind but its logger and its baseline. The exit code is 0 if any plan is Favourable.`,
+		Example: "  plangate compare -f plan.yaml -f candidates/",
+		RunE: func(cmd *cobra.Command, plans []string) error {
+			e, err := q.find(cmd)
+			if err != nil {
+				return err
+			}
+			if plans = slices.Compact(slices.Sorted(slices.Values(plans))); len(plans) == 0 {
+				plans = e.Store.Rivals(e.Object)
+			}
+			if len(plans) == 0 {
+				return errors.New("found no Plan to rank; add the manifests that have them with -f")
+			}
+			standings, err := assess.Compare(cmd.Context(), e.Store, e.Object, plans)
+			if err != nil {
+				return err
+			}
+			r := ranking{Evaluation: e.Object.Name, Confidence: *e.Object.Spec.Confidence, EachConfidence: assess.SharedConfidence(e.Object, len(plans))}
+			*result = failed
+			for i, s := range standings {
+				*result = min(*result, outcomeOf(s.Report))
+				if r.Plans = append(r.Plans, rankedPlan{Plan: s.Plan, Status: s.Status}); s.Status.Difference != nil {
+					r.Plans[i].Rank = i + 1
+				}
+			}
+			return q.write(cmd.OutOrStdout(), r, r.sections(standings)...)
+		},
+	}
+	q.addFlags(cmd)
+	return cmd
+}
+
+func (r ranking) sections(standings []assess.Standing) []section {
+	lines := []string{"rank\tplan\tverdict\tplan less baseline"}
+	refusals, warnings := section{title: "Refused"}, section{title: "Warnings"}
+	for i, s := range standings {
+		if d := s.Status.Difference; d != nil {
+			lines = append(lines, fmt.Sprintf("%d\t%s\t%s\t%s", i+1, s.Plan, s.Status.Verdict, interval(*d)))
+		} else {
+			reason := meta.FindStatusCondition(s.Status.Conditions, v1alpha1.ConditionInfeasibleEvaluation).Reason
+			lines = append(lines, fmt.Sprintf("-\t%s\t%s\t%s", s.Plan, s.Status.Verdict, reason))
+			refusals.prose(fmt.Sprintf("%s: %s %s", s.Plan, s.Finding, s.Remedy))
+		}
+		for _, warning := range s.Status.Warnings {
+			warnings.prose(fmt.Sprintf("%s: %s", s.Plan, warning))
+		}
+	}
+	levels := section{title: "Intervals"}
+	levels.prose(fmt.Sprintf("Each is at %.6g%%, so that all hold at once with %.6g%%. They compare a plan with the baseline: where two overlap, their order may be chance.",
+		100*r.EachConfidence, 100*r.Confidence))
+	return []section{{title: "Plans, best first, in PlanEvaluation " + r.Evaluation, lines: aligned(lines)}, levels, refusals, warnings}
+}
