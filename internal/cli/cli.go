@@ -34,6 +34,8 @@ Exit codes: 0 favourable or certified, 1 bad input or error,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(evaluateCommand(&result), certifyCommand(&result))
+	root.AddCommand(initCommand(), designCommand(&result), compareCommand(&result), simulateCommand())
+	addPlugin(root, &result)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
