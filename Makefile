@@ -27,11 +27,12 @@ build: ## Build plangate and plangate-operator into bin/
 dist: ## Write the CLI's archives for PLATFORMS, the chart and checksums into dist/, as VERSION
 	GOFLAGS="$$(go env GOFLAGS) $(RELEASE_GOFLAGS)" hack/dist.sh $(VERSION) $(PLATFORMS)
 
+# One package at a time: the simulations would starve the control planes.
 .PHONY: test
 test: ## Run every test, first installing a Kubernetes control plane, Helm, an S3 server and Prometheus
 	hack/log-servers.sh >/dev/null
 	hack/helm-binary.sh >/dev/null
-	assets=$$(hack/control-plane-binaries.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m ./...
+	assets=$$(hack/control-plane-binaries.sh); KUBEBUILDER_ASSETS=$$assets go test -p 1 -timeout 30m ./...
 
 .PHONY: fuzz
 fuzz: ## Run each fuzz target of the log readers for FUZZTIME (default 1m)
@@ -44,6 +45,10 @@ demo: ## Show the gate at work on a local API server
 .PHONY: calibrate
 calibrate: ## Measure false passes, coverage and power on simulated logs (long; options in ARGS)
 	go run ./hack/calibrate $(ARGS)
+
+.PHONY: bench
+bench: build $(PYTHON) ## Time the CLI against NumPy and polars (needs GNU time; options in ARGS)
+	$(PYTHON) test/baseline/bench.py bin/plangate $(ARGS)
 
 .PHONY: crosscheck
 crosscheck: $(PYTHON) ## Compare point estimates with a NumPy implementation (needs micromamba, or PYTHON=...)
