@@ -31,9 +31,27 @@ func (j *Job) loopAdvice(result loop.Result, tolerance float64, rows int64) *v1a
 		advice.DitherCost = finiteIfSet(from.DitherCost)
 	}
 	if p := result.Stepped; p != nil && allFinite(slices.Concat(slices.Concat(p.Gain...), p.Offset, slices.Concat(p.Covariance...))) {
-		advice.Step = &v1alpha1.Step{Share: from.Step, Policy: &v1alpha1.Policy{Gain: p.Gain, Offset: p.Offset, Covariance: p.Covariance}}
+		advice.Step = &v1alpha1.Step{Share: from.Step, Policy: pastable(*p)}
 	}
 	return advice
+}
+
+// pastable is the policy without the arithmetic's last digits, and without a dither of zero.
+func pastable(p loop.Policy) *v1alpha1.Policy {
+	trimmed := func(numbers []float64) (short []float64) {
+		for _, x := range numbers {
+			short = append(short, toDigits(x, 10))
+		}
+		return short
+	}
+	policy := &v1alpha1.Policy{Offset: trimmed(p.Offset)}
+	for _, row := range p.Gain {
+		policy.Gain = append(policy.Gain, trimmed(row))
+	}
+	if slices.ContainsFunc(slices.Concat(p.Covariance...), func(x float64) bool { return x != 0 }) {
+		policy.Covariance = p.Covariance // Rounding could leave it indefinite.
+	}
+	return policy
 }
 
 // rowsFor is how many rows hold the wanted transitions. Each episode or gap costs a row,

@@ -70,7 +70,7 @@ func ditherWay(a *v1alpha1.Advice) string {
 	if a.DitherCost == nil {
 		return fmt.Sprintf("Start with %s; these logs cannot tell what it will cost.", dither)
 	}
-	return fmt.Sprintf("Log as much again with %s, which adds about %s to the cost a step.", dither, Figure(*a.DitherCost))
+	return fmt.Sprintf("Make a new log, as long as this one, with %s, which adds about %s to the cost a step.", dither, Figure(*a.DitherCost))
 }
 
 func explorationWay(c *v1alpha1.Certificate) string {

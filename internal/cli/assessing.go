@@ -31,8 +31,8 @@ func assessing(result *outcome, answerOne assessor, cmd *cobra.Command) *cobra.C
 		paths  []string
 		output string
 	)
-	cmd.Flags().StringArrayVarP(&paths, "filename", "f", nil, "a manifest, a folder of them, or - for standard input; may be repeated")
-	cmd.Flags().StringVarP(&output, "output", "o", "", "print the PlanEvaluations with their status, as "+formatNames())
+	addManifestFlag(cmd, &paths)
+	cmd.Flags().StringVarP(&output, "output", "o", "", "in place of the plain report, print "+formatNames())
 	cmd.DisableFlagsInUseLine = true
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		switch {
@@ -52,7 +52,9 @@ func assessing(result *outcome, answerOne assessor, cmd *cobra.Command) *cobra.C
 		}
 		var answers []answer
 		for _, e := range evaluations {
-			a := answer{answerOne(cmd.Context(), e.Store, e.Object), e.Object}
+			ctx, wipe := withProgress(cmd.Context(), cmd.ErrOrStderr())
+			a := answer{answerOne(ctx, e.Store, e.Object), e.Object}
+			wipe()
 			if cmd.Context().Err() != nil {
 				return errInterrupted
 			}
@@ -67,24 +69,13 @@ func assessing(result *outcome, answerOne assessor, cmd *cobra.Command) *cobra.C
 	return cmd
 }
 
-// load reads the manifests, but does not wait for a terminal or a pipe once ctx is done.
+// load reads the manifests, which must have an evaluation.
 func load(ctx context.Context, paths []string, stdin io.Reader) ([]manifest.Evaluation, error) {
-	var evaluations []manifest.Evaluation
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		evaluations, err = manifest.Load(paths, stdin)
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, errInterrupted
-	case err := <-done:
-		if err == nil && len(evaluations) == 0 {
-			err = fmt.Errorf("found no PlanEvaluation in %s; add the manifest that has one with -f", strings.Join(paths, ", "))
-		}
-		return evaluations, err
+	contents, err := readManifests(ctx, paths, stdin)
+	if err == nil && len(contents.Evaluations) == 0 {
+		err = fmt.Errorf("found no PlanEvaluation in %s; add the manifest that has one with -f", strings.Join(paths, ", "))
 	}
+	return contents.Evaluations, err
 }
 
 // locate says which evaluation an error is of, and in which file. A fault in another

@@ -11,6 +11,7 @@ func evaluateCommand(result *outcome) *cobra.Command {
 		Use:   "evaluate -f FILE|DIR|-",
 		Short: "Say whether logs show a plan to be better than the one that made them",
 		Example: `  plangate evaluate -f plant.yaml -f plan.yaml -f evaluation.yaml
-  kustomize build . | plangate evaluate -f - -o json`,
+  kustomize build . | plangate evaluate -f - -o json
+  plangate evaluate -f manifests/ -o html > report.html`,
 	})
 }

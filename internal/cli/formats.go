@@ -14,12 +14,17 @@ import (
 
 // formats holds the values of --output.
 var formats = map[string]func(io.Writer, []answer) error{
-	"":     writeReports,
-	"json": writeJSON,
-	"yaml": writeYAML,
+	"":         writeReports,
+	"html":     writeHTML,
+	"json":     writeJSON,
+	"markdown": writeMarkdown,
+	"yaml":     writeYAML,
 }
 
-func formatNames() string { return strings.Join(slices.Sorted(maps.Keys(formats))[1:], " or ") }
+func formatNames() string {
+	names := slices.Sorted(maps.Keys(formats))[1:]
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
 
 func writeJSON(w io.Writer, answers []answer) error {
 	encoder := json.NewEncoder(w)

@@ -2,24 +2,24 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/report"
 )
 
-// sections are a report's parts, in order.
+// sections are a report's details, in order.
 var sections = []func(answer) section{
-	verdictSection, differenceSection, checksSection, warningsSection, certificateSection, logsSection, nextSection,
+	differenceSection, checksSection, warningsSection, certificateSection, logsSection,
 }
 
 // decisionSections are those of a decision plan's report.
 var decisionSections = []func(answer) section{
-	verdictSection, rewardSection, estimatorSection, weightsSection, supportSection, logsSection, warningsSection, nextSection,
+	rewardSection, estimatorSection, weightsSection, supportSection, logsSection, warningsSection,
 }
 
 // writeReports writes a report for each answer. Errors have gone to standard error.
@@ -27,33 +27,52 @@ func writeReports(w io.Writer, answers []answer) error {
 	var reports []string
 	for _, a := range answers {
 		if a.Err == nil {
-			reports = append(reports, report(a))
+			reports = append(reports, plainReport(a, screenOf(w)))
 		}
 	}
 	_, err := io.WriteString(w, strings.Join(reports, "\n"+strings.Repeat("-", textWidth)+"\n\n"))
 	return err
 }
 
-func report(a answer) string {
-	var parts []string
-	builders := sections
-	if a.Status.Goal != "" {
-		builders = decisionSections
+func plainReport(a answer, on screen) string {
+	headline := a.headline()
+	verdict := on.paint(headline.Tone(), headline.Outcome) + strings.TrimPrefix(verdictSection(a).String(), headline.Outcome)
+	parts := []string{verdict}
+	if bar := report.Bar(a.Status); on.drawing && bar != nil {
+		parts = append(parts, indent+on.paint(headline.Tone(), bar[0])+"\n"+indent+bar[1]+"\n")
 	}
-	for _, build := range builders {
-		if s := build(a); len(s.lines) > 0 {
+	for _, s := range append(details(a), nextSection(a)) {
+		if len(s.lines) > 0 {
 			parts = append(parts, s.String())
 		}
 	}
 	return strings.Join(parts, "\n")
 }
 
-func verdictSection(a answer) section {
-	verdict := cmp.Or(string(a.Status.Verdict), "Certified")
-	if meta.IsStatusConditionTrue(a.Status.Conditions, v1alpha1.ConditionInfeasibleEvaluation) {
-		verdict += " (" + meta.FindStatusCondition(a.Status.Conditions, v1alpha1.ConditionInfeasibleEvaluation).Reason + ")"
+// details are the sections between the verdict and what to do next. An error has none.
+func details(a answer) (filled []section) {
+	if a.Err != nil {
+		return nil
 	}
-	s := section{title: fmt.Sprintf("%s: plan %s, in PlanEvaluation %s", verdict, a.evaluation.Spec.PlanRef.Name, a.name())}
+	builders := sections
+	if a.Status.Goal != "" {
+		builders = decisionSections
+	}
+	for _, build := range builders {
+		if s := build(a); len(s.lines) > 0 {
+			filled = append(filled, s)
+		}
+	}
+	return filled
+}
+
+func verdictSection(a answer) section {
+	headline := a.headline()
+	verdict := headline.Outcome
+	if headline.Reason != "" {
+		verdict += " (" + headline.Reason + ")"
+	}
+	s := section{title: fmt.Sprintf("%s: plan %s, in PlanEvaluation %s", verdict, headline.Plan, headline.Name)}
 	if goal := a.Status.Goal; goal != "" {
 		s.fact("goal", fmt.Sprintf("%s %s", goal, a.evaluation.Spec.RewardColumn()))
 	}
@@ -167,8 +186,26 @@ func logsSection(a answer) section {
 
 func nextSection(a answer) section {
 	s := section{title: "Next"}
-	s.prose(a.Remedy)
+	for way := range strings.SplitSeq(strings.ReplaceAll(a.Remedy, ". Or ", ".\nOr "), "\n") {
+		s.prose(way)
+	}
+	if advice := a.Status.Advice; advice != nil && advice.Step != nil && advice.Step.Policy != nil {
+		s.prose("The smaller step, as a new Plan's spec:")
+		s.yaml(policyYAML(advice.Step.Policy))
+	}
 	return s
+}
+
+func policyYAML(p *v1alpha1.Policy) string {
+	// A status has only finite numbers, which JSON takes.
+	gain, _ := json.Marshal(p.Gain)
+	offset, _ := json.Marshal(p.Offset)
+	text := fmt.Sprintf("policy:\n  gain: %s\n  offset: %s", gain, offset)
+	if len(p.Covariance) > 0 {
+		covariance, _ := json.Marshal(p.Covariance)
+		text += fmt.Sprintf("\n  covariance: %s", covariance)
+	}
+	return strings.ReplaceAll(text, ",", ", ")
 }
 
 func interval(i v1alpha1.Interval) string {

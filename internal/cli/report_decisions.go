@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/report"
 )
 
 func rewardSection(a answer) section {
@@ -72,7 +73,9 @@ func weightsSection(a answer) section {
 func supportSection(a answer) section {
 	s := section{title: "Support, where the mean weight is lowest"}
 	for _, support := range a.Status.Certificate.Support {
-		s.lines = append(s.lines, fmt.Sprintf("%-10s %s (%d rows)", figure(support.MeanWeight), support.Context, support.Rows))
+		weight, where := figure(support.MeanWeight), fmt.Sprintf("%s (%d rows)", support.Context, support.Rows)
+		s.lines = append(s.lines, fmt.Sprintf("%-10s %s", weight, where))
+		s.parts.Facts = append(s.parts.Facts, report.Fact{Label: weight, Value: printable(where)})
 	}
 	return s
 }
