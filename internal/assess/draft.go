@@ -16,7 +16,7 @@ func DraftLoop(ctx context.Context, source logs.Source, states, inputs []string,
 	columns.Observed = slices.Concat(states, inputs)
 	var d loop.Draft
 	sizes := make([]float64, len(columns.Observed)+len(columns.Actions))
-	_, err := logs.New(source, columns).Read(ctx, func(log evaluation.Log) (err error) {
+	_, err := logs.New(watched(ctx, source), columns).Read(ctx, func(log evaluation.Log) (err error) {
 		if d, err = loop.NewDraft(ctx, states, inputs, columns.Actions, log); err != nil {
 			return err
 		}
@@ -31,6 +31,9 @@ func DraftLoop(ctx context.Context, source logs.Source, states, inputs []string,
 	})
 	if err != nil {
 		return d, err
+	}
+	if slices.Max(slices.Concat(d.Cost.Q...)) == 0 {
+		return d, &logs.InputError{Source: source.Name, Problem: "has no state that changes, so there is nothing to fit; use a longer log, or name other states"}
 	}
 	return roundDraft(d, sizes[:len(columns.Observed)], sizes[len(columns.Observed):]), nil
 }

@@ -39,7 +39,7 @@ func DraftTable(ctx context.Context, source logs.Source, columns logs.DecisionCo
 		overall *habit
 		habits  map[string]*habit
 	)
-	_, err := logs.NewDecisions(source, columns).Read(ctx, func(log decision.Log) error {
+	_, err := logs.NewDecisions(watched(ctx, source), columns).Read(ctx, func(log decision.Log) error {
 		overall, habits = &habit{actions: map[string]int{}}, map[string]*habit{}
 		pairs := 0
 		return log.Scan(ctx, func(rows []decision.Row) error {
