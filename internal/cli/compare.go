@@ -47,7 +47,9 @@ kind but its logger and its baseline. The exit code is 0 if any plan is Favourab
 			if len(plans) == 0 {
 				return errors.New("found no Plan to rank; add the manifests that have them with -f")
 			}
-			standings, err := assess.Compare(cmd.Context(), e.Store, e.Object, plans)
+			ctx, wipe := withProgress(cmd.Context(), cmd.ErrOrStderr())
+			standings, err := assess.Compare(ctx, e.Store, e.Object, plans)
+			wipe()
 			if err != nil {
 				return err
 			}

@@ -46,7 +46,9 @@ func initCommand() *cobra.Command {
 			if err := s.complete(args, where); err != nil {
 				return err
 			}
-			warning, err := s.draft(cmd.Context())
+			ctx, wipe := withProgress(cmd.Context(), cmd.ErrOrStderr())
+			warning, err := s.draft(ctx)
+			wipe()
 			if err != nil {
 				return err
 			}
