@@ -37,6 +37,9 @@ func (j *Job) verdictMessage(verdict evaluation.Verdict, result loop.Result, tol
 		finding += fmt.Sprintf(" The interval was widened to hold what failed checks found (%s).", strings.Join(failed, ", "))
 		if verdict == evaluation.Inconclusive {
 			remedy = advice + " " + remedy
+			if result.Advice(tolerance).Samples == 0 && estimate.Difference.Value != tolerance {
+				remedy = advice // The checks call for other logs, not for more of these.
+			}
 		}
 	}
 	if share := estimate.DitherShare; verdict == evaluation.Favourable && share != nil && *share >= notableDitherShare {

@@ -24,11 +24,11 @@ A decision plan is certified from its logs, by evaluate.`,
 		Example: "  plangate certify -f manifests/ --samples 4000",
 		PreRunE: func(*cobra.Command, []string) error {
 			if samples < 1 {
-				return errors.New("--samples must be at least 1: the transitions, or with a horizon the episodes, that the logs will have")
+				return errors.New("--samples must be at least 1: the transitions, or for PDIS the episodes, that the logs will have")
 			}
 			return nil
 		},
 	})
-	cmd.Flags().IntVar(&samples, "samples", 0, "the transitions, or with a horizon the episodes, that the logs will have")
+	cmd.Flags().IntVar(&samples, "samples", 0, "the transitions, or for PDIS the episodes, that the logs will have")
 	return cmd
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -25,7 +26,7 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 		Use:   "plangate",
 		Short: "Tell from logs alone whether a new plan is better than the one in production",
 		Long: `plangate tells from logs alone whether a new plan is better than the one in production.
-It reads the resources that kubectl would take, and needs no cluster.
+It reads the resources that kubectl would take. Only status, wait and override need a cluster.
 
 Exit codes: 0 favourable or certified, 1 bad input or error,
 2 unfavourable or inconclusive, 3 infeasible.`,
@@ -51,5 +52,5 @@ Exit codes: 0 favourable or certified, 1 bad input or error,
 }
 
 func printError(w io.Writer, err error) {
-	_, _ = fmt.Fprintf(w, "Error: %s\n", printable(err.Error()))
+	_, _ = fmt.Fprintf(w, "Error: %s\n", printable(strings.ReplaceAll(err.Error(), "\t", "  ")))
 }
