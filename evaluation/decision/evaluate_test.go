@@ -273,3 +273,21 @@ func TestAGrowingLogWithBoundsGetsTheExactInterval(t *testing.T) {
 		expect(t, "the boundary", -got.Difference.Lower*float64(rows)/2, want, 1e-8*want)
 	}
 }
+
+func TestFollowingTheAdviceGivesACertificate(t *testing.T) {
+	p, rows := decision.Problem{Plan: decision.Scored{}}, bandit(200, 1, 0.5, 0.5)
+	first := evaluate(t, p, rows)
+	advice := first.Advice(0)
+	if first.Certificate.Certified() || advice.Step == 0 {
+		t.Fatalf("%+v, with the advice %+v", first.Certificate, advice)
+	}
+	if got := evaluate(t, p, bandit(advice.Samples, 2, 0.5, 0.5)).Certificate; !got.Certified() {
+		t.Errorf("on %d rows: %+v", advice.Samples, got.Refusal)
+	}
+	for i, r := range rows {
+		rows[i].Scores[0] = (1-advice.Step)*r.Propensity + advice.Step*r.Scores[0]
+	}
+	if got := evaluate(t, p, rows).Certificate; !got.Certified() {
+		t.Errorf("at a step of %g: %+v", advice.Step, got.Refusal)
+	}
+}

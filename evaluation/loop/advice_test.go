@@ -16,22 +16,20 @@ func withDither(p loop.Problem, variance float64) loop.Problem {
 	return p
 }
 
-// refusals has problems that their logs cannot evaluate, with the logs' lengths and the advice due.
-func refusals() map[string]struct {
+// A refusal is a problem that its logs cannot evaluate, with the logs' length and the kinds of advice due.
+type refusal struct {
 	problem loop.Problem
 	rows    int
 	due     string
-} {
+}
+
+func refusals() map[string]refusal {
 	wide, long, windows, bold := market(), episodic(), market(), market()
 	wide.Method, wide.Plan = loop.MIS, loop.Policy{Gain: marketLogger.Gain, Covariance: [][]float64{{0.7}}}
 	long.Method, long.Horizon, long.Plan = loop.PDIS, 30, loop.Policy{Gain: marketLogger.Gain, Covariance: [][]float64{{0.4}}}
 	windows.Horizon = 500
 	bold.Plan = loop.Policy{Gain: [][]float64{{3.2, 1}}}
-	return map[string]struct {
-		problem loop.Problem
-		rows    int
-		due     string
-	}{
+	return map[string]refusal{
 		"short log":         {market(), 60, "samples"},
 		"tiny log":          {market(), 8, "samples"},
 		"faint dither":      {withDither(market(), 0.0005), 4000, "dither step"},
@@ -43,56 +41,65 @@ func refusals() map[string]struct {
 	}
 }
 
+// follow takes each piece of the advice on a refusal, and gives the results by kind. The logs are made by the
+// true plant and logger, and evaluated with the stated plant, which may be nil.
+func (c refusal) follow(t *testing.T, stated *loop.Plant) map[string]loop.Result {
+	t.Helper()
+	run := func(p loop.Problem, log evaluation.Blocks) loop.Result {
+		p.Plant = stated
+		return evaluate(t, p, log)
+	}
+	log := sample(t, c.problem, c.rows, 1)
+	first := run(c.problem, log)
+	if first.Certificate.Certified() {
+		t.Fatal("there is no refusal")
+	}
+	advice, followed := first.Advice(0), map[string]loop.Result{}
+	if rows := advice.Samples + 1; advice.Samples > 0 && advice.Samples < 1e6 {
+		if c.problem.Method == loop.PDIS {
+			rows *= c.problem.Horizon + 1
+		}
+		followed["samples"] = run(c.problem, sample(t, c.problem, rows, 2))
+	}
+	if advice.Dither != nil {
+		p := withDither(c.problem, advice.Dither[0]*advice.Dither[0])
+		followed["dither"] = run(p, sample(t, p, c.rows, 2))
+		if cost := exactCost(p, p.Logger) - exactCost(p, c.problem.Logger); stated != nil && p.Horizon == 0 && !near(*advice.DitherCost, cost, 1e-6) {
+			t.Errorf("the dither costs %g, not %g", cost, *advice.DitherCost)
+		}
+	}
+	if p := c.problem; advice.Horizon > 0 {
+		p.Horizon = advice.Horizon
+		followed["horizon"] = run(p, log)
+	}
+	if p := c.problem; advice.Method != "" {
+		p.Method = loop.Method(advice.Method)
+		followed["method"] = run(p, log)
+	}
+	if p := c.problem; advice.Step > 0 {
+		p.Plan = *first.Stepped
+		followed["step"] = run(p, log)
+	}
+	return followed
+}
+
 func TestFollowingEachKindOfAdviceGivesACertificate(t *testing.T) {
 	for name, c := range refusals() {
-		// The logs are made by the true plant and logger, and evaluated with the plant stated or not.
-		for _, stated := range []*loop.Plant{c.problem.Plant, nil} {
-			run := func(p loop.Problem, log evaluation.Blocks) loop.Result {
-				p.Plant = stated
-				return evaluate(t, p, log)
-			}
-			log := sample(t, c.problem, c.rows, 1)
-			first := run(c.problem, log)
-			advice, followed := first.Advice(0), map[string]loop.Result{}
-			if first.Certificate.Certified() {
-				t.Fatalf("%s is certified", name)
-			}
-			if rows := advice.Samples + 1; advice.Samples > 0 && advice.Samples < 1e6 {
-				if c.problem.Method == loop.PDIS {
-					rows *= c.problem.Horizon + 1
+		t.Run(name, func(t *testing.T) {
+			for _, stated := range []*loop.Plant{c.problem.Plant, nil} {
+				followed := c.follow(t, stated)
+				for kind, result := range followed {
+					if !result.Certificate.Certified() {
+						t.Errorf("after the advice on %s: %+v", kind, result.Certificate.Refusal)
+					}
 				}
-				followed["samples"] = run(c.problem, sample(t, c.problem, rows, 2))
-			}
-			if advice.Dither != nil {
-				p := withDither(c.problem, advice.Dither[0]*advice.Dither[0])
-				followed["dither"] = run(p, sample(t, p, c.rows, 2))
-				if cost := exactCost(p, p.Logger) - exactCost(p, c.problem.Logger); stated != nil && p.Horizon == 0 && !near(*advice.DitherCost, cost, 1e-6) {
-					t.Errorf("%s: the dither costs %g, not %g", name, cost, *advice.DitherCost)
+				for kind := range strings.FieldsSeq(c.due) {
+					if _, ok := followed[kind]; !ok {
+						t.Errorf("no advice on %s", kind)
+					}
 				}
 			}
-			if p := c.problem; advice.Horizon > 0 {
-				p.Horizon = advice.Horizon
-				followed["horizon"] = run(p, log)
-			}
-			if p := c.problem; advice.Method != "" {
-				p.Method = loop.Method(advice.Method)
-				followed["method"] = run(p, log)
-			}
-			if p := c.problem; advice.Step > 0 {
-				p.Plan = *first.Stepped
-				followed["step"] = run(p, log)
-			}
-			for kind, result := range followed {
-				if !result.Certificate.Certified() {
-					t.Errorf("%s, after the advice on %s of %+v: %+v", name, kind, advice, result.Certificate.Refusal)
-				}
-			}
-			for kind := range strings.FieldsSeq(c.due) {
-				if _, ok := followed[kind]; !ok {
-					t.Errorf("%s: no advice on %s in %+v", name, kind, advice)
-				}
-			}
-		}
+		})
 	}
 }
 
