@@ -60,7 +60,10 @@ func TestMessagesExplainChecksAndTheBootstrap(t *testing.T) {
 		Checks:      []evaluation.Check{{Name: "Memory", Passed: true}, {Name: "Drift", Shift: new(math.NaN()), Message: "It drifts."}},
 	}
 	r := job.evaluated(result, logs.Summary{})
-	wantState(t, r.Status, "Stalled", "Inconclusive", "widened to hold what failed checks found (Drift). It drifts. Evaluate on longer")
+	wantState(t, r.Status, "Stalled", "Inconclusive", "widened to hold what failed checks found (Drift). It drifts.")
+	if r.Remedy != "It drifts." {
+		t.Errorf("more rows of a log that drifts do not help, yet the remedy is %q", r.Remedy)
+	}
 	if c := meta.FindStatusCondition(r.Status.Conditions, "AssumptionsHold"); c.Status != "False" || c.Message != "It drifts." || r.Status.Checks[1].Shift != nil {
 		t.Errorf("condition %+v, checks %+v", c, r.Status.Checks)
 	}
