@@ -25,13 +25,9 @@ const (
 // residuals of any pair go together. Their products are summed within stretches of time, so
 // that units may share shocks.
 //
-// Only weights depend on the logger. For the other methods it reads just the log's head,
-// which is in memory.
-func (s *study) checkLogger(ctx context.Context, method Method) (*LoggerCheck, error) {
-	source, l := s.source, s.source.layout
-	if !method.weighted() {
-		source = source.headOnly()
-	}
+// It takes two passes and decides nothing, so it reads only the log's head, which is in memory.
+func (s *study) checkLogger(ctx context.Context) (*LoggerCheck, error) {
+	source, l := s.source.headOnly(), s.source.layout
 	others := slices.Clone(s.problem.Context)
 	for i, name := range others {
 		others[i] = fmt.Sprintf("%q", name)

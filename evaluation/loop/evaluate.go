@@ -3,7 +3,6 @@ package loop
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/plangate/plangate/evaluation"
@@ -47,9 +46,7 @@ func (c *Cache) Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Re
 		if a.Comparison, result.Checks, err = s.check(ctx, method, a.Comparison, result.SpectralRadius); err != nil {
 			return Result{}, err
 		}
-		result.LoggerCheck, err = c.loggerChecks.get(fmt.Sprint(s.source.key, method.weighted()), func() (*LoggerCheck, error) {
-			return s.checkLogger(ctx, method)
-		})
+		result.LoggerCheck, err = c.loggerChecks.get(s.source.key, func() (*LoggerCheck, error) { return s.checkLogger(ctx) })
 		if err != nil {
 			return Result{}, err
 		}
