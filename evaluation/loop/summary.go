@@ -16,6 +16,9 @@ const (
 	// mostDrivenGroups bounds the stretches of time where there are inputs, which stay put for
 	// long and so tie short neighbours together.
 	mostDrivenGroups = 16
+	// mostWideGroups bounds the groups of a log with many columns: each costs a fit of its own, whose
+	// time grows with their cube.
+	mostWideGroups = 24
 	// fewestClusters is how many units, or episodes, it takes to group by them
 	// and not by time.
 	fewestClusters = 20
@@ -114,6 +117,9 @@ func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
 		z.groups = z.byCluster.List()
 	} else if s.layout.inputs > 0 {
 		z.groups = evaluation.Merged(z.groups, mostDrivenGroups)
+	}
+	if s.layout.width() > mostAutoFeatures {
+		z.groups = evaluation.Merged(z.groups, mostWideGroups)
 	}
 	z.total, z.timeline = evaluation.Total(z.groups), z.stretches.List()
 	z.episodes, z.shortEpisodes = z.cutter.complete, z.cutter.begun-z.cutter.complete

@@ -17,11 +17,7 @@ func checksSection(a answer) section {
 			passed = append(passed, c.Name)
 			continue
 		}
-		shift := ""
-		if c.Shift != nil {
-			shift = ", and shifts the difference by " + figure(c.Shift)
-		}
-		s.prose(fmt.Sprintf("%s failed%s. %s", c.Name, shift, c.Message))
+		s.prose(fmt.Sprintf("%s failed. %s", c.Name, c.Message))
 	}
 	if len(passed) > 0 {
 		s.prose("Passed: " + strings.Join(passed, ", ") + ".")

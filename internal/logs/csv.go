@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"bytes"
 	"context"
 	"errors"
@@ -8,7 +9,6 @@ import (
 	"io"
 	"iter"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
@@ -73,38 +73,16 @@ func unlessEOF(err error) error {
 // parseAll parses several chunks at once, and yields their parsers in the file's
 // order. No goroutine outlives the loop over it.
 func parseAll(l layout, chunks *chunker, workers int) iter.Seq[*parser] {
-	return func(yield func(*parser) bool) {
-		idle, busy := make(chan *parser, 2*workers), make(chan *parser, 2*workers)
-		for range cap(idle) {
-			idle <- &parser{layout: l, done: make(chan struct{}, 1)}
-		}
-		var running sync.WaitGroup
-		defer running.Wait()
-		defer close(idle)
-		running.Go(func() {
-			defer close(busy)
-			for p := range idle {
-				var c chunk
-				err := guarded(l.source, func() (err error) {
-					c, err = chunks.next(p.chunk.text)
-					return err
-				})
-				running.Go(func() {
-					if p.err = guarded(l.source, func() error { return p.parse(c) }); unlessEOF(err) != nil {
-						p.err = err
-					}
-					p.done <- struct{}{}
-				})
-				if busy <- p; err != nil {
-					return
-				}
-			}
+	return ahead(2*workers, func(p *parser) bool {
+		p.layout = l
+		p.err = guarded(l.source, func() (err error) {
+			p.chunk, err = chunks.next(p.chunk.text)
+			return err
 		})
-		for p := range busy {
-			if <-p.done; !yield(p) {
-				return
-			}
-			idle <- p
-		}
-	}
+		return p.err == nil
+	}, func(p *parser) {
+		// A failure to read explains whatever the parser makes of the rest.
+		unread := unlessEOF(p.err)
+		p.err = cmp.Or(unread, guarded(l.source, func() error { return p.parse(p.chunk) }))
+	})
 }

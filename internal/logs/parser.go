@@ -13,7 +13,6 @@ import (
 // A parser turns one chunk after another into a batch.
 type parser struct {
 	layout
-	done    chan struct{}
 	chunk   chunk
 	numbers numberParser
 	dates   dateParser
