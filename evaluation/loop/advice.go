@@ -80,13 +80,10 @@ func (s *study) by(method Method) *study {
 // ditherFor is the least dither with which as many samples would certify, and its cost a step. Where the
 // plant is unknown it is a guess, without a cost.
 func (s *study) ditherFor(c Certificate) (spreads []float64, cost *float64) {
-	plain := s
-	if s.plant != nil || c.Method.weighted() {
-		plain = s.at(0)
-	}
 	if c.Refusal.Reason == evaluation.NoExcitation && s.plant == nil {
 		return s.guessDither(), nil
 	}
+	plain := s.assuming(c.Method)
 	m := plain.assumedModel(plain.whole())
 	logger := m.logger
 	for spread := 0.02; spread < 200; spread *= 1.2 {

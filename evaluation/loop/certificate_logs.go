@@ -17,14 +17,10 @@ const fewestEpisodes = 20
 // Auto tries, by the model and by the logs themselves.
 func (s *study) certify() Certificate {
 	methods := s.candidates()
-	if last := methods[len(methods)-1]; s.refuseShort() != nil {
-		return unreached(last, s.samples(last), s.refuseShort())
+	if last, short := methods[len(methods)-1], s.refuseShort(); short != nil {
+		return unreached(last, s.samples(last), short)
 	}
-	// A stated plant has no memory, and neither have weights.
-	plain := s
-	if s.plant != nil || methods[0].weighted() {
-		plain = s.at(0)
-	}
+	plain := s.assuming(methods[0])
 	whole, plainWhole, unexcited := s.whole(), plain.whole(), s.refuseUnexcited(methods[0])
 	fitted, assumed := s.fittedModel(whole), plain.assumedModel(plainWhole)
 	if !methods[0].weighted() && !assumed.logger.dithers(s.actions) {
@@ -49,6 +45,15 @@ func (s *study) certify() Certificate {
 		c.Refusal = cmp.Or(fitted.refuseBeyondLimits(plan), c.Refusal)
 		return c
 	})
+}
+
+// assuming is the study that a method's model is built in. A stated plant has no memory, and
+// neither have weights.
+func (s *study) assuming(method Method) *study {
+	if s.plant != nil || method.weighted() {
+		return s.at(0)
+	}
+	return s
 }
 
 // refuseShort refuses a log too short to fit anything to.

@@ -42,6 +42,14 @@ type audit struct {
 	transients float64
 }
 
+// The checks whose failure calls for other logs, and not for more of the same.
+const (
+	// DriftCheck fails when the plant or the logger changed within the log.
+	DriftCheck = "Drift"
+	// TimingCheck fails when actions are logged one row late.
+	TimingCheck = "Timing"
+)
+
 // checks lists every check, in the order in which they run.
 var checks = []struct {
 	name string
@@ -52,12 +60,12 @@ var checks = []struct {
 	{"Targets", (*audit).checkTargets},
 	{"Memory", (*audit).checkMemory},
 	{"Baseline", (*audit).checkBaseline},
-	{"Drift", (*audit).checkDrift},
+	{DriftCheck, (*audit).checkDrift},
 	{"Linearity", (*audit).checkLinearity},
 	{"Noise", (*audit).checkNoise},
 	{"Agreement", (*audit).checkAgreement},
 	{"Outliers", (*audit).checkOutliers},
-	{"Timing", (*audit).checkTiming},
+	{TimingCheck, (*audit).checkTiming},
 }
 
 // check widens a method's comparison to hold every relaxed fit.

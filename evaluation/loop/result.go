@@ -136,7 +136,7 @@ func (r Result) Advice(tolerance float64) evaluation.Advice {
 	if r.Verdict(tolerance) != evaluation.Inconclusive {
 		return r.advice
 	}
-	if slices.ContainsFunc(r.Checks, func(c evaluation.Check) bool { return !c.Passed && (c.Name == "Timing" || c.Name == "Drift") }) {
+	if slices.ContainsFunc(r.Checks, func(c evaluation.Check) bool { return !c.Passed && (c.Name == TimingCheck || c.Name == DriftCheck) }) {
 		return evaluation.Advice{}
 	}
 	if b := r.Estimate.Bootstrap; b != nil && b.Reading == Inconclusive {

@@ -12,14 +12,12 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/logs"
 )
 
 // errRewritten repeats what an earlier look found.
 var errRewritten = errors.New("the log was rotated, truncated, rewritten or cut by retention after it was first evaluated")
-
-// driftCheck names the check that the plant stays the same through the log.
-const driftCheck = "Drift"
 
 // undecided lists the reasons of an answer that more rows may change. Every other
 // answer is a pass, or speaks against the plan.
@@ -118,7 +116,7 @@ func (r *Report) weighPass() {
 // outdates reports whether a look shows a pass to be about another plant: the plant has
 // drifted, and the estimate is above the pass's tolerance or the present one.
 func outdates(status *v1alpha1.PlanEvaluationStatus, pass *v1alpha1.Pass) bool {
-	if !slices.ContainsFunc(status.Checks, func(c v1alpha1.Check) bool { return c.Name == driftCheck && !c.Passed }) {
+	if !slices.ContainsFunc(status.Checks, func(c v1alpha1.Check) bool { return c.Name == loop.DriftCheck && !c.Passed }) {
 		return false
 	}
 	d := status.Difference

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/assess/assesstest"
 )
 
@@ -86,9 +87,9 @@ func TestAPassIsWithdrawnWhenThePlantHasChangedAndTheEstimateFails(t *testing.T)
 	}{{true, 0.1, false}, {true, -0.1, true}, {false, 0.1, true}} {
 		s := followingScene(t)
 		s.look(t, assesstest.Log(3000), "Ready", "Favourable", "")
-		drift := slices.IndexFunc(s.e.Status.Checks, func(c v1alpha1.Check) bool { return c.Name == driftCheck })
+		drift := slices.IndexFunc(s.e.Status.Checks, func(c v1alpha1.Check) bool { return c.Name == loop.DriftCheck })
 		if drift < 0 {
-			t.Fatalf("no check is called %s: %+v", driftCheck, s.e.Status.Checks)
+			t.Fatalf("no check is called %s: %+v", loop.DriftCheck, s.e.Status.Checks)
 		}
 		r := Report{Status: *s.e.Status.DeepCopy()}
 		r.Status.Verdict, r.Status.Checks[drift].Passed = v1alpha1.VerdictInconclusive, !c.drifted

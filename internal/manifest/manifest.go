@@ -32,12 +32,6 @@ type Contents struct {
 	Namespaces  map[string]assess.Manifests
 }
 
-// Load returns the evaluations that Read finds.
-func Load(paths []string, stdin io.Reader) ([]Evaluation, error) {
-	contents, err := Read(paths, stdin)
-	return contents.Evaluations, err
-}
-
 // Read reads the files and folders at paths. The path "-" is stdin.
 func Read(paths []string, stdin io.Reader) (Contents, error) {
 	files, err := readFiles(paths, stdin)

@@ -31,7 +31,10 @@ spec:
 	evaluationJSON = `{"apiVersion":"plangate.dev/v1alpha1","kind":"PlanEvaluation","metadata":{"name":"next"},"spec":{"plantRef":{"name":"market"},"planRef":{"name":"next"}}}`
 )
 
-func loadText(text string) ([]Evaluation, error) { return Load([]string{"-"}, strings.NewReader(text)) }
+func loadText(text string) ([]Evaluation, error) {
+	contents, err := Read([]string{"-"}, strings.NewReader(text))
+	return contents.Evaluations, err
+}
 
 func TestEveryFormGivesTheSameDefaultedObjects(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(both)
@@ -117,10 +120,11 @@ func TestAPathStartsAtTheEvaluationsManifest(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	evaluations, err := Load([]string{dir, "-"}, strings.NewReader(plantYAML))
+	contents, err := Read([]string{dir, "-"}, strings.NewReader(plantYAML))
 	if err != nil {
 		t.Fatal(err)
 	}
+	evaluations := contents.Evaluations
 	if got, want := evaluations[0].Store.Path("logs/a.csv").Name, filepath.Join(dir, "logs", "a.csv"); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

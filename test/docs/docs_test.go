@@ -70,7 +70,7 @@ func TestTheManifestsAreValid(t *testing.T) {
 	for name, page := range pages(t) {
 		for _, text := range Manifests(page) {
 			total++
-			if _, err := manifest.Load([]string{"-"}, strings.NewReader(text)); err != nil {
+			if _, err := manifest.Read([]string{"-"}, strings.NewReader(text)); err != nil {
 				t.Errorf("%s: %v, in:\n%s", name, err, text)
 			}
 		}
