@@ -32,13 +32,11 @@ type pouring struct {
 	// first is the layout that gave the log its shape, and last the latest.
 	first, last *layout
 	all         tally
-	// hole is a row that was skipped at the end of an object, where nothing else would show it.
-	hole error
 }
 
-func (t objectTable) pour(ctx context.Context, to sink) (Skipped, error) {
+func (t objectTable) pour(ctx context.Context, to sink) (tally, error) {
 	if err := t.snapshot.list(ctx); err != nil {
-		return Skipped{}, err
+		return tally{}, err
 	}
 	p := &pouring{objectTable: t, to: to, content: bufio.NewReaderSize(nil, sniffBytes)}
 	for i, o := range t.snapshot.objects {
@@ -47,10 +45,11 @@ func (t objectTable) pour(ctx context.Context, to sink) (Skipped, error) {
 			return o.read(ctx, func(raw io.Reader) error { return p.pourObject(ctx, o, raw) })
 		})
 		if err != nil {
-			return Skipped{}, err
+			return tally{}, err
 		}
 	}
-	return p.all.skipped, p.all.check(t.snapshot.source.Name, p.first)
+	p.all.lack = p.all.check(t.snapshot.source.Name, p.first)
+	return p.all, nil
 }
 
 func (p *pouring) pourObject(ctx context.Context, o *pinned, raw io.Reader) error {
@@ -90,7 +89,7 @@ func (p *pouring) pourObject(ctx context.Context, o *pinned, raw io.Reader) erro
 		return err
 	}
 	if p.all.skipped.Unfinished > unfinished && p.last.time == absent && !p.wanted.everyRow {
-		p.hole = &InputError{Source: o.Name, Problem: "ends in a line that may be cut short, and with no time column the next file " +
+		p.all.hole = &InputError{Source: o.Name, Problem: "ends in a line that may be cut short, and with no time column the next file " +
 			"would seem to follow the row before it; finish the line with a newline, or remove it"}
 	}
 	return p.marks.check(*p.last)
@@ -120,8 +119,8 @@ func (p *pouring) locate(h header) (layout, error) {
 
 // take hands on a parser's rows, and then returns the fault that it met below them.
 func (p *pouring) take(from *parser) error {
-	if p.hole != nil && len(from.batch.rows) > 0 {
-		return p.hole
+	if p.all.hole != nil && len(from.batch.rows) > 0 {
+		return p.all.hole
 	}
 	offset := int64(p.index) << lineBits
 	for i := range from.batch.rows {

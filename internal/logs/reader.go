@@ -24,8 +24,11 @@ func newReader(source Source, wanted selection, t tuning) reader {
 func (l *reader) scan(ctx context.Context, stopped *error, to drain) error {
 	unplaced, err := l.table.pour(ctx, to)
 	var summary Summary
+	if err == nil && unplaced.lack != nil {
+		err = unplaced.lack
+	}
 	if err == nil {
-		summary, err = to.finish(unplaced)
+		summary, err = to.finish(unplaced.skipped)
 	}
 	if err == nil {
 		l.summary = &summary

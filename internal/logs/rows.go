@@ -66,5 +66,5 @@ type drain interface {
 // A table is a log's rows before they are cut into runs.
 type table interface {
 	// pour gives every row to the sink, and counts those that have no place in a run.
-	pour(context.Context, sink) (Skipped, error)
+	pour(context.Context, sink) (tally, error)
 }

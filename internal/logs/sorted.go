@@ -15,7 +15,7 @@ import (
 type sortedTable struct {
 	ranking   ranking
 	texts     dictionary
-	unplaced  Skipped
+	unplaced  tally
 	partBytes int
 	pending   []byte
 	parts     []*io.SectionReader
@@ -85,7 +85,7 @@ type cursor struct {
 	rest   *bufio.Reader
 }
 
-func (t *sortedTable) pour(ctx context.Context, to sink) (Skipped, error) {
+func (t *sortedTable) pour(ctx context.Context, to sink) (tally, error) {
 	to.begin(t.ranking.shape)
 	// queue is kept in order, least record first.
 	var queue []cursor
@@ -102,24 +102,24 @@ func (t *sortedTable) pour(ctx context.Context, to sink) (Skipped, error) {
 	for _, part := range t.parts {
 		rest := bufio.NewReaderSize(io.NewSectionReader(part, 0, part.Size()), int(min(part.Size(), pageBytes)))
 		if err := advance(cursor{make(record, recordBytes(t.ranking.shape)), rest}); err != nil {
-			return Skipped{}, err
+			return tally{}, err
 		}
 	}
 	var b batch
 	for len(queue) > 0 {
 		if err := ctx.Err(); err != nil {
-			return Skipped{}, err
+			return tally{}, err
 		}
 		for b.reset(); len(queue) > 0 && len(b.rows) < blockRows; {
 			least := queue[0]
 			least.record.appendTo(&b, t.ranking.runs, t.ranking.shape.width, t.texts.all)
 			queue = slices.Delete(queue, 0, 1)
 			if err := advance(least); err != nil {
-				return Skipped{}, err
+				return tally{}, err
 			}
 		}
 		if err := to.take(b); err != nil {
-			return Skipped{}, err
+			return tally{}, err
 		}
 	}
 	return t.unplaced, nil

@@ -14,6 +14,9 @@ type tally struct {
 	// hasMatch says that the filters kept a row, and sightings what they saw in the others.
 	hasMatch  bool
 	sightings sightings
+	// hole is a row that was skipped at the end of an object, where nothing else would show it,
+	// and lack says why there is no whole row.
+	hole, lack *InputError
 }
 
 func (t *tally) merge(later tally) {
@@ -25,7 +28,7 @@ func (t *tally) merge(later tally) {
 }
 
 // check refuses a log without a whole row. l is nil if it had no header either.
-func (t *tally) check(source string, l *layout) error {
+func (t *tally) check(source string, l *layout) *InputError {
 	fault := &InputError{Source: source, Empty: true}
 	switch {
 	case t.hasWhole:
