@@ -31,6 +31,9 @@ type PlanEvaluation struct {
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.rolloutRef) || has(self.rolloutRef.from) || has(self.baselineRef) || has(self.loggerRef)",message="rolloutRef.from is required without baselineRef or loggerRef: name the revision that is live now"
 // +kubebuilder:validation:XValidation:rule="!has(self.tolerance) || !has(self.tolerancePercent)",message="set at most one of tolerance and tolerancePercent"
+// +kubebuilder:validation:XValidation:rule="!has(self.workers) || has(self.logs) && (has(self.logs.path) || has(self.logs.url))",message="workers share the objects of logs.path or logs.url: remove workers for configMapRef and prometheus"
+// +kubebuilder:validation:XValidation:rule="!has(self.workers) || !has(self.workers.claimRef) || has(self.logs) && has(self.logs.path)",message="workers.claimRef is only for logs.path: remove it"
+// +kubebuilder:validation:XValidation:rule="!has(self.workers) || !has(self.workers.serviceAccountRef) || has(self.logs) && has(self.logs.url) && self.logs.url.startsWith('s3://')",message="workers.serviceAccountRef is only for an s3:// logs.url: remove it"
 type PlanEvaluationSpec struct {
 	// The PlantModel that names the states and actions. A decision plan has none, and every other plan needs one.
 	// +optional
@@ -53,6 +56,9 @@ type PlanEvaluationSpec struct {
 	// Where the logs are. Only `plangate certify` does without them.
 	// +optional
 	Logs *Logs `json:"logs,omitempty"`
+	// Has the pods of a Job read the logs in place of the operator, if the administrator allows it. `plangate evaluate` reads them itself.
+	// +optional
+	Workers *Workers `json:"workers,omitempty"`
 
 	// The estimator. Auto is FQE where that is certified, else Model. For a decision plan it is SNDR with a reward model, else SNIPS.
 	// +kubebuilder:validation:Enum=Auto;PDIS;MIS;DR;FQE;Model;IPS;SNIPS;SNDR;Switch;Shrinkage

@@ -680,6 +680,71 @@ spec:
                 description: In place of tolerance, the same as a percentage of the
                   size of the baseline's cost or reward.
                 type: number
+              workers:
+                description: Has the pods of a Job read the logs in place of the operator,
+                  if the administrator allows it. `plangate evaluate` reads them itself.
+                properties:
+                  claimRef:
+                    description: 'The PersistentVolumeClaim in which logs.path starts.
+                      It must be labelled `plangate.dev/workers: "true"`.'
+                    properties:
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  count:
+                    description: The most pods that share the objects.
+                    format: int32
+                    maximum: 64
+                    minimum: 1
+                    type: integer
+                  resources:
+                    description: What each pod is given, up to the administrator's
+                      limits.
+                    properties:
+                      cpu:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: The processors, such as 2 or 500m. If absent,
+                          1.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be a number of processors above 0, such as
+                            2 or 500m
+                          rule: 'type(self) == int ? self > 0 : self.matches(''^([1-9][0-9]{0,5}m?|[0-9]{1,3}[.][0-9]{0,2}[1-9])$'')'
+                      memory:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: The memory, such as 512Mi or 2Gi. If absent,
+                          512Mi.
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be a size in M, Mi, G or Gi, such as 512Mi
+                          rule: type(self) == string && self.matches('^[1-9][0-9]{0,5}([.][0-9]{1,3})?[MG]i?$')
+                    type: object
+                  serviceAccountRef:
+                    description: 'The ServiceAccount whose workload identity reads
+                      an s3:// URL. It must be labelled `plangate.dev/workers: "true"`.'
+                    properties:
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                required:
+                - count
+                type: object
             required:
             - planRef
             type: object
@@ -690,6 +755,17 @@ spec:
                 || has(self.loggerRef)'
             - message: set at most one of tolerance and tolerancePercent
               rule: '!has(self.tolerance) || !has(self.tolerancePercent)'
+            - message: 'workers share the objects of logs.path or logs.url: remove
+                workers for configMapRef and prometheus'
+              rule: '!has(self.workers) || has(self.logs) && (has(self.logs.path)
+                || has(self.logs.url))'
+            - message: 'workers.claimRef is only for logs.path: remove it'
+              rule: '!has(self.workers) || !has(self.workers.claimRef) || has(self.logs)
+                && has(self.logs.path)'
+            - message: 'workers.serviceAccountRef is only for an s3:// logs.url: remove
+                it'
+              rule: '!has(self.workers) || !has(self.workers.serviceAccountRef) ||
+                has(self.logs) && has(self.logs.url) && self.logs.url.startsWith(''s3://'')'
           status:
             default:
               observedGeneration: -1
