@@ -1,6 +1,9 @@
 package evaluation
 
 import (
+	"bytes"
+	"encoding/gob"
+	"errors"
 	"maps"
 	"slices"
 
@@ -45,6 +48,14 @@ func (s Sums) Reset() {
 	for i := range s {
 		s[i] = s[i][:0]
 	}
+}
+
+// Bytes is about the memory that the tables take.
+func (s Sums) Bytes() (bytes int) {
+	for _, table := range s {
+		bytes += 24 + 8*cap(table)
+	}
+	return bytes
 }
 
 // Total adds up groups.
@@ -98,6 +109,56 @@ func (g *Groups) Reserve(from, to int64) {
 	for key := from; key < to; key = (key>>g.shift + 1) << g.shift {
 		g.Add(key, nil)
 	}
+}
+
+// Match lets the stretches grow to the length of another's.
+func (g *Groups) Match(other *Groups) {
+	for g.shift < other.shift {
+		g.double()
+	}
+}
+
+// Join adds the stretches of another, with offset added to their keys. Each stays whole, and
+// goes where its first key does.
+func (g *Groups) Join(other *Groups, offset int64) {
+	g.Match(other)
+	for _, key := range slices.Sorted(maps.Keys(other.stretches)) {
+		g.Add(key<<other.shift+offset, other.stretches[key])
+	}
+}
+
+// Bytes is about the memory that the stretches take.
+func (g *Groups) Bytes() (bytes int) {
+	for _, sums := range g.stretches {
+		bytes += sums.Bytes()
+	}
+	return bytes
+}
+
+type encodedGroups struct {
+	Limit     int
+	Shift     uint
+	Stretches map[int64]Sums
+}
+
+// GobEncode implements gob.GobEncoder.
+func (g *Groups) GobEncode() ([]byte, error) {
+	var out bytes.Buffer
+	err := gob.NewEncoder(&out).Encode(encodedGroups{g.Limit, g.shift, g.stretches})
+	return out.Bytes(), err
+}
+
+// GobDecode implements gob.GobDecoder.
+func (g *Groups) GobDecode(encoded []byte) error {
+	var e encodedGroups
+	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&e); err != nil {
+		return err
+	}
+	if e.Shift > 63 || len(e.Stretches) > e.Limit {
+		return errors.New("the groups are damaged")
+	}
+	*g = Groups{e.Limit, e.Shift, e.Stretches}
+	return nil
 }
 
 func (g *Groups) double() {

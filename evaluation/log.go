@@ -31,11 +31,22 @@ type Block struct {
 	Values []float64
 	Link   Link
 	// Unit and Episode number the log's units and episodes from 1 in the order
-	// of the scan. They are 0 in a log that has none.
+	// of the scan. They are 0 in a log that has none. In the parts of a log, a unit
+	// may have any number above 0 that is its own in all of them.
 	Unit, Episode int
 	// Tick is the first row's place on the log's clock, in steps. Units share
 	// the clock, and within a unit it never runs backwards.
 	Tick int64
+}
+
+// A Seam says how a unit's first block in one part of a log follows its last in the
+// parts before, which that part's reader could not know.
+type Seam struct {
+	Link Link
+	// SameEpisode says that the two blocks are of one episode.
+	SameEpisode bool
+	// Ticks is to be added to the unit's ticks in this part.
+	Ticks int64
 }
 
 // Blocks is a Log held in memory.

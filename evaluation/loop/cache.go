@@ -53,15 +53,13 @@ func (c *Cache) open(ctx context.Context, p Problem, log evaluation.Log) (source
 
 // summary is the source summed by a recipe, once. A pilot follows from the rest of the recipe, and is
 // made only if there is no summary yet.
-func (s source) summary(ctx context.Context, r recipe, pilot func() *pilot) (*summary, error) {
-	key := fmt.Sprint(s.key, s.clamp, r.view, r.features, r.timelineHistory, pilot != nil, r.horizon)
-	if r.horizon > 0 {
-		key += fmt.Sprint(cells(r.cost.curve), r.cost.slopes)
-	}
-	return s.cache.summaries.get(key, func() (*summary, error) {
-		if pilot != nil {
-			r.pilot = pilot()
+func (s source) summary(ctx context.Context, r *Recipe) (*summary, error) {
+	if s.summer != nil {
+		tally, err := s.summer(ctx, r)
+		if err != nil {
+			return nil, err
 		}
-		return summarise(ctx, s, r)
-	})
+		return tally.summary(r)
+	}
+	return s.cache.summaries.get(r.Key(), func() (*summary, error) { return summarise(ctx, s, r.ready()) })
 }

@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/plangate/plangate/evaluation"
@@ -20,11 +21,34 @@ func Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error
 
 // Evaluate is the function [Evaluate], on the log that this cache is for.
 func (c *Cache) Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error) {
+	return c.evaluate(ctx, p, log, nil)
+}
+
+// A Summer gives the sums of a whole log by a recipe.
+type Summer func(context.Context, *Recipe) (*Tally, error)
+
+// EvaluateSums is [Evaluate] on a log of which only the head, from [ReadHead], is at hand. The cache
+// is for that head, and keeps none of the log's sums. The problem must be [Problem.Summable].
+func (c *Cache) EvaluateSums(ctx context.Context, p Problem, head evaluation.Blocks, sum Summer) (Result, error) {
+	if !p.Summable() {
+		return Result{}, fault("method", fmt.Sprintf("is %s, which weighs each row by what the whole log shows, so its log cannot be summed in parts: use Auto, Model or FQE", p.Method))
+	}
+	return c.evaluate(ctx, p, head, sum)
+}
+
+// Summable reports whether the method needs no more of a log than its sums.
+func (p Problem) Summable() bool { return !p.method().weighted() }
+
+func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum Summer) (Result, error) {
 	if err := cmp.Or(p.Validate(), p.Cost.validateWeighs()); err != nil {
 		return Result{}, err
 	}
-	s, err := newStudy(ctx, p, log, c)
+	s, head, err := beginStudy(ctx, p, log, c)
 	if err != nil {
+		return Result{}, err
+	}
+	s.source.summer = sum
+	if s, err = s.completed(ctx, head); err != nil {
 		return Result{}, err
 	}
 	result := Result{

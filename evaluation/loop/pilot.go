@@ -33,7 +33,7 @@ func (s *study) headStudy(ctx context.Context) (*study, error) {
 	}
 	head.source.clamp = pilotClamp
 	var err error
-	head.summary, err = head.source.summary(ctx, recipe{view: s.view()}, nil)
+	head.summary, err = head.source.summary(ctx, &Recipe{source: head.source, recipe: recipe{view: s.view()}})
 	return head, err
 }
 

@@ -2,7 +2,6 @@ package loop
 
 import (
 	"context"
-	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 )
@@ -14,18 +13,29 @@ type study struct {
 	summary *summary
 }
 
-// newStudy reads the log. The checks' sums depend on the history, so that is first chosen
-// on the log's head. In the rare case that the whole log chooses another, it is read again.
+// newStudy reads the log.
 func newStudy(ctx context.Context, p Problem, log evaluation.Log, cache *Cache) (*study, error) {
+	s, head, err := beginStudy(ctx, p, log, cache)
+	if err != nil {
+		return nil, err
+	}
+	return s.completed(ctx, head)
+}
+
+// beginStudy reads the log's head, and returns a study without sums beside that of the head.
+func beginStudy(ctx context.Context, p Problem, log evaluation.Log, cache *Cache) (s, head *study, err error) {
 	source, err := cache.open(ctx, p, log)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	s := (&study{task: newTask(p, source.layout, source.frame), source: source}).seeing(p.layout())
-	head, err := s.headStudy(ctx)
-	if err != nil {
-		return nil, err
-	}
+	s = (&study{task: newTask(p, source.layout, source.frame), source: source}).seeing(p.layout())
+	head, err = s.headStudy(ctx)
+	return s, head, err
+}
+
+// completed is the study with its sums. The checks' sums depend on the history, so that is first
+// chosen on the log's head. In the rare case that the whole log chooses another, it is read again.
+func (s *study) completed(ctx context.Context, head *study) (_ *study, err error) {
 	if s, err = s.summarised(ctx, head, head.chooseHistories()); err != nil {
 		return nil, err
 	}
@@ -37,8 +47,8 @@ func newStudy(ctx context.Context, p Problem, log evaluation.Log, cache *Cache) 
 			return nil, err
 		}
 	}
-	if p.Growing {
-		s.level.Growing = max(1, s.samples(p.method()))
+	if s.problem.Growing {
+		s.level.Growing = max(1, s.samples(s.problem.method()))
 	}
 	return s, nil
 }
@@ -46,16 +56,8 @@ func newStudy(ctx context.Context, p Problem, log evaluation.Log, cache *Cache) 
 // summarised is the study with the whole log summed for fits of the given histories.
 func (s *study) summarised(ctx context.Context, head *study, h histories) (*study, error) {
 	s = s.at(h.method)
-	r := recipe{view: s.view().withHistory(h.checks), horizon: s.horizon, cost: s.cost}
-	if slices.Contains(s.candidates(), FQE) {
-		r.features = new(s.view())
-	}
-	var pilot func() *pilot
-	if !s.problem.Unchecked {
-		pilot, r.timelineHistory = head.at(h.checks).pilot, max(h.checks, head.loggerHistory())
-	}
 	var err error
-	s.summary, err = s.source.summary(ctx, r, pilot)
+	s.summary, err = s.source.summary(ctx, s.recipe(head, h))
 	return s, err
 }
 

@@ -1,11 +1,8 @@
 package loop
 
 import (
-	"context"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/plangate/plangate/evaluation"
 )
@@ -63,185 +60,78 @@ type summary struct {
 	episodic bool
 }
 
-// A summariser turns rows into a summary.
-type summariser struct {
-	summary
-	// batch is being filled, while the others of the ring are summed.
-	*batch
-	ring    [ringSize]*batch
-	flushes int
-	// filters is the inputs' filters after the last row.
-	filters []float64
-	cutter  cutter
-	// tick and cluster are the last transition's.
-	tick    int64
-	cluster int
+// Totals are a summary in the making, and add over the parts of a log.
+type totals struct {
 	// Until there are enough clusters to group by, both groupings are kept.
-	byTime, byCluster evaluation.Groups
-	stretches         evaluation.Groups
-	// start is (0, y) at the first row of the open episode, and spent its cost so far.
-	start      []float64
-	startDepth int
-	spent      float64
-	y          []float64
-	// run is the length so far of the last of those runs.
-	run int
+	ByTime, ByCluster, Stretches evaluation.Groups
+	Clustered                    bool
+
+	Ranges                [][2]float64
+	FirstStart, LastStart int64
+	// Begun and Complete count the episodes or windows that a horizon is measured on.
+	Transitions, Units, Runs, LastEpisode, Begun, Complete int
+	LongestRuns                                            []int
 }
 
-func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
-	z := summariser{
-		summary: summary{
-			recipe: r, ranges: slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, s.layout.actions),
-			firstStart: math.MaxInt64, lastStart: math.MinInt64,
-		},
-		stretches: evaluation.Groups{Limit: mostStretches},
-		cutter:    cutter{horizon: r.horizon},
-		byTime:    evaluation.Groups{Limit: mostGroups}, byCluster: evaluation.Groups{Limit: mostGroups},
+func newTotals(l layout) *totals {
+	return &totals{
+		ByTime: evaluation.Groups{Limit: mostGroups}, ByCluster: evaluation.Groups{Limit: mostGroups}, Stretches: evaluation.Groups{Limit: mostStretches},
+		Ranges:     slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, l.actions),
+		FirstStart: math.MaxInt64, LastStart: math.MinInt64,
 	}
-	for i := range z.ring {
-		z.ring[i] = &batch{of: &z.recipe, chunk: newChunk(s.layout), filtered: newChunk(layout{states: s.layout.filters()})}
+}
+
+// join adds a later part's totals, with so much added to its ticks and to its clusters' numbers.
+func (t *totals) join(later *totals, ticks int64, clusters int) {
+	t.ByCluster.Join(&later.ByCluster, int64(clusters))
+	t.Stretches.Join(&later.Stretches, ticks)
+	if t.Clustered = t.Clustered || later.Clustered; t.Clustered {
+		t.ByTime = evaluation.Groups{Limit: mostGroups}
+	} else {
+		t.ByTime.Join(&later.ByTime, ticks)
 	}
-	z.batch = z.ring[0]
-	s.reserve(&z.byTime)
-	s.reserve(&z.stretches)
-	err := s.each(ctx, z.add)
-	for range z.ring {
-		z.flush()
+	for i, r := range later.Ranges {
+		t.Ranges[i] = [2]float64{min(t.Ranges[i][0], r[0]), max(t.Ranges[i][1], r[1])}
 	}
-	if err != nil {
-		return nil, err
+	if later.FirstStart <= later.LastStart {
+		t.FirstStart, t.LastStart = min(t.FirstStart, later.FirstStart+ticks), max(t.LastStart, later.LastStart+ticks)
 	}
-	z.endRun()
-	z.groups = z.byTime.List()
-	if z.cluster >= fewestClusters {
-		z.groups = z.byCluster.List()
-	} else if s.layout.inputs > 0 {
+	t.Transitions, t.Runs, t.LastEpisode = t.Transitions+later.Transitions, t.Runs+later.Runs, t.LastEpisode+later.LastEpisode
+	t.Begun, t.Complete = t.Begun+later.Begun, t.Complete+later.Complete
+	for _, run := range later.LongestRuns {
+		t.LongestRuns = longest(t.LongestRuns, run)
+	}
+}
+
+// longest adds a run to the longest few.
+func longest(runs []int, run int) []int {
+	if len(runs) < fewestEpisodes {
+		return append(runs, run)
+	}
+	if shortest := slices.Min(runs); run > shortest {
+		runs[slices.Index(runs, shortest)] = run
+	}
+	return runs
+}
+
+// summary shares the totals' tables, and changes none.
+func (t *totals) summary(r recipe) *summary {
+	z := &summary{
+		recipe: r, groups: t.ByTime.List(), timeline: t.Stretches.List(), ranges: t.Ranges, firstStart: t.FirstStart, lastStart: t.LastStart,
+		transitions: t.Transitions, units: t.Units, runs: t.Runs, episodes: t.Complete, shortEpisodes: t.Begun - t.Complete,
+		longestRuns: slices.Clone(t.LongestRuns), episodic: t.LastEpisode > 0,
+	}
+	if z.episodic && r.horizon > 0 {
+		z.shortEpisodes = t.LastEpisode - t.Complete
+	}
+	if t.Clustered {
+		z.groups = t.ByCluster.List()
+	} else if r.view.stored.inputs > 0 {
 		z.groups = evaluation.Merged(z.groups, mostDrivenGroups)
 	}
-	if s.layout.width() > mostAutoFeatures {
+	if r.view.stored.width() > mostAutoFeatures {
 		z.groups = evaluation.Merged(z.groups, mostWideGroups)
 	}
-	z.total, z.timeline = evaluation.Total(z.groups), z.stretches.List()
-	z.episodes, z.shortEpisodes = z.cutter.complete, z.cutter.begun-z.cutter.complete
-	return new(z.summary), nil
-}
-
-func (z *summariser) add(r *row) {
-	if z.chunk.full() || r.depth > 0 && !z.sameGroup(r) {
-		z.flush()
-	}
-	z.chunk.push(r.values)
-	if l := z.view.stored; l.inputs > 0 {
-		// Before a unit's first row, its inputs are taken to have stood still.
-		inputs := r.values[l.states:][:l.inputs]
-		if z.filters == nil || r.starts {
-			z.filters = slices.Repeat(inputs, len(filterLengths))
-		}
-		filter(z.filters, inputs)
-	}
-	z.filtered.push(z.filters)
-	if r.depth > 0 {
-		z.tick, z.cluster = r.tick-1, r.cluster()
-		z.chunk.transitions = append(z.chunk.transitions, transition{z.chunk.rows - 2, min(r.depth-1, maxLags), z.tick})
-		z.transitions++
-	}
-	for i, v := range r.values[z.view.stored.observed():] {
-		if r.acted && (v < z.ranges[i][0] || v > z.ranges[i][1]) {
-			z.ranges[i] = [2]float64{min(z.ranges[i][0], v), max(z.ranges[i][1], v)}
-		}
-	}
-	if r.starts {
-		z.runs++
-	}
-	z.units, z.episodic = r.unit, r.episode > 0
-	if z.horizon > 0 {
-		z.addToEpisode(r)
-	}
-}
-
-// sameGroup reports whether the transition that ends at r joins the chunk's.
-func (z *summariser) sameGroup(r *row) bool {
-	return z.byCluster.Together(int64(z.cluster), int64(r.cluster())) &&
-		(z.cluster >= fewestClusters || z.byTime.Together(z.tick, r.tick-1))
-}
-
-func (z *summariser) addToEpisode(r *row) {
-	if r.depth == 0 {
-		z.endRun()
-	}
-	if r.acted && z.run == r.depth && (r.depth > 0 || r.starts || r.episode == 0) {
-		z.run++
-	}
-	step, ok := z.cutter.next(r)
-	if !ok {
-		return
-	}
-	stored := z.view.stored
-	if step == 0 {
-		z.firstStart, z.lastStart = min(z.firstStart, r.tick), max(z.lastStart, r.tick)
-		z.startDepth, z.spent = min(r.depth, maxLags), 0
-		z.start = append(append(z.start[:0], make([]float64, stored.observed())...), 1)
-		for lag := range z.startDepth + 1 {
-			for _, column := range z.chunk.columns {
-				z.start = append(z.start, column[z.chunk.rows-1-lag])
-			}
-		}
-	}
-	z.y = z.view.present(z.y, r)
-	if z.cost.history > 0 {
-		// A first action is no change.
-		for _, column := range z.view.columns() {
-			z.y = append(z.y, z.chunk.columns[column][z.chunk.rows-1-min(1, r.depth)])
-		}
-	}
-	z.spent += z.cost.at(step, z.y)
-	if step == z.horizon-1 {
-		table := z.sums.Table(startRow.table(z.startDepth), packed(len(z.start)))
-		for i, v := range z.start {
-			floats.AddScaled(table[packed(i):packed(i+1)], v, z.start[:i+1])
-		}
-		floats.Add(z.sums.Table(episodeCosts, 2), []float64{1, z.spent})
-	}
-}
-
-func (z *summariser) endRun() {
-	if len(z.longestRuns) < fewestEpisodes {
-		z.longestRuns = append(z.longestRuns, z.run)
-	} else if shortest := slices.Index(z.longestRuns, slices.Min(z.longestRuns)); z.run > z.longestRuns[shortest] {
-		z.longestRuns[shortest] = z.run
-	}
-	z.run = 0
-}
-
-// flush starts summing the batch, and goes on with the oldest one once that is in its groups.
-func (z *summariser) flush() {
-	full := z.batch
-	full.tick, full.cluster = z.tick, z.cluster
-	if z.pilot != nil {
-		full.cut(z.stretches.Together)
-	}
-	full.start()
-	z.flushes++
-	z.batch = z.ring[z.flushes%len(z.ring)]
-	z.collect(z.batch)
-	z.chunk.follow(full.chunk)
-	z.filtered.follow(full.filtered)
-}
-
-// collect waits for a batch, adds it to its groups and empties it.
-func (z *summariser) collect(b *batch) {
-	b.wait()
-	if len(b.sums) > 0 {
-		if b.cluster > 0 {
-			z.byCluster.Add(int64(b.cluster), b.sums)
-		}
-		if b.cluster < fewestClusters {
-			z.byTime.Add(b.tick, b.sums)
-		}
-	}
-	for _, part := range b.parts {
-		z.stretches.Add(part.transitions[0].tick, part.sums)
-	}
-	b.sums.Reset()
-	b.parts = b.parts[:0]
+	z.total = evaluation.Total(z.groups)
+	return z
 }
