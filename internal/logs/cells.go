@@ -4,110 +4,103 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
 
-// parseRow adds a row's cells to the batch. From here on, nothing depends on the format.
-func (p *parser) parseRow(line int64, cells []string) error {
-	kept := p.keeps(cells)
-	switch outside, err := p.outside(line, cells); {
+// parseRow adds the row in p.cells to the batch. From here on, nothing depends on the format.
+func (p *parser) parseRow(line int64) error {
+	kept := p.keeps()
+	switch outside, err := p.outside(line); {
 	case err != nil && kept:
 		return err
 	case err == nil && outside:
 		if p.tally.skipped.OutOfRange++; p.episode == absent {
 			return nil // It lies before or after every row of its run that is kept.
 		}
-		return p.parseFiltered(line, cells)
+		return p.parseFiltered(line)
 	case !kept:
 		p.tally.skipped.Filtered++
-		for i, f := range p.where {
-			p.tally.sightings.note(i, strings.TrimSpace(cells[f.place]))
+		for i := range p.where {
+			p.tally.sightings.note(i, p.cells[p.where[i].place].text)
 		}
-		return p.parseFiltered(line, cells)
+		return p.parseFiltered(line)
 	}
 	p.tally.hasMatch = true
-	r := row{line: line}
-	placed, err := p.parseKeys(&r, cells)
-	if err != nil {
-		return err
-	}
-	if p.everyRow {
-		return p.parseWhole(r, cells)
-	}
-	values := p.batch.values
-	empty, lacksState := 0, false
-	for i, place := range p.values {
-		cell := strings.TrimSpace(cells[place])
-		if cell == "" {
-			p.noteEmpty(spot{line, place})
-			values, empty, lacksState = append(values, math.NaN()), empty+1, lacksState || i < p.observed
-			continue
-		}
-		value, ok := p.number(cell, spot{line, place})
-		if !ok {
-			return p.cellFault(line, place, explainNumber(cell, p.name(place)))
-		}
-		values = append(values, value)
+	next := p.room(1)
+	r := &next.rows[0]
+	placed, err := p.parseKeys(r, line)
+	if err == nil {
+		r.content, err = p.parseValues(next.values, line)
 	}
 	switch {
+	case err != nil:
+		return err
 	case !placed:
 		p.tally.skipped.EmptyCell++
 		return nil
-	case empty == 0:
-		r.content, p.tally.hasWhole = whole, true
-	case !lacksState && empty == len(p.values)-p.observed:
-		r.content = actionless
-	default:
-		r.content = incomplete
+	case r.content == whole:
+		p.tally.hasWhole = true
 	}
-	p.batch.rows, p.batch.values = append(p.batch.rows, r), values
+	for _, text := range p.presentTexts {
+		next.texts[text.slot] = Label(p.cells[text.place].text)
+	}
+	p.keep(1)
 	return nil
 }
 
-// parseWhole keeps a row whatever it lacks, with NaN for a number that is not there.
-func (p *parser) parseWhole(r row, cells []string) error {
-	values := p.batch.values
-	for _, place := range p.values {
-		value := math.NaN()
-		if cell := cellAt(cells, place); cell != "" {
-			number, ok := p.number(cell, spot{r.line, place})
-			if ok {
-				value = number
-			} else if !spellsNoNumber(cell) {
-				return p.cellFault(r.line, place, explainNumber(cell, p.name(place)))
-			}
+// parseValues has NaN for a number that is not there. Where every row is kept, such a row is still whole.
+func (p *parser) parseValues(values []float64, line int64) (content, error) {
+	empty, lacksState := 0, false
+	for _, v := range p.presentValues {
+		c, at := &p.cells[v.place], spot{line, v.place}
+		value, ok := p.number(c, at)
+		switch {
+		case ok:
+		case p.everyRow && spellsNoNumber(c.text):
+			value = math.NaN()
+		case c.isEmpty():
+			p.noteEmpty(at)
+			value, empty, lacksState = math.NaN(), empty+1, lacksState || v.slot < p.observed
+		default:
+			return incomplete, p.cellFault(line, v.place, explainNumber(c.text, p.name(v.place)))
 		}
-		values = append(values, value)
+		values[v.slot] = value
 	}
-	for _, place := range p.texts {
-		p.batch.texts = append(p.batch.texts, Label(cellAt(cells, place)))
+	switch {
+	case empty == 0:
+		return whole, nil
+	case !lacksState && empty == len(p.values)-p.observed:
+		return actionless, nil
+	default:
+		return incomplete, nil
 	}
-	p.batch.rows, p.batch.values, p.tally.hasWhole = append(p.batch.rows, r), values, true
-	return nil
 }
 
-// cellAt is a cell without the spaces around it, and empty for a column that is absent.
-func cellAt(cells []string, place int) string {
-	if place == absent {
-		return ""
+// number reads a cell as a finite number. A typed format's does not go through text.
+func (p *parser) number(c *cell, at spot) (float64, bool) {
+	if c.isNumber || c.text == "" {
+		return c.number, c.isNumber
 	}
-	return strings.TrimSpace(cells[place])
+	return p.numbers.parse(c.text, at)
 }
 
 // parseFiltered reads only where a filtered row lies in its run. In a log with time, a row
 // that does not say is left to show as a gap.
-func (p *parser) parseFiltered(line int64, cells []string) error {
-	if p.everyRow && cellAt(cells, p.episode) == "" {
+func (p *parser) parseFiltered(line int64) error {
+	if p.everyRow && (p.episode == absent || p.cells[p.episode].isEmpty()) {
 		return nil
 	}
-	r, marks, firstEmpty := row{line: line, content: filtered}, p.numbers.marks, p.tally.firstEmpty
-	placed, err := p.parseKeys(&r, cells)
+	next, marks, firstEmpty := p.room(1), p.numbers.marks, p.tally.firstEmpty
+	placed, err := p.parseKeys(&next.rows[0], line)
 	p.numbers.marks, p.tally.firstEmpty = marks, firstEmpty // This row says nothing of the kept ones.
 	if placed {
-		p.batch.rows, p.batch.values = append(p.batch.rows, r), append(p.batch.values, make([]float64, len(p.values))...)
-		p.batch.texts = append(p.batch.texts, make([]string, len(p.texts))...)
+		next.rows[0].content = filtered
+		for _, v := range p.presentValues {
+			next.values[v.slot] = 0
+		}
+		clear(next.texts)
+		p.keep(1)
 	}
 	if p.time != absent && !p.everyRow {
 		return nil
@@ -117,32 +110,34 @@ func (p *parser) parseFiltered(line int64, cells []string) error {
 
 func (p *parser) noteEmpty(at spot) { p.tally.firstEmpty = cmp.Or(p.tally.firstEmpty, at) }
 
-// parseKeys reads a row's time, unit and episode, and reports whether all are there.
+// parseKeys sets a row's line, time, unit and episode, and reports whether all are there.
 // Leaving out a row that lacks one is safe only where time shows the gap.
-func (p *parser) parseKeys(r *row, cells []string) (placed bool, err error) {
-	for _, place := range [...]int{p.time, p.unit, p.episode} {
-		if place == absent {
-			continue
-		}
-		switch cell := strings.TrimSpace(cells[place]); {
-		case cell == "" && p.everyRow:
-			return false, p.cellFault(r.line, place, "is empty, and leaving out a decision could bias the answer; fill it in")
-		case cell == "" && p.time == absent:
-			return false, p.cellFault(r.line, place, "is empty, so the row's run is unknown; fill it in, or name a time column in logs.columns.time")
-		case cell == "":
-			p.noteEmpty(spot{r.line, place})
+func (p *parser) parseKeys(r *row, line int64) (placed bool, err error) {
+	r.line = p.lineBase + line
+	for _, place := range p.keys {
+		switch c := &p.cells[place]; {
+		case c.isEmpty() && p.everyRow:
+			return false, p.cellFault(line, place, "is empty, and leaving out a decision could bias the answer; fill it in")
+		case c.isEmpty() && p.time == absent:
+			return false, p.cellFault(line, place, "is empty, so the row's run is unknown; fill it in, or name a time column in logs.columns.time")
+		case c.isEmpty():
+			p.noteEmpty(spot{line, place})
 			return false, nil
 		case place == p.episode:
-			r.episode = xxhash.Sum64String(cell)
-		case place == p.unit && len(cell) > maxUnitBytes:
-			return false, p.cellFault(r.line, place, fmt.Sprintf("is longer than the limit of %d bytes for a unit's name", maxUnitBytes))
+			r.episode = episodeOf(c.text)
+		case place == p.unit && !namesUnit(c.text):
+			return false, p.cellFault(line, place, fmt.Sprintf("is longer than the limit of %d bytes for a unit's name", maxUnitBytes))
 		case place == p.unit:
-			r.unit = cell
+			r.unit = c.text
 		default:
-			if r.time, err = p.parseTime(cell, r.line); err != nil {
+			if r.time, err = p.parseTime(c, line); err != nil {
 				return false, err
 			}
 		}
 	}
 	return true, nil
 }
+
+func episodeOf(label string) uint64 { return xxhash.Sum64String(label) }
+
+func namesUnit(label string) bool { return label != "" && len(label) <= maxUnitBytes }

@@ -10,14 +10,13 @@ import (
 	"iter"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
 // readCSV reads cells that are separated by commas, semicolons, tabs or bars.
 func readCSV(_ context.Context, in *input) error {
-	var text io.Reader = transform.NewReader(in.content, unicode.BOMOverride(transform.Nop))
+	text := in.text()
 	top, err := fill(text, nil, maxRowBytes)
 	if err != nil && (!errors.Is(err, io.EOF) || len(bytes.TrimSpace(top)) == 0) {
 		return unlessEOF(err)
@@ -44,8 +43,8 @@ func readCSV(_ context.Context, in *input) error {
 	}
 	l.ending = ending{sealed: in.sealed, growing: in.growing, sample: top[h.end:]}
 	chunks := &chunker{r: io.MultiReader(bytes.NewReader(top[h.end:]), text), size: in.rows.tuning.chunkBytes, line: 1 + countLines(top[:h.end])}
-	for p := range parseAll(l, chunks, in.rows.tuning.workers) {
-		if err := in.rows.take(p); err != nil {
+	for p := range parseAll(&l, chunks, in.rows.tuning.workers) {
+		if err := in.rows.take(&p.parser); err != nil {
 			return err
 		}
 	}
@@ -72,17 +71,17 @@ func unlessEOF(err error) error {
 
 // parseAll parses several chunks at once, and yields their parsers in the file's
 // order. No goroutine outlives the loop over it.
-func parseAll(l layout, chunks *chunker, workers int) iter.Seq[*parser] {
-	return ahead(2*workers, func(p *parser) bool {
-		p.layout = l
+func parseAll(l *layout, chunks *chunker, workers int) iter.Seq[*csvParser] {
+	return ahead(2*workers, func(p *csvParser) bool {
+		p.start(l)
 		p.err = guarded(l.source, func() (err error) {
 			p.chunk, err = chunks.next(p.chunk.text)
 			return err
 		})
 		return p.err == nil
-	}, func(p *parser) {
+	}, func(p *csvParser) {
 		// A failure to read explains whatever the parser makes of the rest.
 		unread := unlessEOF(p.err)
-		p.err = cmp.Or(unread, guarded(l.source, func() error { return p.parse(p.chunk) }))
+		p.err = cmp.Or(unread, guarded(l.source, p.parse))
 	})
 }

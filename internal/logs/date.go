@@ -30,15 +30,21 @@ var dateLayouts = func() map[DateOrder][]string {
 	}
 }()
 
-// A dateParser reads dates as Unix seconds. It tries first the layout that last fitted.
-type dateParser struct{ layout int }
+// A dateParser reads dates of one order as Unix seconds. It tries first the layout that last fitted.
+type dateParser struct {
+	layouts []string
+	layout  int
+}
 
 func looksLikeDate(cell string) bool {
 	return len(cell) >= len(time.DateOnly) && cell[4] == '-' && cell[7] == '-'
 }
 
 func (d *dateParser) parse(cell string, order DateOrder) (float64, bool) {
-	layouts := dateLayouts[order]
+	if d.layouts == nil {
+		d.layouts = dateLayouts[order]
+	}
+	layouts := d.layouts
 	for range layouts {
 		if t, err := time.Parse(layouts[d.layout], cell); err == nil {
 			return unixSeconds(t), true
@@ -49,10 +55,14 @@ func (d *dateParser) parse(cell string, order DateOrder) (float64, bool) {
 }
 
 // parseTime reads a date as Unix seconds, and a number as it is.
-func (p *parser) parseTime(cell string, line int64) (float64, error) {
+func (p *parser) parseTime(c *cell, line int64) (float64, error) {
+	if c.isNumber {
+		return c.number, nil
+	}
+	cell := c.text
 	if !looksLikeDate(cell) {
 		marks := p.numbers.marks
-		if time, ok := p.number(cell, spot{line, p.time}); ok {
+		if time, ok := p.numbers.parse(cell, spot{line, p.time}); ok {
 			return time, nil
 		}
 		p.numbers.marks = marks // A date's points and commas say nothing of numbers.

@@ -1,12 +1,16 @@
 package logs
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A format is a way of writing rows. It serves every kind of log.
@@ -17,7 +21,7 @@ type format struct {
 	extensions []string
 	// claims, if set, recognises an object by its first bytes after decompression.
 	claims func(top []byte) bool
-	// read gives an object's rows to in.begin and in.add. It returns the errors of in as they are.
+	// read gives an object's rows to in.rows, through parsers. It returns the errors of in as they are.
 	read func(ctx context.Context, in *input) error
 }
 
@@ -59,8 +63,9 @@ func formatOf(object, named string, top []byte) (format, error) {
 type input struct {
 	// name is the Source of an InputError.
 	name string
-	// content is the object's bytes, decompressed. A format reads them from here or from random.
-	content io.Reader
+	// content is the object's bytes, decompressed. A format that reads them from random should pass over
+	// these at the same pace: they are what is digested, and what shows as progress.
+	content *bufio.Reader
 	// growing says that a writer may be midway through the last line.
 	growing bool
 	// sealed says that the object is compressed, which would show if it were cut short.
@@ -70,8 +75,15 @@ type input struct {
 
 	wanted selection
 	rows   *pouring
-	parser *parser
-	texts  []string
+}
+
+// text is the content as UTF-8, without a byte order mark.
+func (in *input) text() io.Reader {
+	const leastMark = 0xEF // No mark starts with a lesser byte.
+	if top, _ := in.content.Peek(1); len(top) == 1 && top[0] < leastMark {
+		return in.content
+	}
+	return transform.NewReader(in.content, unicode.BOMOverride(transform.Nop))
 }
 
 // sought lists every column that might be read, as the file would spell it, for a format without a header.

@@ -8,9 +8,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 func isJSON(top []byte) bool {
@@ -24,17 +21,17 @@ func readJSONLines(ctx context.Context, in *input) error {
 	if err := j.survey(ctx, nil); err != nil || j.names == nil {
 		return err
 	}
-	used, err := in.begin(j.names)
+	l, err := in.begin(j.names)
 	if err != nil {
 		return err
 	}
-	cells := make([]cell, len(j.names))
-	return j.rows(ctx, j.fields(used), func(line int64, picked []cell) error {
-		for i, place := range used {
-			cells[place] = picked[i]
+	parse := func(p *parser, line int64, picked []cell) error {
+		for i, place := range l.used {
+			p.set(place, picked[i])
 		}
-		return in.add(line, cells)
-	})
+		return p.parseRow(line)
+	}
+	return j.rows(ctx, l, j.fields(l), parse, false)
 }
 
 // jsonLines is an object with a JSON object on each line.
@@ -53,7 +50,7 @@ type jsonLines struct {
 // survey finds the fields' names in the first lines or, if those lack one that is needed
 // and not among the derived, in all. It finds none where there is no whole line.
 func (j *jsonLines) survey(ctx context.Context, derived []string) error {
-	text := transform.NewReader(j.in.content, unicode.BOMOverride(transform.Nop))
+	text := j.in.text()
 	top, err := fill(text, nil, maxRowBytes+1)
 	if unlessEOF(err) != nil {
 		return err
@@ -99,34 +96,55 @@ type jsonField struct {
 	label bool
 }
 
-// fields describes those of the places that have a name from the survey.
-func (j *jsonLines) fields(places []int) (fields []jsonField) {
-	for _, place := range places {
+// fields describes those of the used places that have a name from the survey.
+func (j *jsonLines) fields(l *layout) (fields []jsonField) {
+	for _, place := range l.used {
 		if place < len(j.names) {
-			fields = append(fields, jsonField{name: j.names[place], label: j.in.parser.isLabel(place)})
+			fields = append(fields, jsonField{name: j.names[place], label: l.isLabel(place)})
 		}
 	}
 	return fields
 }
 
-// rows calls visit with the fields of each line, in order. It parses several chunks at once.
-func (j *jsonLines) rows(ctx context.Context, fields []jsonField, visit func(line int64, picked []cell) error) error {
+// A jsonChunk is some lines on their way to a batch.
+type jsonChunk struct {
+	walker jsonWalker
+	parser parser
+}
+
+// rows hands on what parse makes of the fields of each line. It walks several chunks at once,
+// and parses them so too unless parse must see the lines in order.
+func (j *jsonLines) rows(ctx context.Context, l *layout, fields []jsonField, parse func(p *parser, line int64, picked []cell) error, inOrder bool) error {
 	t := j.in.rows.tuning
 	chunks := newLineChunker(j.content, t.chunkBytes)
-	next := func(w *jsonWalker) bool {
-		w.jsonLines, w.wanted = j, fields
-		return w.load(chunks)
+	next := func(c *jsonChunk) bool {
+		c.walker.jsonLines, c.walker.wanted = j, fields
+		return c.walker.load(chunks)
 	}
-	for w := range ahead(2*t.workers, next, (*jsonWalker).walk) {
-		for i, line := range w.lines {
-			if err := visit(line, w.cells[i*len(fields):][:len(fields)]); err != nil {
-				return err
+	parseLines := func(c *jsonChunk) {
+		w, p := &c.walker, &c.parser
+		p.start(l)
+		p.err = guarded(j.in.name, func() error {
+			for i, line := range w.lines {
+				if err := parse(p, line, w.cells[i*len(fields):][:len(fields)]); err != nil {
+					return err
+				}
 			}
-		}
-		if w.err != nil {
 			return w.err
+		})
+	}
+	for c := range ahead(2*t.workers, next, func(c *jsonChunk) {
+		if c.walker.walk(); !inOrder {
+			parseLines(c)
 		}
-		if w.unfinished {
+	}) {
+		if inOrder {
+			parseLines(c)
+		}
+		if err := j.in.rows.take(&c.parser); err != nil {
+			return err
+		}
+		if c.walker.unfinished {
 			j.in.skipUnfinished()
 		}
 		if err := ctx.Err(); err != nil {

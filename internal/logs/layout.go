@@ -18,6 +18,25 @@ type layout struct {
 	window              *window
 	dateOrder           DateOrder
 	ending              ending
+
+	// used has every place that is read, and keys those of time, unit and episode, where the log has them.
+	used, keys []int
+	// presentValues and presentTexts leave out what is absent.
+	presentValues, presentTexts []link
+	// lineBase makes a line of the log of one of this object.
+	lineBase int64
+}
+
+// A link joins a place in a file's row to a slot among the values or the texts of a batch's.
+type link struct{ place, slot int }
+
+func linksOf(places []int) (links []link) {
+	for slot, place := range places {
+		if place != absent {
+			links = append(links, link{place, slot})
+		}
+	}
+	return links
 }
 
 // locate finds the columns in the header.
@@ -67,11 +86,23 @@ func (h header) locate(s selection) (layout, error) {
 	if s.timeless && l.episode == absent && l.window == nil {
 		l.time = absent
 	}
+	l.index()
 	return l, err
 }
 
+// index lists the places that each row is read from.
+func (l *layout) index() {
+	for place := range l.names {
+		if l.uses(place) {
+			l.used = append(l.used, place)
+		}
+	}
+	l.keys = slices.DeleteFunc([]int{l.time, l.unit, l.episode}, func(place int) bool { return place == absent })
+	l.presentValues, l.presentTexts = linksOf(l.values), linksOf(l.texts)
+}
+
 // place finds the selection's columns that are shared, or those that are not.
-func (l layout) place(s selection, shared bool) (err error) {
+func (l *layout) place(s selection, shared bool) (err error) {
 	for i, c := range slices.Concat(s.numbers, s.texts) {
 		var place int
 		switch {
@@ -98,18 +129,18 @@ func (l layout) place(s selection, shared bool) (err error) {
 	return nil
 }
 
-func (l layout) uses(place int) bool {
+func (l *layout) uses(place int) bool {
 	return place == l.time || slices.Contains(l.values, place) || l.isLabel(place)
 }
 
 // isLabel reports whether a column is read as text.
-func (l layout) isLabel(place int) bool {
+func (l *layout) isLabel(place int) bool {
 	return place == l.unit || place == l.episode || slices.Contains(l.texts, place) ||
 		slices.ContainsFunc(l.where, func(f filter) bool { return f.place == place })
 }
 
 // claim finds the one unused column of that name.
-func (l layout) claim(name string) (int, error) {
+func (l *layout) claim(name string) (int, error) {
 	place, err := l.find(name)
 	if err == nil && l.uses(place) {
 		return absent, l.fault(name, "is asked for twice; each state, input, action, reward, propensity, time, unit and episode needs its own column")
@@ -118,7 +149,7 @@ func (l layout) claim(name string) (int, error) {
 }
 
 // guess finds the unused column with one of the usual names, if there is one.
-func (l layout) guess(usual []string) (int, error) {
+func (l *layout) guess(usual []string) (int, error) {
 	var places []int
 	for _, name := range usual {
 		places = append(places, slices.DeleteFunc(l.places(name), l.uses)...)
@@ -134,14 +165,14 @@ func (l layout) guess(usual []string) (int, error) {
 	}
 }
 
-func (l layout) shape() shape {
+func (l *layout) shape() shape {
 	return shape{
 		source: l.source, width: len(l.values), numbers: l.namesOf(l.values), texts: l.namesOf(l.texts),
 		time: l.name(l.time), unit: l.name(l.unit), episode: l.name(l.episode), filtered: len(l.where) > 0 || l.window != nil,
 	}
 }
 
-func (l layout) namesOf(places []int) (names []string) {
+func (l *layout) namesOf(places []int) (names []string) {
 	for _, place := range places {
 		names = append(names, l.name(place))
 	}

@@ -32,6 +32,10 @@ func tooLarge(source string) error {
 	return &InputError{Source: source, Problem: fmt.Sprintf("passes the limit of %d GiB for a log, decompressed; name fewer or shorter files", maxLogBytes>>30)}
 }
 
+func tooLargeToHold(source string) error {
+	return &InputError{Source: source, Problem: fmt.Sprintf("passes the limit of %d GiB for one file of its format; split it", maxSpoolBytes>>30)}
+}
+
 // tuning holds the sizes that trade memory for speed. No result depends on them.
 type tuning struct {
 	chunkBytes, workers, sortBytes int
@@ -40,5 +44,5 @@ type tuning struct {
 }
 
 func usualTuning() tuning {
-	return tuning{chunkBytes: 256 << 10, workers: min(runtime.GOMAXPROCS(0), 16), sortBytes: 16 << 20, keepBytes: 32 << 20}
+	return tuning{chunkBytes: 128 << 10, workers: min(runtime.GOMAXPROCS(0), 16), sortBytes: 16 << 20, keepBytes: 32 << 20}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -54,7 +53,7 @@ func isHex(cell string) bool {
 
 func parseFinite(cell string) (float64, bool) {
 	value, err := strconv.ParseFloat(cell, 64)
-	return value, err == nil && math.Abs(value) <= math.MaxFloat64
+	return value, err == nil && isFinite(value)
 }
 
 func isNumber(cell string) bool {

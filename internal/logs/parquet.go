@@ -2,51 +2,58 @@ package logs
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"math"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/plangate/plangate/internal/logs/columnar"
 )
 
-// stripeCells is about how many cells of a Parquet file are decoded at a time.
-const stripeCells = 1 << 17
+const (
+	// stripeCells is about how many cells of a Parquet file are decoded at a time.
+	stripeCells = 1 << 16
+	// maxStripes bounds those that are in memory at once.
+	maxStripes = 6
+)
 
 func isParquet(top []byte) bool { return bytes.HasPrefix(top, []byte(columnar.Magic)) }
 
 // A parquetReader gives the rows of one Parquet file.
 type parquetReader struct {
-	in    *input
-	file  *columnar.File
-	wants []columnar.Want
-	cells []cell
-	line  int64
+	in     *input
+	file   *columnar.File
+	layout *layout
+	wants  []columnar.Want
+
+	// groups counts the row groups that were begun. The last has cursors, and left rows to go.
+	groups  int
+	cursors []*columnar.Cursor
+	left    int64
+	// decoded counts the file's rows so far, and passed those of its size bytes that were passed over in step.
+	decoded, passed, size int64
 }
 
-// A stripe is some rows, with a vector for each column that is read.
-type stripe struct {
-	rows    int
-	vectors []columnar.Vector
-	err     error
-}
-
+// readParquet decodes the columns of a stripe at once, while those before it are parsed and handed on.
 func readParquet(ctx context.Context, in *input) error {
 	content, err := in.random()
 	if err != nil {
 		return err
 	}
-	r := parquetReader{in: in}
+	r := parquetReader{in: in, size: content.Size()}
+	defer r.closeGroup()
 	if r.file, err = columnar.Open(content); err != nil {
 		return r.fault(err)
 	}
 	if err := r.choose(); err != nil {
 		return err
 	}
-	for group := range r.file.Groups() {
-		if err := r.readGroup(ctx, group); err != nil {
+	for s := range ahead(min(in.rows.tuning.workers+2, maxStripes), r.next, r.parse) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := in.rows.take(&s.parser); err != nil {
 			return err
 		}
 	}
@@ -54,86 +61,94 @@ func readParquet(ctx context.Context, in *input) error {
 }
 
 // choose finds the columns to read, and whether as numbers or as texts.
-func (r *parquetReader) choose() error {
+func (r *parquetReader) choose() (err error) {
 	var names []string
 	for _, c := range r.file.Columns {
 		names = append(names, c.Name)
 	}
-	used, err := r.in.begin(names)
-	if err != nil {
+	if r.layout, err = r.in.begin(names); err != nil {
 		return err
 	}
-	for _, place := range used {
+	for _, place := range r.layout.used {
 		kind := r.file.Columns[place].Kind
 		if kind == columnar.Other {
 			return &InputError{Source: r.in.name, Column: names[place],
 				Problem: "has a type that cannot be read; write it as a number, a string, a boolean, a timestamp or a list of strings"}
 		}
-		asText := kind == columnar.Text || kind == columnar.List || r.in.parser.isLabel(place)
+		asText := kind == columnar.Text || kind == columnar.List || r.layout.isLabel(place)
 		r.wants = append(r.wants, columnar.Want{Column: place, Numbers: !asText, Texts: asText})
 	}
-	r.cells = make([]cell, len(names))
 	return nil
 }
 
-// readGroup decodes the columns at once, while the rows of the stripe before are handed on.
-func (r *parquetReader) readGroup(ctx context.Context, group int) error {
-	left, cursors, err := r.file.Group(group, r.wants)
-	if err != nil || left == 0 {
-		return r.fault(err)
-	}
-	for _, c := range cursors {
-		defer c.Close()
-	}
-	workers := r.in.rows.tuning.workers
-	decode := func(s *stripe) bool {
-		s.rows = int(min(left, int64(max(64, stripeCells/max(8, len(cursors))))))
-		s.vectors = slices.Grow(s.vectors[:0], len(cursors))[:len(cursors)]
-		left -= int64(s.rows)
-		var decoding errgroup.Group
-		decoding.SetLimit(workers)
-		for i, c := range cursors {
-			decoding.Go(func() error { return c.Read(&s.vectors[i], s.rows, left == 0) })
-		}
-		s.err = decoding.Wait()
-		return s.err == nil && left > 0
-	}
-	for s := range ahead(2, decode, nil) {
-		if s.err != nil {
-			return r.fault(s.err)
-		}
-		if err := ctx.Err(); err != nil {
+// next decodes a stripe, and reports whether more may follow.
+func (r *parquetReader) next(s *stripe) bool {
+	s.start(r.layout)
+	s.rows = 0
+	s.err = guarded(r.in.name, func() error {
+		if err := r.turnGroup(); err != nil || r.left == 0 {
 			return err
 		}
-		if err := r.add(s); err != nil {
-			return err
+		return r.decode(s)
+	})
+	return s.err == nil && s.rows > 0
+}
+
+// turnGroup moves on to a row group that has rows left, if there is one.
+func (r *parquetReader) turnGroup() error {
+	for ; r.left == 0 && r.groups < r.file.Groups(); r.groups++ {
+		r.closeGroup()
+		rows, cursors, err := r.file.Group(r.groups, r.wants)
+		if err != nil {
+			return r.fault(err)
 		}
+		r.left, r.cursors = rows, cursors
 	}
 	return nil
 }
 
-func (r *parquetReader) add(s *stripe) error {
-	for row := range s.rows {
-		for i, want := range r.wants {
-			switch v, c := &s.vectors[i], &r.cells[want.Column]; {
-			case v.Null[row]:
-				*c = cell{}
-			case want.Texts:
-				*c = textCell(v.Texts[row])
-			case math.IsNaN(v.Numbers[row]):
-				*c = textCell("NaN") // Unlike a null, it is the result of a fault.
-			case r.file.Columns[want.Column].Kind == columnar.Time:
-				*c = cell{kind: timeKind, number: v.Numbers[row]}
-			default:
-				*c = numberCell(v.Numbers[row])
-			}
-		}
-		r.line++
-		if err := r.in.add(r.line, r.cells); err != nil {
-			return err
-		}
+func (r *parquetReader) decode(s *stripe) error {
+	s.firstLine, s.rows = r.decoded+1, int(min(r.left, int64(max(64, stripeCells/max(8, len(r.cursors))))))
+	r.decoded, r.left = r.decoded+int64(s.rows), r.left-int64(s.rows)
+	if s.vectors == nil {
+		s.vectors = make([]columnar.Vector, len(r.file.Columns))
 	}
-	return nil
+	var decoding errgroup.Group
+	decoding.SetLimit(r.in.rows.tuning.workers)
+	// Which fault is told must not depend on which goroutine is first.
+	faults := make([]error, 1+len(r.cursors))
+	decoding.Go(func() error {
+		faults[0] = guarded(r.in.name, r.keepPace)
+		return nil
+	})
+	for i, c := range r.cursors {
+		decoding.Go(func() error {
+			faults[1+i] = r.fault(c.Read(&s.vectors[r.wants[i].Column], s.rows, r.left == 0))
+			return nil
+		})
+	}
+	_ = decoding.Wait()
+	return cmp.Or(faults...)
+}
+
+// keepPace passes over as great a share of the content as is decoded of the rows.
+func (r *parquetReader) keepPace() error {
+	from := r.passed
+	r.passed = int64(float64(r.size) * float64(r.decoded) / float64(r.file.Rows()))
+	return skip(r.in.content, r.passed-from)
+}
+
+func (r *parquetReader) parse(s *stripe) {
+	if s.err == nil && s.rows > 0 {
+		s.err = guarded(r.in.name, s.parse)
+	}
+}
+
+func (r *parquetReader) closeGroup() {
+	for _, c := range r.cursors {
+		c.Close()
+	}
+	r.cursors = nil
 }
 
 // fault classes an error of the file, which may be the source's own.

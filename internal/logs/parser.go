@@ -1,28 +1,17 @@
 package logs
 
 import (
-	"bytes"
-	"encoding/csv"
-	"errors"
-	"fmt"
-	"io"
+	"math"
 	"slices"
-	"strings"
 )
 
-// A parser turns one chunk after another into a batch.
+// A parser turns some rows of an object into a batch, and then others.
 type parser struct {
-	layout
-	chunk   chunk
+	*layout
 	numbers numberParser
 	dates   dateParser
-
-	// For a typed format, typed is the row being parsed, used has the places that are read,
-	// labels says which of those are read as text, and pending counts the batch's rows.
-	typed   []cell
-	used    []int
-	labels  []bool
-	pending int
+	// cells is the row being parsed, by place, and without spaces around its texts. Only those that are used are set.
+	cells []cell
 
 	// batch holds the rows above the first fault, which is err.
 	batch batch
@@ -30,94 +19,39 @@ type parser struct {
 	err   error
 }
 
-func (p *parser) parse(c chunk) error {
-	p.chunk, p.numbers, p.tally = c, newNumberParser(c.text), tally{}
+// start empties the parser. It serves one layout all its life.
+func (p *parser) start(l *layout) {
+	if p.layout == nil {
+		p.layout, p.cells = l, make([]cell, len(l.names))
+	}
 	p.batch.reset()
-	return p.parseRows()
+	p.numbers, p.tally = numberParser{wary: true}, tally{}
 }
 
-func (p *parser) parseRows() error {
-	text := p.chunk.text
-	r := newCSVReader(text, p.separator)
-	for {
-		start := r.InputOffset()
-		cells, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		var line int
-		if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
-			line = malformed.StartLine
-		} else {
-			line, _ = r.FieldPos(0)
-		}
-		at := p.chunk.firstLine + int64(line) - 1
-		raw := bytes.TrimLeft(text[start:r.InputOffset()], "\r\n")
-		switch {
-		case errors.Is(err, csv.ErrBareQuote):
-			return p.cellFault(at, absent, `has a quote inside a cell; put the cell in quotes and write that quote as ""`)
-		case len(raw) > maxRowBytes:
-			return p.cellFault(at, absent, fmt.Sprintf("is longer than the limit of %d bytes, or has a quote that never closes", maxRowBytes))
-		case err == nil && !slices.ContainsFunc(cells, hasText):
-		case p.unfinished(raw, cells):
-			if err := p.parseUnfinished(at, cells, err == nil); err != nil {
-				return err
-			}
-		case err != nil:
-			return p.cellFault(at, absent, "has a quote that does not close at the end of its cell")
-		case len(cells) != len(p.names):
-			return p.ragged(at, len(cells))
-		default:
-			if err := p.parseRow(at, cells); err != nil {
-				return err
-			}
-		}
+// room is the n rows after the batch's last, to be filled and then kept. What the log has no
+// column for is never written again, so it costs nothing in a row, and no sink may change it.
+func (p *parser) room(n int) batch {
+	at := len(p.batch.rows)
+	if at+n > cap(p.batch.rows) {
+		p.reserve(max(at+n, 2*at))
 	}
+	b, width, texts := &p.batch, len(p.values), len(p.texts)
+	return batch{rows: b.rows[at : at+n], values: b.values[at*width : (at+n)*width], texts: b.texts[at*texts : (at+n)*texts]}
 }
 
-func hasText(cell string) bool { return strings.TrimSpace(cell) != "" }
-
-// unfinished reports whether a row is the file's last, has no line's end, and so may
-// lack part of a cell that is wanted: "0.12" could be the start of "0.125e-3".
-func (p *parser) unfinished(raw []byte, cells []string) bool {
-	last := raw[len(raw)-1]
-	if last == '\n' || last == '\r' || bytes.IndexByte(raw, '\n') >= 0 {
-		return false
-	}
-	if len(cells) != len(p.names) {
-		return len(cells) < len(p.names)
-	}
-	place := len(cells) - 1
-	return last != '"' && p.uses(place) && !p.ending.isWhole(cells, p.separator, p.isLabel(place))
+// keep adds to the batch the first n rows of its room.
+func (p *parser) keep(n int) {
+	b := &p.batch
+	b.rows = b.rows[:len(b.rows)+n]
+	b.values = b.values[:len(b.rows)*len(p.values)]
+	b.texts = b.texts[:len(b.rows)*len(p.texts)]
 }
 
-// parseUnfinished keeps the states of an unfinished row, as the last of its run, if only
-// actions are in doubt. Otherwise it skips the row.
-func (p *parser) parseUnfinished(line int64, cells []string, wellFormed bool) error {
-	p.tally.hasUnended = true
-	actions := p.values[p.observed:]
-	for place := len(cells) - 1; wellFormed && place < len(p.names); place++ {
-		wellFormed = !p.uses(place) || slices.Contains(actions, place)
+// reserve lets the batch hold this many rows in all.
+func (p *parser) reserve(rows int) {
+	if b := &p.batch; rows > cap(b.rows) {
+		b.rows = append(make([]row, 0, rows), b.rows...)
+		b.values = append(slices.Repeat([]float64{math.NaN()}, rows*len(p.values))[:0], b.values...)
+		b.texts = append(make([]string, 0, rows*len(p.texts)), b.texts...)
 	}
-	if !wellFormed {
-		p.tally.skipped.Unfinished++
-		return nil
-	}
-	kept := make([]string, len(p.names))
-	copy(kept, cells)
-	for _, place := range actions {
-		kept[place] = ""
-	}
-	firstEmpty := p.tally.firstEmpty
-	err := p.parseRow(line, kept)
-	p.tally.firstEmpty = firstEmpty // These cells were not empty in the log.
-	return err
-}
-
-func (p *parser) ragged(line int64, cells int) error {
-	counts := fmt.Sprintf("the row has %d cells where the header has %d", cells, len(p.names))
-	if cells < len(p.names) {
-		return p.cellFault(line, cells, "has no cell: "+counts)
-	}
-	return p.cellFault(line, len(p.names)-1, fmt.Sprintf("is not the last cell: %s; put a cell that holds %q in quotes", counts, p.separator))
 }

@@ -38,6 +38,9 @@ type pinned struct {
 	// kept is the start of a remote object, as far as there was room.
 	kept []byte
 	room *atomic.Int64
+	// copied is all of a remote object that needed a temporary file, and prints is set for a file that is read in place.
+	copied spool
+	prints prints
 }
 
 // A page is the fingerprint of pageBytes of an object. A shorter one is the last.
@@ -46,15 +49,21 @@ type page struct {
 	sum  uint64
 }
 
+func pageOf(content []byte) page { return page{size: len(content), sum: xxhash.Sum64(content)} }
+
 // read calls use with the object's bytes.
 func (o *pinned) read(ctx context.Context, use func(io.Reader) error) error {
-	if o.readings == 0 || int64(len(o.kept)) < o.bytes {
+	if o.readings == 0 || int64(len(o.kept)) < o.bytes && o.copied.file == nil {
 		return o.fetch(ctx, use)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return use(bytes.NewReader(o.kept))
+	var held io.ReaderAt = bytes.NewReader(o.kept)
+	if o.copied.file != nil {
+		held = o.copied.file
+	}
+	return use(io.NewSectionReader(held, 0, o.bytes))
 }
 
 // fetch calls use with the bytes of the object's origin.
@@ -76,22 +85,27 @@ func (o *pinned) fetch(ctx context.Context, use func(io.Reader) error) error {
 		o.local, o.Modified, o.Size = true, info.ModTime(), info.Size()
 		o.growing = time.Since(o.Modified) < restAfter || o.Size%flushBytes == 0
 	}
-	return use(&reading{pinned: o, cancelled: ctx.Err, raw: raw})
+	r := &reading{pinned: o, cancelled: ctx.Err, raw: raw, digest: digester{sum: o.sum}}
+	defer r.digest.finish()
+	return use(r)
 }
 
 // pin records a page that is seen for the first time.
-func (o *pinned) pin(content []byte, seen page) error {
+func (r *reading) pin(content []byte, seen page) error {
+	o := r.pinned
 	switch end := o.bytes + int64(len(content)); {
 	case end > maxLogBytes:
 		return tooLarge(o.Name)
 	case len(content) < pageBytes && end < o.Size:
 		return unavailable(o.Name, errCutShort)
+	case o.prints != nil && !o.prints.agree(len(o.pages), seen):
+		return unavailable(o.Name, errChanged)
 	}
 	if !o.local && int64(len(o.kept)) == o.bytes && o.room.Add(-int64(len(content))) >= 0 {
 		o.kept = append(o.kept, content...)
 	}
 	o.pages, o.bytes = append(o.pages, seen), o.bytes+int64(len(content))
-	o.sum.Write(content)
+	r.digest.add(content)
 	return nil
 }
 
@@ -100,6 +114,7 @@ type reading struct {
 	*pinned
 	cancelled      func() error
 	raw            io.Reader
+	digest         digester
 	next           int
 	buffer, unread []byte
 	err            error
@@ -107,7 +122,12 @@ type reading struct {
 
 func (r *reading) Read(p []byte) (int, error) {
 	if len(r.unread) == 0 && r.err == nil {
-		r.unread, r.err = r.turnPage()
+		if len(p) >= pageBytes {
+			p, r.err = r.turnPage(p)
+			return len(p), r.err
+		}
+		r.buffer, r.err = r.turnPage(r.buffer)
+		r.unread = r.buffer
 	}
 	if len(r.unread) == 0 {
 		return 0, r.err
@@ -117,8 +137,8 @@ func (r *reading) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// turnPage returns the next page's bytes, the last of them with io.EOF.
-func (r *reading) turnPage() (_ []byte, err error) {
+// turnPage overwrites buffer with the next page's bytes, the last of them with io.EOF.
+func (r *reading) turnPage(buffer []byte) (_ []byte, err error) {
 	if err := r.cancelled(); err != nil {
 		return nil, err
 	}
@@ -127,12 +147,12 @@ func (r *reading) turnPage() (_ []byte, err error) {
 		size = r.pages[r.next].size
 	}
 	// A wrapped io.EOF is a failure of the connection, not the end.
-	if r.buffer, err = fill(r.raw, r.buffer[:0], size); err != nil && err != io.EOF { //nolint:errorlint // As above.
+	if buffer, err = fill(r.raw, buffer[:0], size); err != nil && err != io.EOF { //nolint:errorlint // As above.
 		return nil, unavailable(r.Name, err)
 	}
-	seen := page{size: len(r.buffer), sum: xxhash.Sum64(r.buffer)}
+	seen := pageOf(buffer)
 	if !known {
-		if err := r.pin(r.buffer, seen); err != nil {
+		if err := r.pin(buffer, seen); err != nil {
 			return nil, err
 		}
 	}
@@ -142,9 +162,9 @@ func (r *reading) turnPage() (_ []byte, err error) {
 	r.next++
 	if seen.size < pageBytes {
 		r.readings++
-		return r.buffer, io.EOF
+		return buffer, io.EOF
 	}
-	return r.buffer, nil
+	return buffer, nil
 }
 
 // fill appends to b until it has size bytes. Unlike io.ReadFull it passes on the

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 )
 
@@ -47,6 +48,9 @@ func (t objectTable) pour(ctx context.Context, to sink) (tally, error) {
 		if err != nil {
 			return tally{}, err
 		}
+		if o.Name != t.snapshot.source.Name {
+			o.copied.close() // Only a log's one file may stay on disk, or that in which a scan stopped.
+		}
 	}
 	p.all.lack = p.all.check(t.snapshot.source.Name, p.first)
 	return p.all, nil
@@ -70,22 +74,19 @@ func (p *pouring) pourObject(ctx context.Context, o *pinned, raw io.Reader) erro
 	if err != nil {
 		return err
 	}
-	var copied spool
-	defer copied.close()
+	random := access{object: o, stored: raw, content: p.content, compressed: expanded.compression != ""}
+	defer random.copied.close()
 	in := &input{
 		name: o.Name, content: p.content, wanted: p.wanted, rows: p,
 		sealed: expanded.compression != "", growing: o.growing && expanded.compression == "",
-		random: func() (*io.SectionReader, error) { return copied.hold(o.Name, p.content) },
+		random: random.open,
 	}
 	unfinished := p.all.skipped.Unfinished
 	if err := f.read(ctx, in); err != nil {
-		return err
-	}
-	if err := in.flush(); err != nil {
-		return err
+		return random.explain(err)
 	}
 	// The checksums are at the end, however much of the object its format needed.
-	if err := discard(p.content); err != nil || p.last == nil {
+	if err := skip(p.content, maxLogBytes+1); err != nil || p.last == nil {
 		return err
 	}
 	if p.all.skipped.Unfinished > unfinished && p.last.time == absent && !p.wanted.everyRow {
@@ -95,12 +96,21 @@ func (p *pouring) pourObject(ctx context.Context, o *pinned, raw io.Reader) erro
 	return p.marks.check(*p.last)
 }
 
+// skip passes over n bytes, or as many as there are.
+func skip(content *bufio.Reader, n int64) (err error) {
+	for ; n > 0 && err == nil; n -= math.MaxInt32 {
+		_, err = content.Discard(int(min(n, math.MaxInt32)))
+	}
+	return unlessEOF(err)
+}
+
 // locate finds the wanted columns in a header. The first gives the log its shape, which the others must share.
 func (p *pouring) locate(h header) (layout, error) {
 	l, err := h.locate(p.wanted)
 	if err != nil {
 		return l, err
 	}
+	l.lineBase = int64(p.index) << lineBits
 	if p.last = &l; p.first == nil {
 		p.first = &l
 		s := l.shape()
@@ -121,10 +131,6 @@ func (p *pouring) locate(h header) (layout, error) {
 func (p *pouring) take(from *parser) error {
 	if p.all.hole != nil && len(from.batch.rows) > 0 {
 		return p.all.hole
-	}
-	offset := int64(p.index) << lineBits
-	for i := range from.batch.rows {
-		from.batch.rows[i].line += offset
 	}
 	if err := p.to.take(from.batch); err != nil {
 		return err

@@ -3,7 +3,6 @@ package logs
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 )
@@ -34,10 +33,11 @@ func (s *spool) close() {
 	if s.file != nil {
 		_ = s.file.Close()
 		_ = os.Remove(s.file.Name())
+		*s = spool{}
 	}
 }
 
-// hold copies content for access in any order. Even a local file is copied, since it could change under its reader.
+// hold copies content for access in any order.
 func (s *spool) hold(name string, content io.Reader) (*io.SectionReader, error) {
 	top, err := fill(content, nil, heldBytes)
 	if errors.Is(err, io.EOF) {
@@ -49,7 +49,7 @@ func (s *spool) hold(name string, content io.Reader) (*io.SectionReader, error) 
 		return nil, unavailable(name, err)
 	}
 	if s.size > maxSpoolBytes {
-		return nil, &InputError{Source: name, Problem: fmt.Sprintf("passes the limit of %d GiB for one file of its format; split it", maxSpoolBytes>>30)}
+		return nil, tooLargeToHold(name)
 	}
 	return io.NewSectionReader(s.file, 0, s.size), nil
 }

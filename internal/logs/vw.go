@@ -42,7 +42,6 @@ type vwReader struct {
 	in *input
 	// used has the places of the fields that the user names, and own where each of vwFields is picked.
 	used, own []int
-	cells     []cell
 	// drop is the probability with which events were left out of the log, as of dropLine.
 	drop     float64
 	dropLine int64
@@ -55,12 +54,12 @@ func readVowpalWabbit(ctx context.Context, in *input) error {
 		return err
 	}
 	names := slices.Concat(j.names, vwColumns)
-	used, err := beginEvents(in, names)
+	l, err := beginEvents(in, names)
 	if err != nil {
 		return err
 	}
-	fields := j.fields(used)
-	r := vwReader{in: in, used: used[:len(fields)], cells: make([]cell, len(names))}
+	fields := j.fields(l)
+	r := vwReader{in: in, used: l.used[:len(fields)]}
 	for _, own := range vwFields {
 		place := slices.IndexFunc(fields, func(f jsonField) bool { return f.name == own.name })
 		if place == absent {
@@ -68,11 +67,11 @@ func readVowpalWabbit(ctx context.Context, in *input) error {
 		}
 		r.own = append(r.own, place)
 	}
-	return j.rows(ctx, fields, r.add)
+	return j.rows(ctx, l, fields, r.add, true)
 }
 
 // beginEvents also asks for what every event says: whether it counts, and which actions it had.
-func beginEvents(in *input, names []string) ([]int, error) {
+func beginEvents(in *input, names []string) (*layout, error) {
 	s := &in.rows.wanted
 	defer func(asked selection) { *s = asked }(*s)
 	where := map[string][]string{}
@@ -85,7 +84,7 @@ func beginEvents(in *input, names []string) ([]int, error) {
 	return in.begin(names)
 }
 
-func (r *vwReader) add(line int64, picked []cell) error {
+func (r *vwReader) add(p *parser, line int64, picked []cell) error {
 	field := func(i int) cell { return picked[r.own[i]] }
 	if field(vwOutcomes) != (cell{}) {
 		return r.fault(line, vwOutcomes, "marks a slate or a conditional bandit, and only events with one action can be evaluated")
@@ -95,16 +94,16 @@ func (r *vwReader) add(line int64, picked []cell) error {
 		return r.fault(line, vwSkip, "is not true or false")
 	}
 	for i, place := range r.used {
-		r.cells[place] = picked[i]
+		p.set(place, picked[i])
 	}
-	derived := r.cells[len(r.cells)-len(vwColumns):]
+	var derived [vwSkip + 1]cell
 	for i := range derived {
 		derived[i] = field(i)
 	}
 	// Vowpal Wabbit learns nothing from a decision that was never acted on, or from a line without one.
 	learnable := skip == 0 && [3]cell{field(vwActions), field(vwAction), field(vwProbability)} != [3]cell{}
 	if derived[vwSkip] = textCell(strconv.FormatBool(learnable)); !learnable {
-		return r.in.add(line, r.cells)
+		return parseEvent(p, line, derived[:])
 	}
 	if err := r.checkDrop(line, field(vwDrop)); err != nil {
 		return err
@@ -116,7 +115,19 @@ func (r *vwReader) add(line int64, picked []cell) error {
 		}
 		derived[vwCost] = numberCell(0 - cost) // Unlike -cost, never the negative zero.
 	}
-	return r.in.add(line, r.cells)
+	return parseEvent(p, line, derived[:])
+}
+
+// parseEvent completes a row with its last cells, those of vwColumns.
+func parseEvent(p *parser, line int64, derived []cell) error {
+	for i, c := range derived {
+		place := len(p.cells) - len(derived) + i
+		if c.isNumber && p.isLabel(place) {
+			c.text = spell(c.number)
+		}
+		p.set(place, c)
+	}
+	return p.parseRow(line)
 }
 
 // checkDrop accepts a log that was thinned evenly, which is still a fair sample.

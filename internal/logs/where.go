@@ -38,15 +38,23 @@ func (h header) filters(where map[string][]string) ([]filter, error) {
 // spellings stay apart, because versions 1.1 and 1.10 are not the same.
 func Label(cell string) string {
 	cell = strings.TrimSpace(cell)
-	mark := strings.IndexAny(cell, ".,")
-	if mark > 0 && strings.Trim(cell[mark+1:], "0") == "" && strings.Trim(cell[:mark], "-0123456789") == "" && !thousands.MatchString(cell) {
+	mark := len(strings.TrimRight(cell, "0")) - 1
+	if mark > 0 && (cell[mark] == '.' || cell[mark] == ',') && strings.Trim(cell[:mark], "-0123456789") == "" && !thousands.MatchString(cell) {
 		return cell[:mark]
 	}
 	return cell
 }
 
-func (l layout) keeps(cells []string) bool {
-	return !slices.ContainsFunc(l.where, func(f filter) bool { return !f.keeps[Label(cells[f.place])] })
+func (f *filter) admits(cell string) bool { return f.keeps[Label(cell)] }
+
+// keeps reports whether every filter admits the row.
+func (p *parser) keeps() bool {
+	for i := range p.where {
+		if f := &p.where[i]; !f.admits(p.cells[f.place].text) {
+			return false
+		}
+	}
+	return true
 }
 
 // sightings has the first distinct values in each filter's column, one more than is shown.

@@ -23,16 +23,21 @@ func (o Options) window() *window {
 	return w
 }
 
-// outside reports whether a row's time is outside the window. A row without a time is not.
-func (p *parser) outside(line int64, cells []string) (bool, error) {
-	if p.window == nil || cellAt(cells, p.time) == "" {
+// holds reports whether a time is a date within the window.
+func (w *window) holds(time float64) bool {
+	seconds := time / perSecond(time)
+	return time >= earliestDate && seconds >= w.since && seconds < w.until
+}
+
+// outside reports whether the row's time is outside the window. A row without a time is not.
+func (p *parser) outside(line int64) (bool, error) {
+	if p.window == nil || p.cells[p.time].isEmpty() {
 		return false, nil
 	}
-	time, err := p.parseTime(cellAt(cells, p.time), line)
+	time, err := p.parseTime(&p.cells[p.time], line)
 	if err == nil && time < earliestDate {
 		err = p.cellFault(line, p.time, fmt.Sprintf(
 			"is %g, which is not a date, and logs.since and logs.until need one; write 2027-01-31T09:30:00Z or Unix time", time))
 	}
-	time /= perSecond(time)
-	return time < p.window.since || time >= p.window.until, err
+	return !p.window.holds(time), err
 }

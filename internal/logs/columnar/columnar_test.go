@@ -43,7 +43,7 @@ func readAll(content []byte, most int64) (map[string]Vector, error) {
 					return nil, err
 				}
 				a := all[c.column.Name]
-				all[c.column.Name] = Vector{append(a.Numbers, v.Numbers...), append(a.Texts, v.Texts...), append(a.Null, v.Null...)}
+				all[c.column.Name] = Vector{append(a.Numbers, v.Numbers...), append(a.Texts, v.Texts...), append(a.Null, v.Null...), a.Nulls + v.Nulls}
 			}
 			c.Close()
 		}
@@ -91,6 +91,9 @@ func TestRealWritersFilesGiveWhatWasWritten(t *testing.T) {
 			if !slices.Equal(got.Texts, want) {
 				t.Errorf("%s, %s:\n got %q\nwant %q", path, name, got.Texts, want)
 				continue
+			}
+			if nulls := len(want) - len(slices.DeleteFunc(slices.Clone(want), func(text string) bool { return text == "" })); got.Nulls != nulls {
+				t.Errorf("%s, %s: counted %d nulls, want %d", path, name, got.Nulls, nulls)
 			}
 			for i, text := range want {
 				if got.Null[i] != (text == "") || got.Numbers != nil && got.Numbers[i] != numberOf(text) {

@@ -22,6 +22,8 @@ type Vector struct {
 	Numbers []float64
 	Texts   []string
 	Null    []bool
+	// Nulls counts the nulls.
+	Nulls int
 }
 
 // A ColumnError is a fault in one column.
@@ -54,6 +56,7 @@ type Cursor struct {
 	from                    *values
 	indexes                 []int32
 	size, at, taken         int
+	hasNulls                bool
 	// letters counts the bytes of the pages' texts that this Read keeps in memory.
 	letters int
 
@@ -109,7 +112,7 @@ func (c *Cursor) Read(v *Vector, rows int, last bool) error {
 
 func (c *Cursor) read(v *Vector, rows int, last bool) (err error) {
 	defer contain(&err)
-	v.Null, c.letters = zeroed(v.Null, rows), 0
+	v.Null, v.Nulls, c.letters = zeroed(v.Null, rows), 0, 0
 	if c.want.Numbers {
 		v.Numbers = zeroed(v.Numbers, rows)
 	}
@@ -121,6 +124,7 @@ func (c *Cursor) read(v *Vector, rows int, last bool) (err error) {
 		for i := range v.Null {
 			v.Null[i] = true
 		}
+		v.Nulls = rows
 		return nil
 	case c.column.Kind == List:
 		err = c.readLists(v)
@@ -154,10 +158,12 @@ func (c *Cursor) turn() error {
 		c.page, c.definitions, c.repetition = page, page.DefinitionLevels(), page.RepetitionLevels()
 		c.size, c.at, c.taken = int(page.NumValues()), 0, 0
 		c.unread -= page.NumValues()
+		nulls := int(page.NumNulls())
+		c.hasNulls = nulls > 0
 		data, dictionary := page.Data(), page.Dictionary()
 		if dictionary == nil {
 			c.from, c.indexes = &c.plain, nil
-			c.plain.load(c.column.form, data, c.size-int(page.NumNulls()), c.want)
+			c.plain.load(c.column.form, data, c.size-nulls, c.want)
 			c.letters += len(c.plain.letters)
 			continue
 		}
@@ -186,14 +192,20 @@ func (c *Cursor) readScalars(v *Vector) error {
 			return err
 		}
 		count := min(len(v.Null)-row, c.size-c.at)
-		if c.from == &c.plain && !c.want.Texts && len(c.plain.numbers) == c.size {
-			copy(v.Numbers[row:], c.plain.numbers[c.at:][:count])
+		if !c.hasNulls {
+			if c.want.Numbers {
+				gather(c, v.Numbers[row:][:count], c.from.numbers)
+			}
+			if c.want.Texts {
+				gather(c, v.Texts[row:][:count], c.from.texts)
+			}
 			row, c.at = row+count, c.at+count
 			continue
 		}
 		for end := row + count; row < end; row, c.at = row+1, c.at+1 {
 			if present > 0 && c.definitions[c.at] != present {
 				v.Null[row] = true
+				v.Nulls++
 				continue
 			}
 			place := c.take()
@@ -208,6 +220,17 @@ func (c *Cursor) readScalars(v *Vector) error {
 	return nil
 }
 
+// gather copies the next values of a page without nulls.
+func gather[T float64 | string](c *Cursor, out, from []T) {
+	if c.from == &c.plain {
+		copy(out, from[c.at:c.at+len(out):len(from)])
+		return
+	}
+	for i, index := range c.indexes[c.at : c.at+len(out) : len(c.indexes)] {
+		out[i] = from[index]
+	}
+}
+
 // readLists writes each distinct list once. One without items counts as null.
 func (c *Cursor) readLists(v *Vector) error {
 	c.lists = map[string]string{}
@@ -217,6 +240,7 @@ func (c *Cursor) readLists(v *Vector) error {
 			return err
 		}
 		if v.Null[row] = len(c.list) == 0; v.Null[row] {
+			v.Nulls++
 			continue
 		}
 		c.list[0] = '['

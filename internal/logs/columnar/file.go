@@ -87,6 +87,9 @@ func (f *File) addLeaves(field *parquet.Column, path []string, wrappers int) {
 // Groups counts the row groups.
 func (f *File) Groups() int { return len(f.file.RowGroups()) }
 
+// Rows counts the rows of all groups.
+func (f *File) Rows() int64 { return f.file.NumRows() }
+
 func checkFooter(content *io.SectionReader) error {
 	var tail [8]byte
 	end := content.Size() - int64(len(tail))

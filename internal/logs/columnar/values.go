@@ -14,17 +14,24 @@ import (
 
 // values has a page's or a dictionary's values, in the ways that were asked for.
 type values struct {
+	// numbers may be the page's own, and so last no longer than it does.
 	numbers []float64
 	texts   []string
 
-	letters []byte
-	ends    []int
+	converted []float64
+	letters   []byte
+	ends      []int
 }
 
 // load converts the first count of data.
 func (v *values) load(f form, data encoding.Values, count int, want Want) {
-	if want.Numbers {
-		v.numbers = slices.Grow(v.numbers[:0], count)[:count]
+	switch {
+	case !want.Numbers:
+	case data.Kind() == encoding.Double:
+		v.numbers = data.Double()[:count]
+	default:
+		v.converted = slices.Grow(v.converted[:0], count)[:count]
+		v.numbers = v.converted
 		f.numbers(v.numbers, &data)
 	}
 	if !want.Texts {
@@ -32,22 +39,49 @@ func (v *values) load(f form, data encoding.Values, count int, want Want) {
 	}
 	v.letters, v.ends, v.texts = v.letters[:0], v.ends[:0], v.texts[:0]
 	for i := range count {
+		if repeats(&data, i) {
+			v.ends = append(v.ends, repeated)
+			continue
+		}
 		v.letters = f.appendText(v.letters, &data, i)
 		v.ends = append(v.ends, len(v.letters))
 	}
-	all, start := string(v.letters), 0 // One allocation serves the page.
+	all, start, text := string(v.letters), 0, "" // One allocation serves the page.
 	for _, end := range v.ends {
-		v.texts, start = append(v.texts, all[start:end]), end
+		if end != repeated {
+			text, start = all[start:end], end
+		}
+		v.texts = append(v.texts, text)
+	}
+}
+
+// repeated stands for the end of a text that is the one before it.
+const repeated = -1
+
+// repeats reports whether an integer is the one before it, as a unit's or an episode's mostly is.
+func repeats(data *encoding.Values, i int) bool {
+	switch {
+	case i == 0:
+		return false
+	case data.Kind() == encoding.Int64:
+		return data.Int64()[i] == data.Int64()[i-1]
+	default:
+		return data.Kind() == encoding.Int32 && data.Int32()[i] == data.Int32()[i-1]
 	}
 }
 
 func (f form) numbers(out []float64, data *encoding.Values) {
-	switch data.Kind() {
-	case encoding.Double:
-		copy(out, data.Double()[:len(out)])
-	case encoding.Float:
-		for i, value := range data.Float()[:len(out)] {
-			out[i] = float64(value)
+	plain := f == form{}
+	switch kind := data.Kind(); {
+	case kind == encoding.Float:
+		convert(out, data.Float())
+	case kind == encoding.Int32 && plain:
+		convert(out, data.Int32())
+	case kind == encoding.Int64 && plain:
+		convert(out, data.Int64())
+	case kind == encoding.Int64 && f.instant:
+		for i, n := range data.Int64()[:len(out)] {
+			out[i] = seconds(f.instantOf(n))
 		}
 	default:
 		for i := range out {
@@ -56,10 +90,17 @@ func (f form) numbers(out []float64, data *encoding.Values) {
 	}
 }
 
+func convert[T float32 | int32 | int64](out []float64, from []T) {
+	for i, value := range from[:len(out)] {
+		out[i] = float64(value)
+	}
+}
+
+func seconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nanosecond())/1e9 }
+
 func (f form) number(data *encoding.Values, i int) float64 {
 	if f.instant || f.date {
-		t := f.time(data, i)
-		return float64(t.Unix()) + float64(t.Nanosecond())/1e9
+		return seconds(f.time(data, i))
 	}
 	n, fits := f.integer(data, i)
 	switch {
@@ -109,8 +150,10 @@ func (f form) time(data *encoding.Values, i int) time.Time {
 	if f.date {
 		return time.Unix(n*day, 0).UTC()
 	}
-	return time.Unix(n/f.ticks, n%f.ticks*(1e9/f.ticks)).UTC()
+	return f.instantOf(n).UTC()
 }
+
+func (f form) instantOf(n int64) time.Time { return time.Unix(n/f.ticks, n%f.ticks*(1e9/f.ticks)) }
 
 func bytesAt(data *encoding.Values, i int) []byte {
 	if data.Kind() == encoding.FixedLenByteArray {
