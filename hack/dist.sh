@@ -17,7 +17,7 @@ for platform; do
   export GOOS=${platform%/*} GOARCH=${platform#*/} CGO_ENABLED=0
   name=plangate_${version}_${GOOS}_$GOARCH
   suffix=$(go env GOEXE)
-  go build -ldflags "-s -w -X github.com/plangate/plangate/internal/cli.version=$version" -o "$scratch/$name/" ./cmd/plangate
+  go build -ldflags "-s -w -X github.com/plangate/plangate/internal/release.version=$version" -o "$scratch/$name/" ./cmd/plangate
   ln "$scratch/$name/plangate$suffix" "$scratch/$name/kubectl-plangate$suffix"
   cp LICENSE README.md "$scratch/$name"
   tar --create --gzip --owner=0 --group=0 --numeric-owner --file "$scratch/dist/$name.tar.gz" --directory "$scratch" "$name"

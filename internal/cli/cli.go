@@ -8,10 +8,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-)
 
-// version is set when a release is linked.
-var version = "devel"
+	"github.com/plangate/plangate/internal/release"
+)
 
 // Streams are the command's standard input, output and error.
 type Streams struct {
@@ -30,7 +29,7 @@ It reads the resources that kubectl would take. Only status, wait and override n
 
 Exit codes: 0 favourable or certified, 1 bad input or error,
 2 unfavourable or inconclusive, 3 infeasible.`,
-		Version:       version,
+		Version:       release.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
