@@ -30,6 +30,9 @@ type Network struct {
 	// Personal says that the process is the user's own, who may reach any address, use
 	// the environment and see what servers say.
 	Personal bool
+	// Identity says that the process is a worker under a service account that the evaluation
+	// names, and reads S3 with the credentials that the platform gave its pod.
+	Identity bool
 }
 
 // A fault is an error whose text is this package's own, and so is fit for a status.

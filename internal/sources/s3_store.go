@@ -14,8 +14,8 @@ import (
 // maxListingBytes bounds one page of 1,000 keys.
 const maxListingBytes = 8 << 20
 
-// s3Store connects as the Secret says. Without one it is anonymous, unless the process
-// is the user's own.
+// s3Store connects as the Secret says. Without keys it is anonymous, unless the process
+// is the user's own or has a workload identity.
 func (n Network) s3Store(ctx context.Context, secret Secret) (*minio.Core, error) {
 	access, key := secret.text(keyAccessKey), secret.text(keySecretKey)
 	endpoint, region := secret.text(keyEndpoint), secret.text(keyRegion)
@@ -25,6 +25,11 @@ func (n Network) s3Store(ctx context.Context, secret Secret) (*minio.Core, error
 		keys = credentials.NewChainCredentials([]credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}})
 		endpoint = cmp.Or(os.Getenv(keyEndpoint+"_S3"), os.Getenv(keyEndpoint))
 		region = cmp.Or(os.Getenv(keyRegion), os.Getenv("AWS_DEFAULT_REGION"))
+	case access+key == "" && n.Identity:
+		var err error
+		if keys, err = workloadKeys(ctx); err != nil {
+			return nil, err
+		}
 	case (access == "") != (key == "") || secret.Name != "" && access+endpoint+region == "":
 		return nil, secret.fault("needs the keys " + keyAccessKey + " and " + keySecretKey + " and, for a store other than Amazon's, " + keyEndpoint)
 	}
