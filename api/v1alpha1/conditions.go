@@ -44,6 +44,14 @@ const (
 	ReasonAwaitingRows = "AwaitingRows"
 	// ReasonLogsRewritten says that a log that is followed no longer begins as it did.
 	ReasonLogsRewritten = "LogsRewritten"
+	// ReasonAwaitingWorkers says that a Job is reading the logs.
+	ReasonAwaitingWorkers = "AwaitingWorkers"
+	// ReasonWorkersUnavailable says that the Job or its pods cannot start, but may later.
+	ReasonWorkersUnavailable = "WorkersUnavailable"
+	// ReasonWorkersFailed says that the Job ended without an answer from every shard.
+	ReasonWorkersFailed = "WorkersFailed"
+	// ReasonWorkersNotAllowed says that the administrator does not allow what spec.workers asks for.
+	ReasonWorkersNotAllowed = "WorkersNotAllowed"
 	// ReasonChecksPassed says that every check passed.
 	ReasonChecksPassed = "ChecksPassed"
 	// ReasonChecksFailed says that a check failed, and the intervals hold what it found.

@@ -80,6 +80,9 @@ func typeOf(field apiextensionsv1.JSONSchemaProps) string {
 	if field.Items != nil {
 		return `\[` + typeOf(*field.Items.Schema) + `\]`
 	}
+	if field.XIntOrString {
+		return "quantity"
+	}
 	values := make([]string, len(field.Enum))
 	for i, value := range field.Enum {
 		values[i] = code(value)

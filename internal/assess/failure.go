@@ -66,6 +66,9 @@ func Failed(e *v1alpha1.PlanEvaluation, err error) Report {
 // Retry reports whether the same inputs may succeed later, with no change of any
 // object to announce it.
 func (r *Report) Retry() bool {
+	if workers, ok := errors.AsType[*WorkersError](r.Err); ok {
+		return workers.evaluated() == metav1.ConditionUnknown
+	}
 	return is[*logs.UnavailableError](r.Err) || is[*lookupError](r.Err)
 }
 
@@ -88,7 +91,10 @@ func (j *Job) guard(work func() (Report, error)) (r Report) {
 // fail records an error, whose class decides the reason and the remedy.
 func (r *Report) fail(err error) {
 	evaluated, reason := metav1.ConditionFalse, v1alpha1.ReasonInvalidInput
+	workers, ofWorkers := errors.AsType[*WorkersError](err)
 	switch {
+	case ofWorkers:
+		evaluated, reason, r.Remedy, err = workers.evaluated(), workers.Reason, workers.Remedy, workers
 	case errors.Is(err, context.DeadlineExceeded):
 		reason = v1alpha1.ReasonDeadlineExceeded
 		err = fmt.Errorf("the evaluation ran out of time: %w", context.DeadlineExceeded)
