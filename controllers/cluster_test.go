@@ -57,6 +57,7 @@ type tenant struct {
 	*testing.T
 	client.Client
 	namespace, volume string
+	shard             controllers.Shard // of the operators that it starts
 }
 
 func newTenant(t *testing.T) tenant {
@@ -65,7 +66,7 @@ func newTenant(t *testing.T) tenant {
 	if err := cluster.Client.Create(t.Context(), namespace); err != nil {
 		t.Fatal(err)
 	}
-	n := tenant{t, client.NewNamespacedClient(cluster.Client, namespace.Name), namespace.Name, t.TempDir()}
+	n := tenant{t, client.NewNamespacedClient(cluster.Client, namespace.Name), namespace.Name, t.TempDir(), controllers.Shard{}}
 	// Every operator sees every namespace, so a test takes its evaluations with it.
 	t.Cleanup(func() {
 		n.must(n.DeleteAllOf(context.WithoutCancel(t.Context()), &v1alpha1.PlanEvaluation{}))
@@ -99,10 +100,9 @@ func (n tenant) startOperator() (stop func()) {
 		Metrics:                       server.Options{BindAddress: "0"},
 		Controller:                    config.Controller{SkipNameValidation: new(true)},
 		LeaderElection:                true,
-		LeaderElectionID:              "plangate-operator",
 		LeaderElectionNamespace:       "plangate-system",
 		LeaderElectionReleaseOnCancel: true,
-	}, controllers.EvaluationOptions{LogsDir: n.volume, Concurrency: 1, Timeout: time.Minute})
+	}, controllers.EvaluationOptions{LogsDir: n.volume, Shard: n.shard, Concurrency: 1, Timeout: time.Minute})
 	if err != nil {
 		close(done)
 		n.Fatal(err)

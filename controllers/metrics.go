@@ -12,12 +12,14 @@ import (
 )
 
 // exportMetrics fills the registry, which may be nil, once this replica leads.
-func exportMetrics(mgr manager.Manager, registry prometheus.Registerer, r *runner) error {
+func exportMetrics(mgr manager.Manager, registry prometheus.Registerer, shard Shard, r *runner) error {
 	if registry == nil {
 		return nil
 	}
 	return mgr.Add(manager.RunnableFunc(func(context.Context) error {
-		registry.MustRegister(append(r.counts.Collectors(), metrics.Collector{Objects: mgr.GetCache(), LastSuccess: r.lastSuccess})...)
+		registry.MustRegister(append(r.counts.Collectors(), metrics.Collector{
+			Objects: mgr.GetCache(), Main: shard.isMain(), Answers: shard.answers, LastSuccess: r.lastSuccess,
+		})...)
 		return nil
 	}))
 }

@@ -20,7 +20,7 @@ import (
 )
 
 // NewOperator returns a manager with every controller, ready to start. It sets the
-// options' scheme and cache.
+// options' scheme, cache and lease.
 func NewOperator(ctx context.Context, config *rest.Config, options manager.Options, evaluations EvaluationOptions) (manager.Manager, error) {
 	options.Scheme = runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme)); err != nil {
@@ -33,14 +33,23 @@ func NewOperator(ctx context.Context, config *rest.Config, options manager.Optio
 			&corev1.Secret{}:    {Transform: keepIdentity, Label: labels.SelectorFromSet(labels.Set{v1alpha1.SecretLabel: "true"})},
 		},
 	}
+	shard := evaluations.Shard
+	options.LeaderElectionID = shard.Lease()
+	if !shard.isMain() {
+		options.Cache.ByObject[&v1alpha1.PlanEvaluation{}] = cache.ByObject{Label: shard.Selector}
+	}
 	mgr, err := manager.New(config, options)
 	if err != nil {
 		return nil, fmt.Errorf("connect to the cluster: %w", err)
 	}
-	if err := SetupPlanEvaluations(ctx, mgr, evaluations); err != nil {
+	logs := newConfigMaps(mgr.GetClient(), mgr.GetAPIReader())
+	if err := setupPlanEvaluations(ctx, mgr, logs, evaluations); err != nil {
 		return nil, fmt.Errorf("watch PlanEvaluations (are the CRDs installed?): %w", err)
 	}
-	if err := SetupRolloutGates(ctx, mgr); err != nil {
+	if !shard.isMain() {
+		return mgr, nil
+	}
+	if err := setupRolloutGates(ctx, mgr, logs); err != nil {
 		return nil, fmt.Errorf("watch RolloutGates: %w", err)
 	}
 	return mgr, nil

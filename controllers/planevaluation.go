@@ -31,6 +31,7 @@ type evaluationReconciler struct {
 	client client.Client
 	// store has no namespace yet.
 	store  clusterStore
+	shard  Shard
 	runner *runner
 	events events.EventRecorder
 }
@@ -38,7 +39,7 @@ type evaluationReconciler struct {
 // Reconcile implements reconcile.Reconciler.
 func (r *evaluationReconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	e := &v1alpha1.PlanEvaluation{}
-	if err := r.client.Get(ctx, request.NamespacedName, e); err != nil {
+	if err := r.client.Get(ctx, request.NamespacedName, e); err != nil || !r.shard.answers(e) {
 		r.runner.stop(request.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
@@ -48,6 +49,10 @@ func (r *evaluationReconciler) Reconcile(ctx context.Context, request reconcile.
 	}
 	rollout := assess.RolloutOf(e, gate)
 	status, retry := r.answer(ctx, e, rollout)
+	// A new evaluation has no verdict to withdraw. If it is small, one write is enough.
+	if left := r.runner.quietFor(request.NamespacedName); left > 0 && retry == nil && len(e.Status.Conditions) == 0 {
+		return reconcile.Result{RequeueAfter: left}, nil
+	}
 	if err := r.write(ctx, e, rollout.Annotate(status)); err != nil {
 		return reconcile.Result{}, err
 	}
@@ -62,7 +67,7 @@ func (r *evaluationReconciler) answer(ctx context.Context, e *v1alpha1.PlanEvalu
 		r.runner.stop(key)
 		return e.Status, nil
 	}
-	store := r.store.in(e.Namespace)
+	store := r.store.of(e)
 	job, err := assess.Resolve(ctx, store, e)
 	switch {
 	case err != nil:
@@ -77,7 +82,7 @@ func (r *evaluationReconciler) answer(ctx context.Context, e *v1alpha1.PlanEvalu
 		return e.Status, nil
 	default:
 		secret, err := store.secretVersion(ctx, e.Spec.SecretRef())
-		return r.runner.status(key, question{e.UID, e.Generation, job.Digests, secret}, job), err
+		return r.runner.status(key, question{e.UID, e.Generation, job.Digests, secret}, job, subject{store, e.DeepCopy()}), err
 	}
 }
 

@@ -7,11 +7,15 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/plangate/plangate/api/v1alpha1"
@@ -21,13 +25,18 @@ import (
 // dependencyIndex finds evaluations by the "Kind/name" of what they depend on.
 const dependencyIndex = "dependencies"
 
+// reconcilers is how many statuses are written at once. They mostly wait for the API server.
+const reconcilers = 8
+
 // EvaluationOptions bounds what evaluations may use.
 type EvaluationOptions struct {
 	// LogsDir has a folder of logs for each namespace. If it is empty, no path can be read.
 	LogsDir string
 	// AllowedNetworks may be dialled although they are not public.
 	AllowedNetworks []netip.Prefix
-	// Concurrency is the most evaluations that run at once.
+	// Shard says which evaluations are answered.
+	Shard Shard
+	// Concurrency is the most evaluations that run at once in each of the two lanes.
 	Concurrency int
 	// Timeout bounds one evaluation, from when its turn comes.
 	Timeout time.Duration
@@ -35,29 +44,41 @@ type EvaluationOptions struct {
 	Metrics prometheus.Registerer
 }
 
-// SetupPlanEvaluations adds the PlanEvaluation controller to a manager.
-func SetupPlanEvaluations(ctx context.Context, mgr manager.Manager, options EvaluationOptions) error {
+// setupPlanEvaluations adds the PlanEvaluation controller to a manager.
+func setupPlanEvaluations(ctx context.Context, mgr manager.Manager, logs configMaps, options EvaluationOptions) error {
 	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.PlanEvaluation{}, dependencyIndex, dependenciesOf); err != nil {
 		return err
 	}
 	r := &evaluationReconciler{
 		client: mgr.GetClient(),
-		store:  clusterStore{cached: mgr.GetClient(), direct: mgr.GetAPIReader(), logsDir: options.LogsDir, allowed: options.AllowedNetworks},
+		store:  clusterStore{cached: mgr.GetClient(), direct: mgr.GetAPIReader(), configMaps: logs, logsDir: options.LogsDir, allowed: options.AllowedNetworks},
+		shard:  options.Shard,
 		runner: newRunner(options.Concurrency, options.Timeout),
 		events: mgr.GetEventRecorder("plangate"),
 	}
-	if err := exportMetrics(mgr, options.Metrics, r.runner); err != nil {
+	if err := exportMetrics(mgr, options.Metrics, options.Shard, r.runner); err != nil {
 		return err
 	}
 	return builder.ControllerManagedBy(mgr).
+		WithOptions(controller.Options{MaxConcurrentReconciles: reconcilers}).
 		For(&v1alpha1.PlanEvaluation{}).
 		Watches(&v1alpha1.PlantModel{}, r.dependents("PlantModel")).
 		Watches(&v1alpha1.Plan{}, r.dependents("Plan")).
-		Watches(&v1alpha1.RolloutGate{}, r.dependents("RolloutGate")).
+		Watches(&v1alpha1.RolloutGate{}, r.dependents("RolloutGate"), builder.WithPredicates(predicate.Funcs{UpdateFunc: concernsEvaluations})).
 		WatchesMetadata(&corev1.ConfigMap{}, r.dependents("ConfigMap")).
 		WatchesMetadata(&corev1.Secret{}, r.dependents("Secret")).
 		WatchesRawSource(r.runner).
 		Complete(r)
+}
+
+// concernsEvaluations leaves out changes of a gate's passes and holds alone. Each verdict makes
+// one, which would otherwise wake all the other evaluations of that gate.
+func concernsEvaluations(update event.UpdateEvent) bool {
+	was, now := *update.ObjectOld.(*v1alpha1.RolloutGate), *update.ObjectNew.(*v1alpha1.RolloutGate)
+	for _, status := range []*v1alpha1.RolloutGateStatus{&was.Status, &now.Status} {
+		status.Allowed, status.Held, status.Published = nil, nil, nil
+	}
+	return was.UID != now.UID || was.Generation != now.Generation || !equality.Semantic.DeepEqual(was.Status, now.Status)
 }
 
 func dependenciesOf(object client.Object) []string {
@@ -101,7 +122,7 @@ func (r *evaluationReconciler) dependents(kind string) handler.EventHandler {
 
 func dependentsOf(ctx context.Context, cached client.Reader, kind string, object client.Object) []v1alpha1.PlanEvaluation {
 	var list v1alpha1.PlanEvaluationList
-	if err := cached.List(ctx, &list, client.InNamespace(object.GetNamespace()),
+	if err := cached.List(ctx, &list, client.InNamespace(object.GetNamespace()), client.UnsafeDisableDeepCopy,
 		client.MatchingFields{dependencyIndex: kind + "/" + object.GetName()}); err != nil {
 		log.FromContext(ctx).Error(err, "Cannot list dependent evaluations", "kind", kind, "name", object.GetName())
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -32,23 +33,29 @@ import (
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingadmissionpolicies;validatingadmissionpolicybindings,verbs=list;watch
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 
-// evaluationsByGate indexes PlanEvaluations by the name of their workload's gate.
-const evaluationsByGate = "rolloutGate"
+const (
+	// evaluationsByGate indexes PlanEvaluations by the name of their workload's gate.
+	evaluationsByGate = "rolloutGate"
+	// gatesByPublishing indexes RolloutGates by spec.planFrom.published.
+	gatesByPublishing = "published"
+)
 
 type gateReconciler struct {
 	client client.Client
 	// server reads workloads past the cache, where an old revision would pass for an undo,
-	// and ConfigMaps, whose content is not cached.
+	// and published ConfigMaps.
 	server   client.Reader
+	logs     configMaps
 	recorder events.EventRecorder
 	// missingSince is when each gate whose creation is put off was first missed. The
 	// controller has one worker.
 	missingSince map[client.ObjectKey]time.Time
+	findings     map[client.ObjectKey]findings
 }
 
-// SetupRolloutGates adds the controllers that keep RolloutGates and their binding. It
-// needs the index that SetupPlanEvaluations adds.
-func SetupRolloutGates(ctx context.Context, mgr ctrl.Manager) error {
+// setupRolloutGates adds the controllers that keep RolloutGates and their binding. It
+// needs the index that setupPlanEvaluations adds.
+func setupRolloutGates(ctx context.Context, mgr ctrl.Manager, logs configMaps) error {
 	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.PlanEvaluation{}, evaluationsByGate, func(o client.Object) []string {
 		if ref := o.(*v1alpha1.PlanEvaluation).Spec.RolloutRef; ref != nil {
 			return []string{gate.Name(ref.Kind, ref.Name)}
@@ -62,30 +69,28 @@ func SetupRolloutGates(ctx context.Context, mgr ctrl.Manager) error {
 	}); err != nil {
 		return err
 	}
+	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.RolloutGate{}, gatesByPublishing, func(o client.Object) []string {
+		return []string{strconv.FormatBool(o.(*v1alpha1.RolloutGate).Spec.PlanFrom.Published)}
+	}); err != nil {
+		return err
+	}
 	r := &gateReconciler{
 		client:       mgr.GetClient(),
 		server:       mgr.GetAPIReader(),
 		recorder:     mgr.GetEventRecorder("plangate"),
 		missingSince: map[client.ObjectKey]time.Time{},
+		logs:         logs,
+		findings:     map[client.ObjectKey]findings{},
 	}
-	// A cluster-scoped object has no namespace, which lists the gates of all.
-	neighbours := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []ctrl.Request {
-		return r.gatesIn(ctx, o.GetNamespace())
+	all := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
+		return r.gatesIn(ctx, metav1.NamespaceAll)
 	})
 	err := ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.RolloutGate{}).
 		Watches(&v1alpha1.PlanEvaluation{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []ctrl.Request {
 			return gateRequestFor(o.(*v1alpha1.PlanEvaluation))
 		})).
-		WatchesMetadata(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) (requests []ctrl.Request) {
-			for _, e := range dependentsOf(ctx, r.client, "ConfigMap", o) {
-				requests = append(requests, gateRequestFor(&e)...)
-			}
-			if strings.HasSuffix(o.GetName(), v1alpha1.PublishedSuffix) {
-				requests = append(requests, r.gatesIn(ctx, o.GetNamespace())...)
-			}
-			return requests
-		})).
+		WatchesMetadata(&corev1.ConfigMap{}, r.gatesReading("ConfigMap")).
 		WatchesMetadata(&appsv1.Deployment{}, r.gatesOf("Deployment")).
 		WatchesMetadata(&appsv1.StatefulSet{}, r.gatesOf("StatefulSet")).
 		WatchesMetadata(&appsv1.DaemonSet{}, r.gatesOf("DaemonSet")).
@@ -93,12 +98,26 @@ func SetupRolloutGates(ctx context.Context, mgr ctrl.Manager) error {
 		WatchesMetadata(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []ctrl.Request {
 			return r.gatesIn(ctx, o.GetName())
 		})).
-		Watches(&v1alpha1.Plan{}, neighbours).
-		Watches(&v1alpha1.PlantModel{}, neighbours).
-		Watches(&admissionv1.ValidatingAdmissionPolicy{}, neighbours).
-		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, neighbours).
+		Watches(&v1alpha1.Plan{}, r.gatesReading("Plan")).
+		Watches(&v1alpha1.PlantModel{}, r.gatesReading("PlantModel")).
+		Watches(&admissionv1.ValidatingAdmissionPolicy{}, all).
+		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, all).
 		Complete(r)
 	return errors.Join(err, setupBindingOwner(mgr))
+}
+
+// gatesReading leads from an object of this kind to the gates whose evaluations refer to it,
+// and to those that might publish it or find it published.
+func (r *gateReconciler) gatesReading(kind string) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) (requests []ctrl.Request) {
+		for _, e := range dependentsOf(ctx, r.client, kind, o) {
+			requests = append(requests, gateRequestFor(&e)...)
+		}
+		if kind == "Plan" || kind == "ConfigMap" && strings.HasSuffix(o.GetName(), v1alpha1.PublishedSuffix) {
+			requests = append(requests, r.gatesIn(ctx, o.GetNamespace(), client.MatchingFields{gatesByPublishing: "true"})...)
+		}
+		return requests
+	})
 }
 
 func gateRequest(namespace, kind, workload string) []ctrl.Request {
@@ -114,7 +133,7 @@ func gateRequestFor(e *v1alpha1.PlanEvaluation) []ctrl.Request {
 
 func (r *gateReconciler) gatesIn(ctx context.Context, namespace string, only ...client.ListOption) []ctrl.Request {
 	var gates v1alpha1.RolloutGateList
-	if err := r.client.List(ctx, &gates, append(only, client.InNamespace(namespace))...); err != nil {
+	if err := r.client.List(ctx, &gates, append(only, client.InNamespace(namespace), client.UnsafeDisableDeepCopy)...); err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "Could not list RolloutGates", "namespace", namespace)
 	}
 	requests := make([]ctrl.Request, len(gates.Items))
@@ -126,7 +145,8 @@ func (r *gateReconciler) gatesIn(ctx context.Context, namespace string, only ...
 
 func (r *gateReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	var evaluations v1alpha1.PlanEvaluationList
-	if err := r.client.List(ctx, &evaluations, client.InNamespace(req.Namespace), client.MatchingFields{evaluationsByGate: req.Name}); err != nil {
+	if err := r.client.List(ctx, &evaluations, client.InNamespace(req.Namespace),
+		client.MatchingFields{evaluationsByGate: req.Name}, client.UnsafeDisableDeepCopy); err != nil {
 		return ctrl.Result{}, err
 	}
 	g := &v1alpha1.RolloutGate{}
@@ -136,6 +156,7 @@ func (r *gateReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 	}
 	delete(r.missingSince, req.NamespacedName)
 	if err != nil {
+		delete(r.findings, req.NamespacedName)
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 
@@ -143,12 +164,11 @@ func (r *gateReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	evidence := make([]gate.Evidence, len(evaluations.Items))
-	for i := range evaluations.Items {
-		if evidence[i], err = r.evidence(ctx, &evaluations.Items[i]); err != nil {
-			return ctrl.Result{}, err
-		}
+	evidence, found, err := r.evidence(ctx, evaluations.Items, r.findings[req.NamespacedName])
+	if err != nil {
+		return ctrl.Result{}, err
 	}
+	r.findings[req.NamespacedName] = found
 	if g.Spec.PlanFrom.Published {
 		if workload.Copies, err = r.copies(ctx, g, gate.Revisions(g, workload, evidence)); err != nil {
 			return ctrl.Result{}, err

@@ -34,33 +34,9 @@ func (r *gateReconciler) namespace(ctx context.Context, g *v1alpha1.RolloutGate)
 	return namespace, r.client.Get(ctx, client.ObjectKey{Name: g.Namespace}, namespace)
 }
 
-func (r *gateReconciler) evidence(ctx context.Context, e *v1alpha1.PlanEvaluation) (gate.Evidence, error) {
-	var (
-		now  v1alpha1.Referents
-		errs [5]error
-	)
-	if e.Spec.PlantRef.Name != "" {
-		now.Plant, errs[0] = find(ctx, r.client, e.Namespace, e.Spec.PlantRef.Name, &v1alpha1.PlantModel{})
-	}
-	now.Plan, errs[1] = r.plan(ctx, e.Namespace, &e.Spec.PlanRef)
-	now.Logger, errs[2] = r.plan(ctx, e.Namespace, e.Spec.LoggerRef)
-	now.Baseline, errs[3] = r.plan(ctx, e.Namespace, e.Spec.BaselineRef)
-	if ref := e.Spec.ConfigMapRef(); ref != nil && e.Spec.Interval == nil && e.Status.Verdict != "" {
-		now.ConfigMap, errs[4] = find(ctx, r.server, e.Namespace, ref.Name, &corev1.ConfigMap{})
-	}
-	return gate.EvidenceOf(e, now), errors.Join(errs[:]...)
-}
-
-func (r *gateReconciler) plan(ctx context.Context, namespace string, ref *v1alpha1.Reference) (*v1alpha1.Plan, error) {
-	if ref == nil {
-		return nil, nil
-	}
-	return find(ctx, r.client, namespace, ref.Name, &v1alpha1.Plan{})
-}
-
 // find reads the named object into blank and returns it, or nil if there is none.
-func find[Object client.Object](ctx context.Context, reader client.Reader, namespace, name string, blank Object) (none Object, err error) {
-	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, blank); err != nil {
+func find[Object client.Object](ctx context.Context, reader client.Reader, namespace, name string, blank Object, options ...client.GetOption) (none Object, err error) {
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, blank, options...); err != nil {
 		return none, client.IgnoreNotFound(err)
 	}
 	return blank, nil

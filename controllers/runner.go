@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -36,18 +35,28 @@ type question struct {
 	secret string
 }
 
+// A subject is what a run makes its job from at each turn. While it waits, it holds no
+// plan and no log.
+type subject struct {
+	store      assess.Store
+	evaluation *v1alpha1.PlanEvaluation // its status is what the next look follows on from
+}
+
 // A run answers one question in the background.
 type run struct {
-	question  question
-	cancel    context.CancelFunc
-	latest    v1alpha1.PlanEvaluationStatus // guarded by runner.mu
-	succeeded time.Time                     // likewise
+	question question
+	cancel   context.CancelFunc
+	// runner.mu guards the rest.
+	latest    v1alpha1.PlanEvaluationStatus
+	succeeded time.Time
+	// quietUntil is when having no answer yet becomes news, and zero once there is one.
+	quietUntil time.Time
 }
 
 // A runner keeps at most one run for each evaluation. It is a source of its
 // controller, and queues an evaluation whenever its run has news.
 type runner struct {
-	turns   *semaphore.Weighted
+	turns   *turns
 	timeout time.Duration
 	counts  *metrics.Runs
 
@@ -61,7 +70,7 @@ type runner struct {
 
 func newRunner(concurrency int, timeout time.Duration) *runner {
 	return &runner{
-		turns:   semaphore.NewWeighted(int64(concurrency)),
+		turns:   newTurns(concurrency),
 		timeout: timeout,
 		counts:  metrics.NewRuns(),
 		runs:    map[types.NamespacedName]*run{},
@@ -77,25 +86,43 @@ func (r *runner) Start(ctx context.Context, queue workqueue.TypedRateLimitingInt
 // String names the source in the controller's log.
 func (r *runner) String() string { return "finished evaluations" }
 
-// status returns the latest answer to q. If the evaluation has no run for q, it
-// starts the job in place of any other.
-func (r *runner) status(key types.NamespacedName, q question, job *assess.Job) v1alpha1.PlanEvaluationStatus {
+// status returns the latest answer to q, whose job was made from s. If the evaluation has
+// no run for q, it starts one in place of any other, and gives it s.
+func (r *runner) status(key types.NamespacedName, q question, job *assess.Job, s subject) v1alpha1.PlanEvaluationStatus {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if current := r.runs[key]; current != nil {
-		if current.question == q {
+		usable := current.question.object == q.object && !overtaken(current.latest, s.evaluation.Status)
+		if usable && current.question == q {
 			return current.latest
 		}
 		current.cancel()
-		if current.question.object == q.object {
-			job = job.After(current.latest) // The stored status may not have caught up.
+		if usable {
+			s.evaluation.Status = current.latest // The stored status may not have caught up.
 		}
 	}
 	ctx, cancel := context.WithCancel(r.lifetime)
-	fresh := &run{question: q, cancel: cancel, latest: job.Pending().Status}
+	fresh := &run{question: q, cancel: cancel, latest: job.After(s.evaluation.Status).Pending().Status, quietUntil: time.Now().Add(quickTime)}
 	r.runs[key] = fresh
-	go r.work(ctx, key, fresh, job)
+	go r.work(ctx, key, fresh, s)
 	return fresh.latest
+}
+
+// overtaken reports whether another operator has followed the log further than this one,
+// whose pass may therefore have been withdrawn.
+func overtaken(own, stored v1alpha1.PlanEvaluationStatus) bool {
+	return own.ObservedGeneration == stored.ObservedGeneration &&
+		own.Following != nil && stored.Following != nil && own.Following.Bytes < stored.Following.Bytes
+}
+
+// quietFor is how much longer the evaluation's first answer is worth waiting for, if positive.
+func (r *runner) quietFor(key types.NamespacedName) time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if current := r.runs[key]; current != nil {
+		return time.Until(current.quietUntil)
+	}
+	return 0
 }
 
 // stop cancels and forgets the evaluation's run, if it has one.
@@ -110,11 +137,11 @@ func (r *runner) stop(key types.NamespacedName) {
 
 // work runs the job until it has an outcome that waiting cannot change. For a log that
 // is followed, that is only its being rewritten.
-func (r *runner) work(ctx context.Context, key types.NamespacedName, mine *run, job *assess.Job) {
+func (r *runner) work(ctx context.Context, key types.NamespacedName, mine *run, s subject) {
 	for pause := firstRetry; ; {
-		report := r.attempt(ctx, job)
-		for i := 0; i < secondLooks && job.Doubtful(report) && sleep(ctx, firstRetry); i++ {
-			report = r.attempt(ctx, job)
+		job, report := r.attempt(ctx, key, mine.question, s)
+		for i := 0; i < secondLooks && ctx.Err() == nil && job.Doubtful(report) && sleep(ctx, firstRetry); i++ {
+			job, report = r.attempt(ctx, key, mine.question, s)
 		}
 		if ctx.Err() != nil {
 			return
@@ -123,7 +150,7 @@ func (r *runner) work(ctx context.Context, key types.NamespacedName, mine *run, 
 			log.FromContext(ctx).Error(bug, "Evaluation panicked", "evaluation", key, "stack", string(bug.Stack))
 		}
 		r.mu.Lock()
-		mine.latest = report.Status
+		mine.latest, mine.quietUntil = report.Status, time.Time{}
 		if report.Err == nil {
 			mine.succeeded = time.Now()
 		}
@@ -140,10 +167,10 @@ func (r *runner) work(ctx context.Context, key types.NamespacedName, mine *run, 
 		default:
 			pause = firstRetry
 		}
+		s.evaluation.Status = report.Status
 		if !sleep(ctx, next) {
 			return
 		}
-		job = job.After(report.Status)
 	}
 }
 
@@ -157,18 +184,36 @@ func sleep(ctx context.Context, pause time.Duration) bool {
 	}
 }
 
-// attempt waits for a turn and runs the job once.
-func (r *runner) attempt(ctx context.Context, job *assess.Job) assess.Report {
-	if r.turns.Acquire(ctx, 1) != nil {
-		return job.Pending()
+// attempt waits for a turn and runs the job of q to its end. If ctx ends first, what it
+// returns means nothing.
+func (r *runner) attempt(ctx context.Context, key types.NamespacedName, q question, s subject) (*assess.Job, assess.Report) {
+	for pause := firstRetry; ; pause = min(2*pause, longestRetry) {
+		var (
+			job    *assess.Job
+			report assess.Report
+			took   time.Duration
+		)
+		if r.turns.do(ctx, key.Namespace, func(turn context.Context) {
+			limited, cancel := context.WithTimeout(turn, r.timeout)
+			defer cancel()
+			job = nil
+			resolved, err := assess.Resolve(turn, s.store, s.evaluation)
+			if err != nil || resolved.Digests != q.references {
+				return
+			}
+			began := time.Now()
+			if outcome := resolved.Run(limited); turn.Err() == nil { // A run that was called off has not failed.
+				job, report, took = resolved, outcome, time.Since(began)
+			}
+		}) != nil {
+			return nil, assess.Report{}
+		}
+		if job != nil {
+			r.counts.Observe(report, took)
+			return job, report
+		}
+		// The references have changed or cannot be read, and the reconciler will say which.
+		r.queue.Add(reconcile.Request{NamespacedName: key})
+		sleep(ctx, pause)
 	}
-	defer r.turns.Release(1)
-	limited, cancel := context.WithTimeout(ctx, r.timeout)
-	defer cancel()
-	began := time.Now()
-	report := job.Run(limited)
-	if ctx.Err() == nil { // A run that was called off has not failed.
-		r.counts.Observe(report, time.Since(began))
-	}
-	return report
 }

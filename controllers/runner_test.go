@@ -41,7 +41,7 @@ func (s slowStore) Path(path string) logs.Source {
 	})
 }
 
-// startRunner returns a runner with one turn and a deadline of an hour. Its ask
+// startRunner returns a runner with one turn in each lane and a deadline of an hour. Its ask
 // function returns the reason of an evaluation's status, once all work is blocked.
 func startRunner(t *testing.T, missing bool) (r *runner, opened chan context.Context, ask func(name string, generation int64) string) {
 	t.Helper()
@@ -72,7 +72,7 @@ func runOn(t *testing.T, store assess.Store, interval *metav1.Duration) (r *runn
 		t.Fatal(err)
 	}
 	return r, func(name string, generation int64) string {
-		status := r.status(types.NamespacedName{Name: name}, question{generation: generation}, job)
+		status := r.status(types.NamespacedName{Name: name}, question{generation: generation, references: job.Digests}, job, subject{store, e.DeepCopy()})
 		synctest.Wait()
 		return meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady).Reason
 	}
@@ -104,10 +104,19 @@ func TestRunsTakeTurnsAndTheDeadlineStartsWithTheTurn(t *testing.T) {
 		if ask("b", 1); len(opened) != 1 {
 			t.Fatalf("%d runs at once", len(opened))
 		}
-		time.Sleep(90 * time.Minute)
-		got := []string{ask("a", 1), ask("b", 1)}
-		if want := []string{"DeadlineExceeded", "Evaluating"}; !slices.Equal(got, want) || len(opened) != 2 {
-			t.Errorf("reasons %v after %d runs, want %v after 2", got, len(opened), want)
+		// The turn of b comes after an hour, and its tries in the quick lane do not count.
+		for _, step := range []struct {
+			after time.Duration
+			want  []string
+		}{
+			{time.Hour - time.Second, []string{"Evaluating", "Evaluating"}},
+			{time.Hour, []string{"DeadlineExceeded", "Evaluating"}},
+			{2 * time.Second, []string{"DeadlineExceeded", "DeadlineExceeded"}},
+		} {
+			time.Sleep(step.after)
+			if got := []string{ask("a", 1), ask("b", 1)}; !slices.Equal(got, step.want) {
+				t.Errorf("reasons %v, want %v", got, step.want)
+			}
 		}
 	})
 }
@@ -156,6 +165,29 @@ func TestAWriterCaughtMidwayIsNotTakenForARewrite(t *testing.T) {
 			if got := ask("a", 1); got != step.want {
 				t.Errorf("with %d bytes: %s, want %s", len(step.log), got, step.want)
 			}
+		}
+	})
+}
+
+func TestAPassIsNotRestoredOverAnotherOperatorsLaterLook(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := textStore{tank(), new(atomic.Pointer[string])}
+		store.text.Store(new(assesstest.Log(3000)))
+		r, ask := runOn(t, store, &metav1.Duration{Duration: time.Minute})
+		if ask("a", 0); ask("a", 0) != "Favourable" {
+			t.Fatal("no pass")
+		}
+		key, e := types.NamespacedName{Name: "a"}, assesstest.Evaluation()
+		e.Spec.Logs, e.Spec.Interval = &v1alpha1.Logs{Path: "log.csv"}, &metav1.Duration{Duration: time.Minute}
+		e.Status = *r.runs[key].latest.DeepCopy()
+		e.Status.Verdict, e.Status.Following.Pass = v1alpha1.VerdictUnfavourable, nil
+		e.Status.Following.Bytes++
+		job, err := assess.Resolve(t.Context(), store, e)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := r.status(key, r.runs[key].question, job, subject{store, e}).Verdict; got != v1alpha1.VerdictUnfavourable {
+			t.Errorf("verdict %s", got)
 		}
 	})
 }

@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/plangate/plangate/api/v1alpha1"
@@ -18,15 +17,20 @@ import (
 // A clusterStore is the assess.Store of one namespace: its objects, and its own
 // folder of the log volume.
 type clusterStore struct {
-	// ConfigMaps and Secrets are read directly, so that the cache need not hold the content of all.
+	// Secrets are read directly, so that the cache holds none.
 	cached, direct client.Reader
+	configMaps     configMaps
 	logsDir        string
 	allowed        []netip.Prefix
 	namespace      string
 }
 
-func (s clusterStore) in(namespace string) clusterStore {
-	s.namespace = namespace
+// of returns the store of an evaluation. A log that is followed is never read from behind
+// the API server, where an earlier version would pass for a rewrite.
+func (s clusterStore) of(e *v1alpha1.PlanEvaluation) clusterStore {
+	if s.namespace = e.Namespace; e.Spec.Interval != nil {
+		s.configMaps = s.configMaps.latest()
+	}
 	return s
 }
 
@@ -44,8 +48,8 @@ func (s clusterStore) Plan(ctx context.Context, name string) (*v1alpha1.Plan, er
 
 // ConfigMap implements assess.Store.
 func (s clusterStore) ConfigMap(ctx context.Context, name string) (*corev1.ConfigMap, error) {
-	configMap := &corev1.ConfigMap{}
-	return configMap, s.get(ctx, s.direct, name, configMap)
+	configMap, err := s.configMaps.get(ctx, client.ObjectKey{Namespace: s.namespace, Name: name})
+	return configMap, lookupError(err)
 }
 
 // Secret implements assess.Store. One without the label is as good as absent.
@@ -65,13 +69,14 @@ func (s clusterStore) secretVersion(ctx context.Context, ref *v1alpha1.Reference
 	if ref == nil {
 		return "", nil
 	}
-	secret := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
-	err := s.cached.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: ref.Name}, secret)
-	return secret.ResourceVersion, client.IgnoreNotFound(err)
+	return versionOf(ctx, s.cached, "Secret", client.ObjectKey{Namespace: s.namespace, Name: ref.Name})
 }
 
 func (s clusterStore) get(ctx context.Context, from client.Reader, name string, into client.Object) error {
-	err := from.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: name}, into)
+	return lookupError(from.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: name}, into))
+}
+
+func lookupError(err error) error {
 	if apierrors.IsNotFound(err) {
 		return assess.ErrNotFound
 	}

@@ -3,6 +3,7 @@ package controllers
 import (
 	"context"
 	"net/http"
+	"slices"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -22,7 +23,7 @@ func ServeVerdicts(mgr manager.Manager, address string) error {
 	if err != nil {
 		return err
 	}
-	uncached := &gateReconciler{client: direct, server: direct}
+	uncached := &gateReconciler{client: direct, server: direct, logs: newConfigMaps(direct, direct)}
 	cluster := verdicts.Cluster{
 		Reader:   direct,
 		Evidence: uncached.allEvidence,
@@ -45,15 +46,8 @@ func (r *gateReconciler) allEvidence(ctx context.Context, g *v1alpha1.RolloutGat
 	if err := r.server.List(ctx, &evaluations, client.InNamespace(g.Namespace)); err != nil {
 		return nil, err
 	}
-	var all []gate.Evidence
-	for i := range evaluations.Items {
-		if e := &evaluations.Items[i]; e.Spec.RolloutRef != nil && gateNameOf(e) == g.Name {
-			evidence, err := r.evidence(ctx, e)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, evidence)
-		}
-	}
-	return all, nil
+	all, _, err := r.evidence(ctx, slices.DeleteFunc(evaluations.Items, func(e v1alpha1.PlanEvaluation) bool {
+		return e.Spec.RolloutRef == nil || gateNameOf(&e) != g.Name
+	}), nil)
+	return all, err
 }

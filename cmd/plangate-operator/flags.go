@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
 	"github.com/plangate/plangate/controllers"
@@ -24,6 +26,14 @@ type settings struct {
 	leaseNamespace               string
 	evaluations                  controllers.EvaluationOptions
 	logging                      zap.Options
+}
+
+func parseSelector(text string) (labels.Selector, error) {
+	selector, err := labels.Parse(text)
+	if err == nil && selector.Empty() {
+		return nil, errors.New("it would match every evaluation: name a label, as in team=pricing")
+	}
+	return selector, err
 }
 
 // parseFlags reads the command line, and writes help to usage.
@@ -49,7 +59,21 @@ func parseFlags(args []string, usage io.Writer) (settings, error) {
 		}
 		return nil
 	})
-	flags.IntVar(&s.evaluations.Concurrency, "max-concurrent-evaluations", 2, "most evaluations that run at once")
+	flags.IntVar(&s.evaluations.Concurrency, "max-concurrent-evaluations", 2, "most evaluations that run at once in each of two lanes: for their first second, and for longer")
+	shard := &s.evaluations.Shard
+	flags.StringVar(&shard.Name, "shard", "", "run beside the main operator under this `name`, with a lease of its own, and keep no RolloutGates")
+	flags.Func("selector", "answer only the PlanEvaluations that match this label `selector`", func(text string) (err error) {
+		if shard.Selector != nil {
+			return errors.New("give it once, with commas between its requirements")
+		}
+		shard.Selector, err = parseSelector(text)
+		return err
+	})
+	flags.Func("except", "leave the PlanEvaluations that match this label `selector` to another operator; may be repeated", func(text string) error {
+		selector, err := parseSelector(text)
+		shard.Except = append(shard.Except, selector)
+		return err
+	})
 	flags.DurationVar(&s.evaluations.Timeout, "evaluation-timeout", 10*time.Minute, "longest that one evaluation may run")
 	s.logging.BindFlags(flags)
 	if err := flags.Parse(args); err != nil {
@@ -63,6 +87,10 @@ func parseFlags(args []string, usage io.Writer) (settings, error) {
 		return s, errors.New("--max-concurrent-evaluations must be at least 1")
 	case s.evaluations.Timeout <= 0:
 		return s, errors.New("--evaluation-timeout must be positive")
+	case shard.Name != "" && len(validation.IsDNS1123Label(shard.Name)) > 0:
+		return s, errors.New("--shard must be at most 63 lower-case letters, digits and inner hyphens")
+	case shard.Name != "" && shard.Selector == nil:
+		return s, errors.New("--shard needs a --selector, which the main operator must be given as --except")
 	}
 	if dir := s.evaluations.LogsDir; dir != "" {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {

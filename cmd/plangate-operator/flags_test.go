@@ -13,7 +13,11 @@ func TestSettingsThatCannotWorkAreRefusedAtTheStart(t *testing.T) {
 		"--evaluation-timeout=0s":                            "must be positive",
 		"--logs-dir=" + filepath.Join(t.TempDir(), "absent"): "is not a folder",
 		"--allowed-networks=10.0.0.0/8,prometheus":           "prometheus is not a network",
-		"run": `unexpected argument "run"`,
+		"--shard=Pricing":                                    "lower-case",
+		"--shard=pricing":                                    "needs a --selector",
+		"--selector=team in pricing":                         "-selector: ",
+		"--except= ":                                         "would match every evaluation",
+		"run":                                                `unexpected argument "run"`,
 	} {
 		if _, err := parseFlags([]string{arg}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want one with %q", arg, err, want)

@@ -34,8 +34,6 @@ import (
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
-const leaseName = "plangate-operator"
-
 func main() {
 	settings, err := parseFlags(os.Args[1:], os.Stderr)
 	if err == nil {
@@ -77,7 +75,6 @@ func run(ctx context.Context, s settings) error {
 		Metrics:                       scraping,
 		HealthProbeBindAddress:        s.probeAddress,
 		LeaderElection:                s.leaderElect,
-		LeaderElectionID:              leaseName,
 		LeaderElectionNamespace:       s.leaseNamespace,
 		LeaderElectionReleaseOnCancel: true,
 	}, s.evaluations)

@@ -15,11 +15,16 @@ import (
 
 const scrapeTimeout = 5 * time.Second
 
-var leader = prometheus.NewDesc("plangate_leader", "1 on the replica that evaluates. The others export no plangate series.", nil, nil)
+var leader = prometheus.NewDesc("plangate_leader", "1 on the replica of the main operator that leads.", nil, nil)
 
 // A Collector reads every evaluation and gate.
 type Collector struct {
 	Objects client.Reader
+	// Main is set for the one operator that exports what the objects say. It does so for every
+	// shard, so that an evaluation which none answers still raises its alert.
+	Main bool
+	// Answers reports whether this operator runs an evaluation, and so knows its last success.
+	Answers func(client.Object) bool
 	// LastSuccess is when a run that is still going last gave an evaluation a verdict, or zero.
 	LastSuccess func(client.ObjectKey) time.Time
 }
@@ -47,12 +52,20 @@ func (c Collector) Collect(to chan<- prometheus.Metric) {
 		to <- prometheus.NewInvalidMetric(leader, err)
 		return
 	}
-	to <- prometheus.MustNewConstMetric(leader, prometheus.GaugeValue, 1)
 	for i := range evaluations.Items {
 		e := &evaluations.Items[i]
-		key := client.ObjectKeyFromObject(e)
-		series{to, key}.evaluation(e, c.LastSuccess(key))
+		s := series{to, client.ObjectKeyFromObject(e)}
+		if c.Answers(e) {
+			s.success(e, c.LastSuccess(s.object))
+		}
+		if c.Main {
+			s.evaluation(e)
+		}
 	}
+	if !c.Main {
+		return
+	}
+	to <- prometheus.MustNewConstMetric(leader, prometheus.GaugeValue, 1)
 	for i := range gates.Items {
 		g := &gates.Items[i]
 		series{to, client.ObjectKeyFromObject(g)}.gate(g)

@@ -33,11 +33,25 @@ func evaluationGauge(name, help string, labels ...string) *prometheus.Desc {
 	return prometheus.NewDesc("plangate_evaluation_"+name, help, append([]string{"namespace", "evaluation"}, labels...), nil)
 }
 
-func (s series) evaluation(e *v1alpha1.PlanEvaluation, succeeded time.Time) {
-	var status v1alpha1.PlanEvaluationStatus
-	if e.Status.ObservedGeneration == e.Generation {
-		status = e.Status
+// presentStatus is empty if the status is for an earlier spec.
+func presentStatus(e *v1alpha1.PlanEvaluation) v1alpha1.PlanEvaluationStatus {
+	if e.Status.ObservedGeneration != e.Generation {
+		return v1alpha1.PlanEvaluationStatus{}
 	}
+	return e.Status
+}
+
+func (s series) success(e *v1alpha1.PlanEvaluation, succeeded time.Time) {
+	if c := meta.FindStatusCondition(presentStatus(e).Conditions, v1alpha1.ConditionEvaluated); succeeded.IsZero() && c != nil && c.Status == metav1.ConditionTrue {
+		succeeded = c.LastTransitionTime.Time
+	}
+	if !succeeded.IsZero() {
+		s.set(lastSuccess, float64(succeeded.Unix()))
+	}
+}
+
+func (s series) evaluation(e *v1alpha1.PlanEvaluation) {
+	status := presentStatus(e)
 	for _, v := range []v1alpha1.Verdict{
 		v1alpha1.VerdictFavourable, v1alpha1.VerdictUnfavourable, v1alpha1.VerdictInconclusive, v1alpha1.VerdictInfeasible, noVerdict,
 	} {
@@ -47,12 +61,6 @@ func (s series) evaluation(e *v1alpha1.PlanEvaluation, succeeded time.Time) {
 	s.setKnown(minEffectiveSamples, e.Spec.MinEffective)
 	if e.Spec.Interval != nil {
 		s.set(interval, e.Spec.Interval.Seconds())
-	}
-	if c := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionEvaluated); succeeded.IsZero() && c != nil && c.Status == metav1.ConditionTrue {
-		succeeded = c.LastTransitionTime.Time
-	}
-	if !succeeded.IsZero() {
-		s.set(lastSuccess, float64(succeeded.Unix()))
 	}
 	if status.Certificate != nil {
 		s.certificate(status.Certificate)
