@@ -18,8 +18,13 @@ priorityClassName: ""
 logLevel: info
 
 evaluations:
-  concurrency: 2
+  concurrency: 2 # in each of two lanes
   timeout: 10m
+
+# More operators, such as [{name: pricing, selector: team=pricing}], perhaps with resources of
+# their own. The first whose label selector matches a PlanEvaluation answers it. The main
+# operator answers the rest, and keeps every gate.
+shards: []
 
 logs:
   # A volume source with one folder for each namespace, such as

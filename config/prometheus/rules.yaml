@@ -53,6 +53,8 @@ groups:
         max by (namespace, evaluation) (plangate_evaluation_verdict{verdict="None"}) == 1
         or time() - max by (namespace, evaluation) (plangate_evaluation_last_success_timestamp_seconds)
           > 3 * max by (namespace, evaluation) (plangate_evaluation_interval_seconds) + 600
+        or max by (namespace, evaluation) (plangate_evaluation_interval_seconds)
+          unless on (namespace, evaluation) plangate_evaluation_last_success_timestamp_seconds
       ) unless on (namespace, evaluation) plangate_evaluation_rolled_out == 1
     for: 30m
     labels: {severity: warning}

@@ -69,6 +69,14 @@ tests:
   promql_expr_test:
   - {eval_time: 60m, expr: 'count(ALERTS{alertname="PlangateEvaluationStale", alertstate="firing"})', exp_samples: []}
   - {eval_time: 80m, expr: 'count(ALERTS{alertname="PlangateEvaluationStale", alertstate="firing"})', exp_samples: [{value: 1}]}
+- name: a followed log whose shard has gone
+  interval: 1m
+  input_series:
+  - {series: 'plangate_evaluation_last_success_timestamp_seconds{namespace="market", evaluation="pricer", pod="shard"}', values: 0+60x39 stale}
+  - {series: 'plangate_evaluation_interval_seconds{namespace="market", evaluation="pricer", pod="main"}', values: 60x120}
+  promql_expr_test:
+  - {eval_time: 60m, expr: 'count(ALERTS{alertname="PlangateEvaluationStale", alertstate="firing"})', exp_samples: []}
+  - {eval_time: 80m, expr: 'count(ALERTS{alertname="PlangateEvaluationStale", alertstate="firing"})', exp_samples: [{value: 1}]}
 - name: an unapproved revision
   interval: 1m
   input_series:

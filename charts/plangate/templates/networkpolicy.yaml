@@ -6,7 +6,7 @@ metadata:
   namespace: {{ quote .Release.Namespace }}
 spec:
   podSelector:
-    matchLabels: {app.kubernetes.io/name: plangate-operator}
+    matchExpressions: [{key: app.kubernetes.io/name, operator: In, values: [plangate-operator, plangate-shard]}]
   policyTypes: [Ingress]
   {{- /* A rule with no peers would admit everybody, so a port without peers gets no rule. */}}
   ingress:

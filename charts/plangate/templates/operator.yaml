@@ -1,17 +1,32 @@
-{{- $image := .Values.image -}}
+{{- /*
+The main operator and each shard. An evaluation belongs to the first shard whose selector it
+matches, and otherwise to the main operator, so exactly one answers it.
+*/}}
+{{- $image := .Values.image }}
+{{- $earlier := list }}
+{{- range $shard := append (.Values.shards | default list) dict }}
+{{- $name := "plangate-operator" }}
+{{- $pods := "{app.kubernetes.io/name: plangate-operator}" }}
+{{- if $shard }}
+{{- $name = print "plangate-shard-" $shard.name }}
+{{- $pods = printf "{app.kubernetes.io/name: plangate-shard, plangate.dev/shard: %q}" $shard.name }}
+{{- end }}
+{{- $verdict := and $.Values.verdict.enabled (not $shard) }}
+{{- with $ }}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: plangate-operator
+  name: {{ $name }}
   namespace: {{ quote .Release.Namespace }}
-  labels: {app.kubernetes.io/name: plangate-operator}
+  labels: {{ $pods }}
 spec:
   replicas: {{ .Values.replicas }}
   selector:
-    matchLabels: {app.kubernetes.io/name: plangate-operator}
+    matchLabels: {{ $pods }}
   template:
     metadata:
-      labels: {app.kubernetes.io/name: plangate-operator}
+      labels: {{ $pods }}
       {{- with .Values.podAnnotations }}
       annotations: {{ toJson . }}
       {{- end }}
@@ -27,7 +42,7 @@ spec:
         maxSkew: 1
         whenUnsatisfiable: ScheduleAnyway
         labelSelector:
-          matchLabels: {app.kubernetes.io/name: plangate-operator}
+          matchLabels: {{ $pods }}
       {{- range $field, $value := pick .Values "nodeSelector" "tolerations" "priorityClassName" | merge (dict "imagePullSecrets" $image.pullSecrets) }}
       {{- if $value }}
       {{ $field }}: {{ toJson $value }}
@@ -43,9 +58,17 @@ spec:
         imagePullPolicy: {{ $image.pullPolicy }}
         args:
         - --leader-elect
+        {{- if $shard }}
+        - --shard={{ $shard.name }}
+        - {{ print "--selector=" $shard.selector | quote }}
+        {{- end }}
+        {{- range $earlier }}
+        - {{ print "--except=" .selector | quote }}
+        {{- if eq .name ($shard.name | default "") }}{{ fail (print "shards: two have the name " .name) }}{{ end }}
+        {{- end }}
         - --health-probe-bind-address=:8081
         - --metrics-bind-address=:8443
-        {{- if .Values.verdict.enabled }}
+        {{- if $verdict }}
         - --verdict-bind-address=:8082
         {{- end }}
         - --max-concurrent-evaluations={{ int .Values.evaluations.concurrency }}
@@ -60,7 +83,7 @@ spec:
         ports:
         - {name: health, containerPort: 8081}
         - {name: metrics, containerPort: 8443}
-        {{- if .Values.verdict.enabled }}
+        {{- if $verdict }}
         - {name: verdict, containerPort: 8082}
         {{- end }}
         livenessProbe:
@@ -70,7 +93,7 @@ spec:
         readinessProbe:
           httpGet: {path: /readyz, port: health}
           timeoutSeconds: 5
-        resources: {{ toJson .Values.resources }}
+        resources: {{ $shard.resources | default .Values.resources | toJson }}
         securityContext:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true
@@ -90,21 +113,24 @@ spec:
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
-  name: plangate-operator
+  name: {{ $name }}
   namespace: {{ quote .Release.Namespace }}
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
-    matchLabels: {app.kubernetes.io/name: plangate-operator}
+    matchLabels: {{ $pods }}
 ---
 apiVersion: v1
 kind: Service
 metadata:
-  name: plangate-operator
+  name: {{ $name }}
   namespace: {{ quote .Release.Namespace }}
   labels: {app.kubernetes.io/name: plangate-operator}
 spec:
-  selector: {app.kubernetes.io/name: plangate-operator}
+  selector: {{ $pods }}
   ports:
   - {name: metrics, port: 8443, targetPort: metrics}
+{{- end }}
+{{- $earlier = append $earlier $shard }}
+{{- end }}
