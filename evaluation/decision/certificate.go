@@ -13,11 +13,11 @@ const (
 	mostStepsListed = 64
 )
 
-// certify judges the plan's weights and then the baseline's.
-func (s *scan) certify() Certificate {
-	c := s.certifySide(s.sides[0])
-	if c.Certified() && len(s.sides) > 1 {
-		if other := s.certifySide(s.sides[1]); !other.Certified() {
+// certify judges the plan's weights and then the baseline't.
+func (t *Tally) certify() Certificate {
+	c := t.certifySide(t.sums.Sides[0])
+	if c.Certified() && len(t.sums.Sides) > 1 {
+		if other := t.certifySide(t.sums.Sides[1]); !other.Certified() {
 			other.Refusal = other.Refusal.OfBaseline()
 			return other
 		}
@@ -25,24 +25,25 @@ func (s *scan) certify() Certificate {
 	return c
 }
 
-func (s *scan) certifySide(side *side) Certificate {
+func (t *Tally) certifySide(side *side) Certificate {
 	c := Certificate{
-		Method: s.problem.method(), Samples: int(s.episodes), EffectiveSamples: math.Inf(1),
+		Method: t.problem.method(), Samples: t.sums.Episodes, EffectiveSamples: math.Inf(1),
 		Weights: side.weights(), Support: side.supports(), Refusal: side.refuseUnsupported(),
 	}
 	var gone, goneSquares float64
 	worstStep := 0
-	for _, stage := range side.stages {
-		effective := evaluation.EffectiveCount(stage.reached+gone, stage.reachedSquares+goneSquares)
-		gone, goneSquares = gone+stage.ended, goneSquares+stage.endedSquares
-		if len(side.stages) > 1 && stage.firstStep < mostStepsListed {
+	for i, stage := range side.Stages {
+		firstStep := firstStepOf(i)
+		effective := evaluation.EffectiveCount(stage.Reached+gone, stage.ReachedSquares+goneSquares)
+		gone, goneSquares = gone+stage.Ended, goneSquares+stage.EndedSquares
+		if len(side.Stages) > 1 && firstStep < mostStepsListed {
 			c.EffectiveByStep = append(c.EffectiveByStep, effective)
 		}
-		if effective < c.EffectiveSamples && math.Pow(s.discount, float64(stage.firstStep)) >= leastDiscount {
-			c.EffectiveSamples, worstStep = effective, stage.firstStep
+		if effective < c.EffectiveSamples && math.Pow(t.problem.discount(), float64(firstStep)) >= leastDiscount {
+			c.EffectiveSamples, worstStep = effective, firstStep
 		}
 	}
-	if needed := s.problem.settings().Needed(); c.Refusal == nil && (c.EffectiveSamples < needed || c.EffectiveSamples == 0) {
+	if needed := t.problem.settings().Needed(); c.Refusal == nil && (c.EffectiveSamples < needed || c.EffectiveSamples == 0) {
 		c.Refusal = tooFew(c, needed, worstStep)
 	}
 	return c
@@ -66,21 +67,21 @@ func tooFew(c Certificate, needed float64, worstStep int) *evaluation.Refusal {
 }
 
 // advise works out what would cure a lack of effective samples. Only exploration cures the other refusals.
-func (s *scan) advise(c Certificate) (advice evaluation.Advice) {
+func (t *Tally) advise(c Certificate) (advice evaluation.Advice) {
 	const steps = 20
 	if c.Refusal.Reason != evaluation.TooFewEffectiveSamples {
 		return advice
 	}
-	needed := s.problem.settings().Needed()
+	needed := t.problem.settings().Needed()
 	advice.Samples = evaluation.SamplesFor(evaluation.CertifyingMargin * needed * float64(c.Samples) / c.EffectiveSamples)
-	if s.episodic() || len(s.sides) > 1 {
+	if t.episodic() || len(t.sums.Sides) > 1 {
 		return advice
 	}
 	// Mixed with the logger, the weights are 1 − share + share × w.
-	w := s.sides[0].overall
+	w := t.sums.Sides[0].situations.overall
 	for step := 1.0; step < steps; step++ {
 		share, rest := step/steps, 1-step/steps
-		if evaluation.EffectiveCount(rest*w.rows+share*w.weights, rest*rest*w.rows+2*rest*share*w.weights+share*share*w.squares) >= needed {
+		if evaluation.EffectiveCount(rest*w.Rows+share*w.Weights, rest*rest*w.Rows+2*rest*share*w.Weights+share*share*w.Squares) >= needed {
 			advice.Step = share
 		}
 	}

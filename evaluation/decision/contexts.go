@@ -1,6 +1,7 @@
 package decision
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,18 +10,35 @@ import (
 // A situation is all the rows that share their context, as one plan sees them.
 type situation struct {
 	context []string
+	menus   []*menu
+	// coverage is that of all the menus, once they are settled.
 	coverage
-	// For a table: its choice here, its probabilities by the list of permitted actions, and the
-	// actions that were logged.
+	// For a table: its choice here, and the actions that were logged.
 	chosen *choice
-	menus  map[string]*menu
 	logged map[string]bool
 }
 
-// A menu is a table's probabilities under one list of permitted actions, and how many rows had it.
+// A menu is a situation's rows with one list of permitted actions, and a table's probabilities under it.
+// A Scored plan has one for each situation.
 type menu struct {
+	coverage
+	in            *situation
+	permitted     []string
 	probabilities map[string]float64
-	rows          float64
+}
+
+// A novelty is a row that was the first with its menu, or with its action in its situation.
+type novelty struct {
+	line      int64
+	menu      *menu
+	action    string
+	opensMenu bool
+}
+
+// A reading is what a plan makes of some labels. Only a table has a probability.
+type reading struct {
+	probability float64
+	menu        *menu
 }
 
 // situations finds each row's situation, and the plan's probability of its action.
@@ -30,51 +48,108 @@ type situations struct {
 	table *chooser
 	side  int
 
+	list    []*situation
+	overall coverage
+	// novelties are all that it takes to find the same situations again, and to meet the limits at the same row.
+	novelties []novelty
+	pairs     int
+
+	// These serve only until the situations are settled. known is by place in a block's labels.
 	byKey map[string]*situation
-	list  []*situation
-	pairs int
+	menus map[string]*menu
+	known []reading
 	key   []byte
 }
 
 func newSituations(plan Plan, side int, columns []string) *situations {
-	s := &situations{columns: columns, side: side, byKey: map[string]*situation{}}
+	s := &situations{columns: slices.Clone(columns), side: side, byKey: map[string]*situation{}, menus: map[string]*menu{}}
 	if table, ok := plan.(Table); ok {
 		s.table = newChooser(table, columns)
 	}
 	return s
 }
 
-// keyOf joins labels without allocating. It is valid until the next call.
-func (s *situations) keyOf(labels []string) []byte {
-	s.key = s.key[:0]
-	for _, label := range labels {
-		s.key = append(append(s.key, label...), 0)
+// weigh appends the weights and menus of a block's first rows. With a fault it returns the row's place.
+func (s *situations) weigh(b *Block, rows int, to *sideSteps) (int, error) {
+	before := len(to.weights)
+	to.weights = resized(to.weights, before+rows)
+	weights, propensities := to.weights[before:], b.Propensities[:rows]
+	sound, fault := s.readAll(b, weights, to)
+	probabilities := weights
+	if s.table == nil {
+		probabilities = b.Scores[s.side]
 	}
-	return s.key
+	for i, p := range probabilities[:sound] {
+		if s.table == nil && !(p >= 0 && p <= 1) {
+			return i, &RowError{b.Lines[i], [...]Field{FieldPlanScore, FieldBaselineScore}[s.side], notAProbability(p)}
+		}
+		weights[i] = p/propensities[i] + 0 // The sum turns −0 into 0.
+	}
+	return sound, fault
 }
 
-func (s *situations) of(r *Row) (*situation, error) {
-	if len(r.Context) != len(s.columns) {
-		return nil, &RowError{r.Line, FieldContext, fmt.Sprintf("has %d values for %d columns", len(r.Context), len(s.columns))}
+// readAll finds the menus of as many rows as there are probabilities to set.
+func (s *situations) readAll(b *Block, probabilities []float64, to *sideSteps) (int, error) {
+	if b.Relabelled {
+		s.known = s.known[:0]
 	}
-	if len(s.columns) == 0 && len(s.list) > 0 {
-		return s.list[0], nil
+	s.known = append(s.known, make([]reading, max(0, len(b.Labels)-len(s.known)))...)
+	rows := len(probabilities)
+	if len(b.Labelled) == 0 && rows > 0 {
+		r, err := s.read(b.Lines[0], &Labels{})
+		if to.only = r.menu; err != nil {
+			return 0, err
+		}
+		return rows, nil
 	}
-	if known := s.byKey[string(s.keyOf(r.Context))]; known != nil {
+	before := len(to.menus)
+	to.menus = resized(to.menus, before+rows)
+	menus, known := to.menus[before:], s.known[:len(b.Labels)]
+	for i, at := range b.Labelled[:rows] {
+		if at < 0 || int(at) >= len(known) {
+			return i, errMisshapen
+		}
+		if known[at].menu == nil {
+			var err error
+			if known[at], err = s.read(b.Lines[i], &b.Labels[at]); err != nil {
+				return i, err
+			}
+		}
+		probabilities[i], menus[i] = known[at].probability, known[at].menu
+	}
+	if s.table == nil && len(s.columns) == 0 && rows > 0 {
+		to.only, to.menus = menus[0], to.menus[:0]
+	}
+	return rows, nil
+}
+
+// extendKey adds labels to the key, which is valid until the next row.
+func (s *situations) extendKey(labels []string) {
+	for _, label := range labels {
+		s.key = append(binary.AppendUvarint(s.key, uint64(len(label))), label...)
+	}
+}
+
+func (s *situations) of(line int64, context []string) (*situation, error) {
+	if len(context) != len(s.columns) {
+		return nil, &RowError{line, FieldContext, fmt.Sprintf("has %d values for %d columns", len(context), len(s.columns))}
+	}
+	s.key = s.key[:0]
+	s.extendKey(context)
+	if known := s.byKey[string(s.key)]; known != nil {
 		return known, nil
 	}
 	if len(s.list) == MaxContexts {
-		return nil, &RowError{r.Line, FieldContext, fmt.Sprintf("takes more than %d different values: name only columns of few values, and no identifiers", MaxContexts)}
+		return nil, &RowError{line, FieldContext, fmt.Sprintf("takes more than %d different values: name only columns of few values, and no identifiers", MaxContexts)}
 	}
-	key := string(s.key)
-	added := &situation{context: strings.Split(key, "\x00")[:len(s.columns)]}
+	added := &situation{context: cloned(context)}
 	if s.table != nil {
-		if added.chosen = s.table.match(r.Context); added.chosen == nil {
-			return nil, &RowError{r.Line, FieldContext, fmt.Sprintf("is %s, for which the table has no row: add one, or a default row without when", s.name(added))}
+		if added.chosen = s.table.match(context); added.chosen == nil {
+			return nil, &RowError{line, FieldContext, fmt.Sprintf("is %s, for which the table has no row: add one, or a default row without when", s.name(added))}
 		}
-		added.menus, added.logged = map[string]*menu{}, map[string]bool{}
+		added.logged = map[string]bool{}
 	}
-	s.byKey[key], s.list = added, append(s.list, added)
+	s.byKey[string(s.key)], s.list = added, append(s.list, added)
 	return added, nil
 }
 
@@ -88,48 +163,74 @@ func describe(columns, values []string) string {
 	return strings.Join(parts, ", ")
 }
 
-// A reading is what a plan makes of one row.
-type reading struct {
-	probability float64
-	situation   *situation
-	menu        *menu
-}
-
-func (s *situations) read(r *Row) (reading, error) {
-	in, err := s.of(r)
+func (s *situations) read(line int64, l *Labels) (reading, error) {
+	in, err := s.of(line, l.Context)
+	switch {
+	case err != nil:
+		return reading{}, err
+	case s.table == nil:
+		if len(in.menus) == 0 {
+			in.menus = []*menu{{in: in}}
+			s.novelties = append(s.novelties, novelty{line: line, menu: in.menus[0], opensMenu: true})
+		}
+		return reading{menu: in.menus[0]}, nil
+	case l.Action == "":
+		return reading{}, &RowError{line, FieldAction, "is empty, and the plan's table needs it"}
+	case len(l.Permitted) > 0 && !slices.Contains(l.Permitted, l.Action):
+		return reading{}, &RowError{line, FieldAction, fmt.Sprintf("is %.60q, which the row does not permit", l.Action)}
+	}
+	m, opened, err := s.menuOf(line, in, l.Permitted)
 	if err != nil {
 		return reading{}, err
 	}
-	if s.table == nil {
-		score := r.Scores[s.side]
-		if !(score >= 0 && score <= 1) {
-			return reading{}, &RowError{r.Line, [...]Field{FieldPlanScore, FieldBaselineScore}[s.side], notAProbability(score)}
-		}
-		return reading{probability: score, situation: in}, nil
-	}
-	if r.Action == "" {
-		return reading{}, &RowError{r.Line, FieldAction, "is empty, and the plan's table needs it"}
-	}
-	if len(r.Permitted) > 0 && !slices.Contains(r.Permitted, r.Action) {
-		return reading{}, &RowError{r.Line, FieldAction, fmt.Sprintf("is %.60q, which the row does not permit", r.Action)}
-	}
-	m := in.menus[string(s.keyOf(r.Permitted))]
-	if m == nil {
-		probabilities, problem := s.table.probabilities(in.chosen, cloned(r.Permitted))
-		if problem != "" {
-			return reading{}, &RowError{r.Line, FieldPermitted, problem}
-		}
-		m = &menu{probabilities: probabilities}
-		in.menus[string(s.key)], s.pairs = m, s.pairs+len(probabilities)
-	}
 	// A propensity above 0 shows that the logger takes the action, whatever becomes of the row.
-	if !in.logged[r.Action] {
-		in.logged[strings.Clone(r.Action)], s.pairs = true, s.pairs+1
+	if logged := in.logged[l.Action]; opened || !logged {
+		action := strings.Clone(l.Action)
+		s.novelties = append(s.novelties, novelty{line, m, action, opened})
+		if !logged {
+			in.logged[action], s.pairs = true, s.pairs+1
+		}
 	}
 	if s.pairs > MaxPairs {
-		return reading{}, &RowError{r.Line, FieldAction, fmt.Sprintf("makes more than %d pairs of a context and an action: score the plan's probability into the log instead", MaxPairs)}
+		return reading{}, &RowError{line, FieldAction, fmt.Sprintf("makes more than %d pairs of a context and an action: score the plan's probability into the log instead", MaxPairs)}
 	}
-	return reading{probability: m.probabilities[r.Action], situation: in, menu: m}, nil
+	return reading{m.probabilities[l.Action], m}, nil
+}
+
+// menuOf finds a table's menu in the situation that was found last, or opens it.
+func (s *situations) menuOf(line int64, in *situation, permitted []string) (m *menu, opened bool, err error) {
+	if len(in.menus) > 0 && slices.Equal(in.menus[0].permitted, permitted) {
+		return in.menus[0], false, nil
+	}
+	start := len(s.key)
+	s.extendKey(permitted)
+	if m = s.menus[string(s.key)]; m != nil {
+		return m, false, nil
+	}
+	m = &menu{in: in, permitted: cloned(permitted), probabilities: in.chosen.offers[string(s.key[start:])]}
+	if m.probabilities == nil {
+		var problem string
+		if m.probabilities, problem = s.table.probabilities(in.chosen, m.permitted); problem != "" {
+			return nil, false, &RowError{line, FieldPermitted, problem}
+		}
+		in.chosen.offers[string(s.key[start:])] = m.probabilities
+	}
+	if len(in.menus) > 0 {
+		s.menus[string(s.key)] = m
+	}
+	in.menus, s.pairs = append(in.menus, m), s.pairs+len(m.probabilities)
+	return m, true, nil
+}
+
+// settle adds up the menus, after the last row.
+func (s *situations) settle() {
+	for _, in := range s.list {
+		for _, m := range in.menus {
+			in.join(m.coverage)
+		}
+		s.overall.join(in.coverage)
+	}
+	s.byKey, s.menus, s.known, s.key = nil, nil, nil, nil
 }
 
 // cloned copies labels out of the log's buffers.

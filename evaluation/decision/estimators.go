@@ -20,11 +20,13 @@ type estimator struct {
 
 const capRule = "weights are capped at %g"
 
+func capped(weight, clip float64) float64 { return min(weight, clip) }
+
 var estimators = map[Method]estimator{
-	IPS:   {temper: math.Min, rule: capRule},
-	SNIPS: {temper: math.Min, rule: capRule, normalised: true},
-	DR:    {temper: math.Min, rule: capRule, modelled: true},
-	SNDR:  {temper: math.Min, rule: capRule, modelled: true, normalised: true},
+	IPS:   {temper: capped, rule: capRule},
+	SNIPS: {temper: capped, rule: capRule, normalised: true},
+	DR:    {temper: capped, rule: capRule, modelled: true},
+	SNDR:  {temper: capped, rule: capRule, modelled: true, normalised: true},
 	Switch: {modelled: true, needsClip: true, rule: "the model stands in where the weight is above %g", temper: func(w, clip float64) float64 {
 		if w > clip {
 			return 0
@@ -58,20 +60,21 @@ func (p Problem) clipping() string {
 
 func (p Problem) discount() float64 { return *cmp.Or(p.Discount, new(1.0)) }
 
-// An extent is the least and the greatest of some numbers.
-type extent struct{ low, high float64 }
-
-func emptyExtent() extent { return extent{math.Inf(1), math.Inf(-1)} }
-
-func (e *extent) add(v float64) {
-	if v < e.low {
-		e.low = v
-	}
-	if v > e.high {
-		e.high = v
-	}
-}
-
 func (p Problem) bounds() extent {
 	return extent{*cmp.Or(p.Min, new(math.Inf(-1))), *cmp.Or(p.Max, new(math.Inf(1)))}
+}
+
+// plans has the plan and, if there is one, the baseline.
+func (p Problem) plans() []Plan {
+	if p.Baseline == nil {
+		return []Plan{p.Plan}
+	}
+	return []Plan{p.Plan, p.Baseline}
+}
+
+// estimator is that of one of the plans. The reward model is the first's alone.
+func (p Problem) estimator(side int) estimator {
+	e := estimators[p.method()]
+	e.modelled = e.modelled && side == 0
+	return e
 }

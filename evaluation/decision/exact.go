@@ -8,19 +8,28 @@ import (
 
 // exactSums are the sums of D = (w − 1) r and U = (w − 1)(1 − r), and of their squares, for rewards
 // scaled to [0, 1]. Neither can be below −1, which is all that the exact interval needs.
-type exactSums struct {
-	rows, d, dd, u, uu float64
+type exactSums struct{ D, DD, U, UU float64 }
+
+// allowsExact reports whether the exact interval could apply, were the log growing and of single steps.
+func (p Problem) allowsExact() bool { return !math.IsInf(p.bounds().width(), 0) && p.Baseline == nil }
+
+func (s *exactSums) add(weights, rewards []float64, bounds extent) {
+	sums, scale := *s, 1/bounds.width()
+	for i, weight := range weights[:len(rewards)] {
+		d, u := (weight-1)*((rewards[i]-bounds.Low)*scale), (weight-1)*((bounds.High-rewards[i])*scale)
+		sums = sums.plus(exactSums{d, d * d, u, u * u})
+	}
+	*s = sums
 }
 
-func (s *exactSums) add(weight, reward float64) {
-	d, u := (weight-1)*reward, (weight-1)*(1-reward)
-	s.rows, s.d, s.dd, s.u, s.uu = s.rows+1, s.d+d, s.dd+d*d, s.u+u, s.uu+u*u
+func (s exactSums) plus(o exactSums) exactSums {
+	return exactSums{s.D + o.D, s.DD + o.DD, s.U + o.U, s.UU + o.UU}
 }
 
 // bounds holds the difference from the logger, in scaled rewards, at every look at once and for any
 // number of rows, with probability 1 − alpha.
-func (s exactSums) bounds(alpha float64) (lower, upper float64) {
-	return (s.d - boundary(s.dd, alpha)) / s.rows, (boundary(s.uu, alpha) - s.u) / s.rows
+func (s exactSums) bounds(rows, alpha float64) (lower, upper float64) {
+	return (s.D - boundary(s.DD, alpha)) / rows, (boundary(s.UU, alpha) - s.U) / rows
 }
 
 // boundary is the sum s that a mixture of empirical-Bernstein supermartingales, after Waudby-Smith and

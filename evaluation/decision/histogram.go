@@ -1,6 +1,9 @@
 package decision
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A histogram has 32 bins to an octave, from 2⁻³² to 2³².
 const (
@@ -9,46 +12,80 @@ const (
 	bins     = 64 << 5
 )
 
-// A histogram gives the weights' quantiles in fixed memory. Each bin answers with the largest
-// weight in it, which is exact where weights take few values.
-type histogram struct {
-	counts, largest [bins]float64
-	total           float64
+// A bin counts some weights, and answers with the largest, which is exact where weights take few values.
+type bin struct {
+	Count   int
+	Largest float64
 }
 
-func (h *histogram) add(weight float64) {
-	bin := min(max(int(math.Float64bits(weight)>>binShift)-firstBin, 0), bins-1)
-	h.counts[bin]++
-	h.total++
-	if weight > h.largest[bin] {
-		h.largest[bin] = weight
+func binOf(weight float64) int {
+	return min(max(int(math.Float64bits(weight)>>binShift)-firstBin, 0), bins-1)
+}
+
+// A binning is every bin, while weights are counted.
+type binning [bins]bin
+
+func (b *binning) add(weights []float64) {
+	for _, weight := range weights {
+		b.put(bin{1, weight})
 	}
 }
 
-func (h *histogram) quantile(share float64) float64 {
-	below := 0.0
-	for bin, count := range h.counts {
-		if below += count; count > 0 && below >= share*h.total {
-			return h.largest[bin]
+func (b *binning) put(more bin) {
+	at := &b[binOf(more.Largest)]
+	if at.Count += more.Count; more.Largest > at.Largest {
+		at.Largest = more.Largest
+	}
+}
+
+func (b *binning) histogram() (h histogram) {
+	for _, bin := range b {
+		if bin.Count > 0 {
+			h = append(h, bin)
+		}
+	}
+	return h
+}
+
+// A histogram is the bins that have any weight, in order. It gives quantiles in bounded memory.
+type histogram []bin
+
+func (h histogram) plus(other histogram) histogram {
+	var all binning
+	for _, bin := range slices.Concat(h, other) {
+		all.put(bin)
+	}
+	return all.histogram()
+}
+
+func (h histogram) total() (total int) {
+	for _, bin := range h {
+		total += bin.Count
+	}
+	return total
+}
+
+func (h histogram) quantile(share float64) float64 {
+	below, wanted := 0, share*float64(h.total())
+	for _, bin := range h {
+		if below += bin.Count; float64(below) >= wanted {
+			return bin.Largest
 		}
 	}
 	return 0
 }
 
-func (h *histogram) octaves() (octaves []Octave) {
+func (h histogram) octaves() (octaves []Octave) {
 	const lowest = -6
-	for bin, count := range h.counts {
-		if count == 0 {
-			continue
-		}
-		from := math.Ldexp(1, max(lowest, bin>>5-32))
+	for _, bin := range h {
+		from := math.Ldexp(1, max(lowest, binOf(bin.Largest)>>5-32))
 		if len(octaves) == 0 {
 			octaves = append(octaves, Octave{From: from})
 		}
 		for last := octaves[len(octaves)-1].From; last < from; last *= 2 {
 			octaves = append(octaves, Octave{From: 2 * last})
 		}
-		octaves[len(octaves)-1].Rows += int(count)
+		octaves[len(octaves)-1].Rows += bin.Count
 	}
 	return octaves
 }

@@ -3,6 +3,8 @@ package decision
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/plangate/plangate/evaluation"
 )
 
@@ -10,32 +12,53 @@ import (
 // rewards. A standard error sees only the outcomes that occurred, so with a handful of clicks, or a
 // few heavy rows, it is far too small on one side.
 type room struct {
-	// origin is the first reward, which the others are measured from.
-	origin float64
-	begun  bool
-	// bySign has, for the rows of positive and of negative coefficient a, the sums of |a|, |a| r, a², a² r
-	// and a² r².
-	bySign [2][5]float64
+	// Origin is the first reward, which the others are measured from.
+	Origin float64
+	Begun  bool
+	// BySign has the moments of the rows of positive and of negative coefficient.
+	BySign [2]moments
 }
 
-func (m *room) add(coefficient, reward float64) {
-	if !m.begun {
-		m.origin, m.begun = reward, true
+// moments are the sums of a, a r, a², a² r and a² r², for coefficients a that are not negative.
+type moments [5]float64
+
+// add takes some rows' coefficients by sign, with 0 for a row of the other sign.
+func (m *room) add(rewards []float64, bySign ...[]float64) {
+	if !m.Begun {
+		m.Origin, m.Begun = rewards[0], true
 	}
-	sums, a, r := &m.bySign[math.Float64bits(coefficient)>>63], math.Abs(coefficient), reward-m.origin
-	sums[0] += a
-	sums[1] += a * r
-	sums[2] += a * a
-	sums[3] += a * a * r
-	sums[4] += a * a * r * r
+	for sign, coefficients := range bySign {
+		m.BySign[sign].add(coefficients, rewards, m.Origin)
+	}
+}
+
+func (m *moments) add(coefficients, rewards []float64, origin float64) {
+	s0, s1, s2, s3, s4 := m[0], m[1], m[2], m[3], m[4]
+	for i, a := range coefficients[:len(rewards)] {
+		ar := a * (rewards[i] - origin)
+		s0, s1, s2, s3, s4 = s0+a, s1+ar, s2+a*a, s3+a*ar, s4+ar*ar
+	}
+	*m = moments{s0, s1, s2, s3, s4}
+}
+
+// join measures later rows from this origin, which adds d to each of their rewards.
+func (m *room) join(later room) {
+	if !m.Begun {
+		*m = later
+		return
+	}
+	d := later.Origin - m.Origin
+	for sign, s := range later.BySign {
+		floats.Add(m.BySign[sign][:], []float64{s[0], s[1] + d*s[0], s[2], s[3] + d*s[2], s[4] + d*(2*s[3]+d*s[2])})
+	}
 }
 
 // typical is Σ d² / Σ d, where d is how far a row would move the sum if its reward went to one end
 // of the range: the first given for positive coefficients, the second for negative ones.
 func (m *room) typical(ends [2]float64) float64 {
 	var moves, squares float64
-	for sign, sums := range m.bySign {
-		if end := ends[sign] - m.origin; sums[0] > 0 {
+	for sign, sums := range m.BySign {
+		if end := ends[sign] - m.Origin; sums[0] > 0 {
 			moves += math.Abs(end*sums[0] - sums[1])
 			squares += end*end*sums[2] - 2*end*sums[3] + sums[4]
 		}
@@ -55,7 +78,7 @@ func (m *room) widened(i evaluation.Interval, rewards extent, episodes, quantile
 		return lean + math.Hypot(lean, half)
 	}
 	return i.Holding(
-		i.Value-reach(i.Value-i.Lower, [2]float64{rewards.low, rewards.high}),
-		i.Value+reach(i.Upper-i.Value, [2]float64{rewards.high, rewards.low}),
+		i.Value-reach(i.Value-i.Lower, [2]float64{rewards.Low, rewards.High}),
+		i.Value+reach(i.Upper-i.Value, [2]float64{rewards.High, rewards.Low}),
 	)
 }

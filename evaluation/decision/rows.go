@@ -21,27 +21,38 @@ func notAProbability(p float64) string {
 	}
 }
 
-// A step is a row whose weights are known.
-type step struct {
-	line                    int64
-	reward, propensity      float64
-	modelReward, modelValue float64
-	// readings has the plan's and, if there is one, the baseline's.
-	readings [2]reading
+// checkPropensities returns the number of rows above the first faulty propensity, and its fault.
+func checkPropensities(b *Block) (int, error) {
+	for i, p := range b.Propensities {
+		if !(p > 0 && p <= 1) {
+			return i, &RowError{b.Lines[i], FieldPropensity, notAProbability(p)}
+		}
+	}
+	return len(b.Lines), nil
 }
 
-// check faults a step that is about to be used. One that is left out may lack its outcome.
-func (s *step) check(bounds extent, modelled bool) error {
-	finite := func(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
-	switch {
-	case math.IsNaN(s.reward):
-		return &RowError{s.line, FieldReward, "is empty or not a finite number, and is not read as 0: write the reward that no outcome deserves or, if it may yet arrive, set reward.settleAfter"}
-	case !finite(s.reward) || s.reward < bounds.low || s.reward > bounds.high:
-		return &RowError{s.line, FieldReward, fmt.Sprintf("is %g, outside the stated range of [%g, %g]: correct the row, or reward.min and max", s.reward, bounds.low, bounds.high)}
-	case modelled && !finite(s.modelReward):
-		return &RowError{s.line, FieldModelReward, "is empty or not a finite number"}
-	case modelled && !finite(s.modelValue):
-		return &RowError{s.line, FieldModelValue, "is empty or not a finite number"}
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
+// nextBadOutcome is the first row from one on whose outcome cannot be used, or the number of rows.
+func (b *Block) nextBadOutcome(from int, bounds extent, modelled bool) int {
+	for i, reward := range b.Rewards[from:] {
+		if !bounds.holds(reward) || modelled && !(finite(b.ModelRewards[from+i]) && finite(b.ModelValues[from+i])) {
+			return from + i
+		}
 	}
-	return nil
+	return len(b.Rewards)
+}
+
+// outcomeFault says what is wrong with a row that nextBadOutcome found.
+func (b *Block) outcomeFault(i int, bounds extent) error {
+	switch line, reward := b.Lines[i], b.Rewards[i]; {
+	case math.IsNaN(reward):
+		return &RowError{line, FieldReward, "is empty or not a finite number, and is not read as 0: write the reward that no outcome deserves or, if it may yet arrive, set reward.settleAfter"}
+	case !bounds.finite().holds(reward):
+		return &RowError{line, FieldReward, fmt.Sprintf("is %g, outside the stated range of [%g, %g]: correct the row, or reward.min and max", reward, bounds.Low, bounds.High)}
+	case !finite(b.ModelRewards[i]):
+		return &RowError{line, FieldModelReward, "is empty or not a finite number"}
+	default:
+		return &RowError{line, FieldModelValue, "is empty or not a finite number"}
+	}
 }

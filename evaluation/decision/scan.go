@@ -2,210 +2,141 @@ package decision
 
 import (
 	"fmt"
-	"math"
-
-	"github.com/plangate/plangate/evaluation"
+	"sync"
 )
 
-// A side is what is kept of one plan's weights over the whole log.
-type side struct {
-	estimator
-	situations *situations
-	overall    coverage
-	histogram  histogram
-	stages     []stageWeights
-	// lost sums discount × the weight that tempering took away, and residuals spans what it would
-	// have multiplied.
-	lost      float64
-	residuals extent
-	// The running weight, its logarithm and its tempered form belong to the step being added.
-	weight, logWeight, tempered float64
-}
+// faulty marks an episode with an outcome that cannot be used. One that is left out may lack its outcome.
+const faulty = Unfinished << 1
 
-// stageWeights has a stage's sums of untempered weights and of their squares.
-type stageWeights struct {
-	firstStep               int
-	reached, reachedSquares float64
-	ended, endedSquares     float64
-}
-
-// A scan sums a log.
+// A scan checks and weighs a log's rows, and hands whole episodes to an adder. Every fault is found here.
+// The adder works on another goroutine, on one lot of steps after another, while the next is read.
 type scan struct {
-	problem  Problem
-	bounds   extent
-	discount float64
-	// sides has the plan and, if there is one, the baseline.
-	sides    []*side
-	grouping grouping
-	targets  []*evaluation.Sums
+	tally  *Tally
+	adder  *adder
+	adding sync.WaitGroup
 
-	// open is the episode being read.
-	open                []step
-	unitGroup           int
-	pending, unfinished bool
-
-	counts   Result
-	episodes int64
-	rewards  extent
-	// length sums the discounts of all steps.
-	length float64
-	// planRoom and differenceRoom say how far one outcome that the log happens to lack would move
-	// the answer.
-	planRoom, differenceRoom room
-	exact                    exactSums
-	// weighted and weightedSquares sum w r and its square.
-	weighted, weightedSquares float64
+	// steps are being read, and spare are the adder's.
+	steps, spare *steps
+	leftOut      []span
+	// open is where the last episode begins among the steps. marks are its own so far, and fault is
+	// that of its first faulty outcome.
+	open  int
+	marks Mark
+	fault error
 }
 
-func newScan(p Problem) *scan {
-	s := &scan{problem: p, bounds: p.bounds(), discount: p.discount(), rewards: emptyExtent()}
-	s.grouping.byOrder.Limit = mostGroups
-	for i, plan := range []Plan{p.Plan, p.Baseline} {
-		if plan != nil {
-			added := &side{estimator: estimators[p.method()], situations: newSituations(plan, i, p.Context), residuals: emptyExtent()}
-			added.modelled = added.modelled && i == 0
-			s.sides = append(s.sides, added)
+func newScan(t *Tally) *scan {
+	return &scan{tally: t, adder: newAdder(t), steps: &steps{}, spare: &steps{}}
+}
+
+func (s *scan) take(b *Block) error {
+	sides, to := s.tally.sums.Sides, s.steps
+	if !b.fits(sides) {
+		return errMisshapen
+	}
+	// Each check stops at the earliest fault so far, so the one that remains is the first.
+	sound, fault := checkPropensities(b)
+	for i, side := range sides {
+		if at, err := side.situations.weigh(b, sound, &to.sides[i]); err != nil {
+			sound, fault = at, err
 		}
 	}
-	return s
-}
-
-func (s *scan) take(rows []Row) error {
-	for i := range rows {
-		r := &rows[i]
-		if !r.Continues {
-			if err := s.closeEpisode(); err != nil {
-				return err
-			}
+	if err := s.follow(b, sound); err != nil {
+		return err
+	}
+	if fault != nil {
+		if cell(b.Marks, sound)&Continues == 0 && s.marks == faulty {
+			return s.fault
 		}
-		if len(s.open) == 0 {
-			s.unitGroup, s.pending = groupOf(r.Unit), false
-		}
-		if !(r.Propensity > 0 && r.Propensity <= 1) {
-			return &RowError{r.Line, FieldPropensity, notAProbability(r.Propensity)}
-		}
-		if len(s.open) == MaxSteps {
-			return &RowError{r.Line, FieldEpisode, fmt.Sprintf("has more than %d steps, which is the limit", MaxSteps)}
-		}
-		s.open = append(s.open, step{line: r.Line, reward: r.Reward, propensity: r.Propensity, modelReward: r.ModelReward, modelValue: r.ModelValue})
-		for j, side := range s.sides {
-			var err error
-			if s.open[len(s.open)-1].readings[j], err = side.situations.read(r); err != nil {
-				return err
-			}
-		}
-		s.pending, s.unfinished = s.pending || r.Pending, r.Unfinished
+		return fault
+	}
+	to.rewards, to.propensities = append(to.rewards, b.Rewards...), append(to.propensities, b.Propensities...)
+	if sides[0].modelled {
+		to.modelRewards, to.modelValues = append(to.modelRewards, b.ModelRewards...), append(to.modelValues, b.ModelValues...)
+	}
+	if s.open >= stepsAtOnce/2 {
+		closed := s.closed()
+		s.adding.Go(func() { s.adder.add(closed) })
 	}
 	return nil
 }
 
-// closeEpisode adds the open episode, or counts it as left out.
-func (s *scan) closeEpisode() error {
-	steps := s.open
-	switch s.open = s.open[:0]; {
-	case len(steps) == 0:
-		return nil
-	case s.pending:
-		s.counts.PendingRows += len(steps)
-		return nil
-	case s.unfinished:
-		s.counts.UnfinishedRows, s.counts.UnfinishedEpisodes = s.counts.UnfinishedRows+len(steps), s.counts.UnfinishedEpisodes+1
-		return nil
-	}
-	for i := range steps {
-		if err := steps[i].check(s.bounds, s.sides[0].modelled); err != nil {
-			return err
+// follow gives the block's first rows their places, and closes the episodes that end among them.
+func (s *scan) follow(b *Block, rows int) error {
+	before := len(s.steps.places)
+	s.steps.places = resized(s.steps.places, before+rows)
+	places, bounds, modelled := s.steps.places, s.tally.problem.bounds().finite(), s.tally.sums.Sides[0].modelled
+	group, troubled := place(groupOf("")), b.nextBadOutcome(0, bounds, modelled)
+	for i := 0; i < rows; {
+		at, mark := before+i, cell(b.Marks, i)
+		if mark&Continues == 0 || at == 0 {
+			if err := s.close(at); err != nil {
+				return err
+			}
+			if len(b.Units) > 0 {
+				group = place(groupOf(b.Units[i]))
+			}
+			places[at] = group
+		} else if places[at], s.steps.episodic = places[at-1]+unitGroups, true; at-s.open == MaxSteps {
+			return &RowError{b.Lines[i], FieldEpisode, fmt.Sprintf("has more than %d steps, which is the limit", MaxSteps)}
 		}
-	}
-	s.targets = s.grouping.targets(s.targets, s.episodes, s.unitGroup)
-	s.episodes, s.counts.Rows = s.episodes+1, s.counts.Rows+len(steps)
-	logged, discount := 0.0, 1.0
-	for t := range steps {
-		s.addStep(steps, t, discount)
-		logged, discount = logged+discount*steps[t].reward, discount*s.discount
-	}
-	for _, target := range s.targets {
-		table := target.Table(0, episodeTerms)
-		table[episodeCount]++
-		table[loggedReturn] += logged
-		if s.sides[0].modelled {
-			table[startValue] += steps[0].modelValue
+		s.marks = s.marks&^Unfinished | mark&(Pending|Unfinished)
+		if i == troubled {
+			if s.marks&(faulty|Pending) == 0 {
+				s.marks, s.fault = s.marks|faulty, b.outcomeFault(i, s.tally.problem.bounds())
+			}
+			troubled = b.nextBadOutcome(i+1, bounds, modelled)
+		}
+		// Without marks or units, the sound rows that follow are episodes just like this one.
+		if i++; len(b.Marks) == 0 && len(b.Units) == 0 && s.marks == 0 {
+			for end := min(rows, troubled); i < end; i++ {
+				places[before+i] = group
+			}
+			s.open = before + i - 1
 		}
 	}
 	return nil
 }
 
-func (s *scan) addStep(steps []step, t int, discount float64) {
-	now, last := &steps[t], t == len(steps)-1
-	stage, first := stageOf(t)
-	for i, side := range s.sides {
-		side.weigh(now.readings[i], now.propensity, t, s.problem.Clip)
-		side.reach(stage, t, first, last)
-		residual := now.reward
-		if side.modelled {
-			if residual -= now.modelReward; !last {
-				residual += s.discount * steps[t+1].modelValue
-			}
-		}
-		side.residuals.add(residual)
-		side.lost += discount * (side.weight - side.tempered)
-		for _, target := range s.targets {
-			terms := target.Table(1+stage, len(s.sides)*stageTerms)[i*stageTerms:]
-			terms[weightedResidual] += discount * side.tempered * residual
-			if first {
-				terms[reached] += side.tempered
-			}
-			if last {
-				terms[ended] += side.tempered
-			}
-		}
+// close ends the open episode before a step.
+func (s *scan) close(end int) (err error) {
+	if s.marks != 0 {
+		err = s.leaveOut(end)
 	}
-	plan, other := s.sides[0], 1.0
-	if len(s.sides) > 1 {
-		other = s.sides[1].tempered
-	}
-	s.rewards.add(now.reward)
-	s.length += discount
-	s.planRoom.add(discount*plan.tempered, now.reward)
-	s.differenceRoom.add(discount*(plan.tempered-other), now.reward)
-	s.exact.add(plan.weight, (now.reward-s.bounds.low)/(s.bounds.high-s.bounds.low))
-	weighted := discount * plan.weight * math.Abs(now.reward)
-	s.weighted, s.weightedSquares = s.weighted+weighted, s.weightedSquares+weighted*weighted
+	s.open = end
+	return err
 }
 
-// weigh multiplies the step's ratio into the running weight, in logarithms after the first step, so
-// that a long episode neither overflows nor underflows on the way.
-func (s *side) weigh(r reading, propensity float64, t int, clip *float64) {
-	ratio := r.probability / propensity
-	s.overall.add(ratio, propensity)
-	r.situation.add(ratio, propensity)
-	if r.menu != nil {
-		r.menu.rows++
+// leaveOut counts an episode whose outcome is not in. Any other that has a mark is faulty.
+func (s *scan) leaveOut(end int) error {
+	switch counts := &s.tally.sums.LeftOut; {
+	case s.marks&Pending != 0:
+		counts.PendingRows += end - s.open
+	case s.marks&Unfinished != 0:
+		counts.UnfinishedRows += end - s.open
+		counts.UnfinishedEpisodes++
+	default:
+		return s.fault
 	}
-	if t == 0 {
-		s.weight = ratio
-	} else {
-		if t == 1 {
-			s.logWeight = math.Log(s.weight)
-		}
-		s.logWeight += math.Log(ratio)
-		s.weight = math.Exp(s.logWeight)
-	}
-	s.histogram.add(s.weight)
-	if s.tempered = s.weight; clip != nil {
-		s.tempered = s.temper(s.weight, *clip)
-	}
+	s.leftOut, s.marks = append(s.leftOut, span{s.open, end}), 0
+	return nil
 }
 
-func (s *side) reach(stage, t int, first, last bool) {
-	if stage == len(s.stages) {
-		s.stages = append(s.stages, stageWeights{firstStep: t})
+// closed waits for the adder, and takes away the steps that it is to add next.
+func (s *scan) closed() *steps {
+	s.adding.Wait()
+	s.steps.part(s.open, s.leftOut, s.spare)
+	s.steps, s.spare, s.open, s.leftOut = s.spare, s.steps, 0, s.leftOut[:0]
+	return s.spare
+}
+
+// finish adds the log's last episodes.
+func (s *scan) finish() error {
+	if err := s.close(len(s.steps.places)); err != nil {
+		return err
 	}
-	at := &s.stages[stage]
-	if first {
-		at.reached, at.reachedSquares = at.reached+s.weight, at.reachedSquares+s.weight*s.weight
-	}
-	if last {
-		at.ended, at.endedSquares = at.ended+s.weight, at.endedSquares+s.weight*s.weight
-	}
+	s.adder.add(s.closed())
+	s.adder.finish()
+	s.tally.settle()
+	return nil
 }

@@ -3,9 +3,6 @@ package decision
 import (
 	"math"
 	"math/bits"
-	"slices"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/plangate/plangate/evaluation"
 )
@@ -43,6 +40,14 @@ func stageOf(step int) (stage int, first bool) {
 	return singleSteps + 64*(shift-4) + step>>shift - 64, step&(1<<shift-1) == 0
 }
 
+// firstStepOf is the step at which a stage begins.
+func firstStepOf(stage int) int {
+	if stage < singleSteps {
+		return stage
+	}
+	return (64 + (stage-singleSteps)%64) << ((stage-singleSteps)/64 + 4)
+}
+
 // value is one side's estimate from summed groups.
 func (e estimator) value(sums evaluation.Sums, side int) float64 {
 	episodes := sums.At(0)
@@ -66,54 +71,4 @@ func (e estimator) value(sums evaluation.Sums, side int) float64 {
 		}
 	}
 	return value
-}
-
-const (
-	// mostGroups bounds the stretches of the log that are kept.
-	mostGroups = 80
-	// unitGroups is the number of groups that units are dealt into by their names, so that
-	// they need not be sorted.
-	unitGroups = 64
-)
-
-// A grouping keeps sums by unit where there are several, and otherwise by stretch of the log.
-type grouping struct {
-	byUnit  [unitGroups]evaluation.Sums
-	units   int
-	byOrder evaluation.Groups
-	// stretch is the sums since the episode numbered since.
-	stretch evaluation.Sums
-	since   int64
-}
-
-// groupOf deals a unit into a group. Rows without one are one unit.
-func groupOf(unit string) int { return int(xxhash.Sum64String(unit) % unitGroups) }
-
-// targets lists the sums that an episode is to be added to. Stretches are kept only until a
-// second unit is seen.
-func (g *grouping) targets(list []*evaluation.Sums, episode int64, unitGroup int) []*evaluation.Sums {
-	if len(g.byUnit[unitGroup]) == 0 {
-		g.units++
-	}
-	if list = append(list[:0], &g.byUnit[unitGroup]); g.units > 1 {
-		return list
-	}
-	if !g.byOrder.Together(g.since, episode) {
-		g.flush()
-		g.since = episode
-	}
-	return append(list, &g.stretch)
-}
-
-func (g *grouping) flush() {
-	g.byOrder.Add(g.since, g.stretch)
-	g.stretch.Reset()
-}
-
-func (g *grouping) groups() []evaluation.Sums {
-	if g.units > 1 {
-		return slices.DeleteFunc(slices.Clone(g.byUnit[:]), func(sums evaluation.Sums) bool { return len(sums) == 0 })
-	}
-	g.flush()
-	return g.byOrder.List()
 }

@@ -28,42 +28,47 @@ const (
 // A coverage sums single steps' weights, whose mean is the plan's probability on the actions that
 // the logger can take.
 type coverage struct {
-	rows, weights, squares, propensities float64
-	// forgone sums the plan's probability of other actions in the rows where the logger had no
+	Rows, Weights, Squares, Propensities float64
+	// Forgone sums the plan's probability of other actions in the rows where the logger had no
 	// choice. That much is missing for certain.
-	forgone float64
+	Forgone float64
 }
 
-func (c *coverage) add(weight, propensity float64) {
-	c.rows++
-	c.weights += weight
-	c.squares += weight * weight
-	c.propensities += propensity
-	if propensity == 1 {
-		c.forgone += 1 - weight
+func (c *coverage) add(weights, propensities []float64) {
+	sum, squares, chances := c.Weights, c.Squares, c.Propensities
+	for i, weight := range weights {
+		sum, squares, chances = sum+weight, squares+weight*weight, chances+propensities[i]
+		if propensities[i] == 1 {
+			c.Forgone += 1 - weight
+		}
 	}
+	c.Rows, c.Weights, c.Squares, c.Propensities = c.Rows+float64(len(weights)), sum, squares, chances
 }
 
-func (c coverage) mean() float64 { return c.weights / c.rows }
+func (c *coverage) join(o coverage) {
+	*c = coverage{c.Rows + o.Rows, c.Weights + o.Weights, c.Squares + o.Squares, c.Propensities + o.Propensities, c.Forgone + o.Forgone}
+}
 
-func (c coverage) variance() float64 { return max(0, c.squares/c.rows-c.mean()*c.mean()) }
+func (c coverage) mean() float64 { return c.Weights / c.Rows }
+
+func (c coverage) variance() float64 { return max(0, c.Squares/c.Rows-c.mean()*c.mean()) }
 
 // shortfall is how far the mean weight is below 1, if that is more than chance explains, and else 0.
 // A mean falls short whenever a large weight happens not to be drawn, so the variance allows for the
 // missing share as weights as large as any seen.
 func (c coverage) shortfall(largest, standardErrors float64) float64 {
 	missing := 1 - c.mean()
-	variance := c.variance() + missing*max(largest, c.rows/c.propensities)
-	if missing > 0 && missing*missing*c.rows > standardErrors*standardErrors*variance {
+	variance := c.variance() + missing*max(largest, c.Rows/c.Propensities)
+	if missing > 0 && missing*missing*c.Rows > standardErrors*standardErrors*variance {
 		return missing
 	}
-	return c.forgone / c.rows
+	return c.Forgone / c.Rows
 }
 
 func (c coverage) excessive(standardErrors float64) bool {
 	excess := c.mean() - 1
 	// Few rows may by chance all be heavy, and show no spread.
-	return excess > slack && excess*excess*c.rows > standardErrors*standardErrors*max(c.variance(), c.squares/c.weights-1)
+	return excess > slack && excess*excess*c.Rows > standardErrors*standardErrors*max(c.variance(), c.Squares/c.Weights-1)
 }
 
 const remedySupport = "Have the policy in production explore: let it take each action of the plan with some probability, such as 5 %, and log the probability of the action that it took."
@@ -71,7 +76,7 @@ const remedySupport = "Have the policy in production explore: let it take each a
 // refuseUnsupported refuses a plan that acts where the logger does not, and probabilities that cannot
 // be right.
 func (s *side) refuseUnsupported() *evaluation.Refusal {
-	if s.overall.weights == 0 {
+	if s.situations.overall.Weights == 0 {
 		return &evaluation.Refusal{
 			Reason:  evaluation.MissingSupport,
 			Finding: "The plan gives every logged action a probability of 0, so the logs show nothing that it would do.",
@@ -83,14 +88,14 @@ func (s *side) refuseUnsupported() *evaluation.Refusal {
 			return &evaluation.Refusal{
 				Reason: evaluation.MissingSupport,
 				Finding: fmt.Sprintf("%s the plan takes the action %.60q %.3g%% of the time, and in %.0f rows the logger never did.",
-					s.where(in), action, 100*share, in.rows),
+					s.where(in), action, 100*share, in.Rows),
 				Remedy: remedySupport,
 			}
 		}
 	}
 	// The context with the most missing says most, and without one the whole log speaks.
-	largest, standardErrors := s.histogram.quantile(1), s.standardErrors()
-	for _, in := range append(s.weakest(), &situation{coverage: s.overall}) {
+	largest, standardErrors := s.Histogram.quantile(1), s.standardErrors()
+	for _, in := range append(s.weakest(), &situation{coverage: s.situations.overall}) {
 		if refusal := s.refuseMean(in, largest, standardErrors); refusal != nil {
 			return refusal
 		}
@@ -124,18 +129,18 @@ func (s *side) standardErrors() float64 {
 }
 
 func (s *side) refuseMean(in *situation, largest, standardErrors float64) *evaluation.Refusal {
-	if missing := in.shortfall(largest, standardErrors); missing > slack && in.rows >= min(rowsPerAction, s.overall.rows) {
+	if missing := in.shortfall(largest, standardErrors); missing > slack && in.Rows >= min(rowsPerAction, s.situations.overall.Rows) {
 		return &evaluation.Refusal{
 			Reason: evaluation.MissingSupport,
 			Finding: fmt.Sprintf("%s about %.0f%% of what the plan does is something that the logger never does: the mean weight over %.0f rows is %.3g, and should be 1.",
-				s.where(in), 100*missing, in.rows, in.mean()),
+				s.where(in), 100*missing, in.Rows, in.mean()),
 			Remedy: remedySupport,
 		}
 	}
 	if in.excessive(standardErrors) {
 		return &evaluation.Refusal{
 			Reason:  evaluation.WrongProbabilities,
-			Finding: fmt.Sprintf("%s the mean weight over %.0f rows is %.3g, and true probabilities cannot make it more than 1.", s.where(in), in.rows, in.mean()),
+			Finding: fmt.Sprintf("%s the mean weight over %.0f rows is %.3g, and true probabilities cannot make it more than 1.", s.where(in), in.Rows, in.mean()),
 			Remedy:  "Log the propensity at the time of the decision, and score the plan's probability of the logged action, not of its own favourite. Keep rows whatever their action.",
 		}
 	}
@@ -144,11 +149,11 @@ func (s *side) refuseMean(in *situation, largest, standardErrors float64) *evalu
 
 // missing is the share of the plan that the logs are known not to cover.
 func (s *side) missing() float64 {
-	byContext, largest, standardErrors := 0.0, s.histogram.quantile(1), s.standardErrors()
+	byContext, largest, standardErrors := 0.0, s.Histogram.quantile(1), s.standardErrors()
 	for _, in := range s.weakest() {
-		byContext += in.shortfall(largest, standardErrors) * in.rows / s.overall.rows
+		byContext += in.shortfall(largest, standardErrors) * in.Rows / s.situations.overall.Rows
 	}
-	return max(byContext, s.overall.shortfall(largest, standardErrors))
+	return max(byContext, s.situations.overall.shortfall(largest, standardErrors))
 }
 
 func (s *side) where(in *situation) string {
@@ -161,14 +166,14 @@ func (s *side) where(in *situation) string {
 // neverLogged is the action that a table takes most often here though the logger never did, with
 // that share, if there are rows enough to say so.
 func (in *situation) neverLogged() (action string, share float64) {
-	if in.rows < float64(rowsPerAction*len(in.logged)) {
+	if in.Rows < float64(rowsPerAction*len(in.logged)) {
 		return "", 0
 	}
 	shares := map[string]float64{}
-	for _, key := range slices.Sorted(maps.Keys(in.menus)) {
-		for candidate, probability := range in.menus[key].probabilities {
+	for _, m := range in.menus {
+		for candidate, probability := range m.probabilities {
 			if !in.logged[candidate] {
-				shares[candidate] += probability * in.menus[key].rows / in.rows
+				shares[candidate] += probability * m.Rows / in.Rows
 			}
 		}
 	}
@@ -185,7 +190,7 @@ func (s *side) weakest() []*situation {
 	if len(s.situations.columns) == 0 {
 		return nil
 	}
-	list := slices.DeleteFunc(slices.Clone(s.situations.list), func(in *situation) bool { return in.rows == 0 })
+	list := slices.DeleteFunc(slices.Clone(s.situations.list), func(in *situation) bool { return in.Rows == 0 })
 	slices.SortStableFunc(list, func(a, b *situation) int { return cmp.Compare(a.mean(), b.mean()) })
 	return list
 }
@@ -193,15 +198,15 @@ func (s *side) weakest() []*situation {
 func (s *side) supports() (supports []Support) {
 	weakest := s.weakest()
 	for _, in := range weakest[:min(len(weakest), mostSupports)] {
-		supports = append(supports, Support{Context: s.situations.name(in), Rows: int(in.rows), MeanWeight: in.mean()})
+		supports = append(supports, Support{Context: s.situations.name(in), Rows: int(in.Rows), MeanWeight: in.mean()})
 	}
 	return supports
 }
 
 func (s *side) weights() Weights {
-	h := &s.histogram
+	h := s.Histogram
 	return Weights{
-		Mean: s.overall.mean(), MeanError: math.Sqrt(s.overall.variance() / max(1, s.overall.rows-1)),
+		Mean: s.situations.overall.mean(), MeanError: math.Sqrt(s.situations.overall.variance() / max(1, s.situations.overall.Rows-1)),
 		Median: h.quantile(0.5), P90: h.quantile(0.9), P99: h.quantile(0.99), Max: h.quantile(1), Octaves: h.octaves(),
 	}
 }

@@ -22,13 +22,15 @@ type choice struct {
 	probabilities map[string]float64
 	// used says that some logged row matched.
 	used bool
+	// offers remembers the probabilities under each list of permitted actions, which contexts share.
+	offers map[string]map[string]float64
 }
 
 func newChooser(t Table, context []string) *chooser {
 	c := &chooser{epsilon: t.Epsilon, actions: slices.Clone(t.Actions)}
 	var fallback []choice
 	for _, e := range t.Entries {
-		next := choice{probabilities: e.Probabilities}
+		next := choice{probabilities: maps.Clone(e.Probabilities), offers: map[string]map[string]float64{}}
 		if e.Action != "" {
 			next.probabilities = map[string]float64{e.Action: 1}
 		}

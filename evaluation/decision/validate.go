@@ -33,7 +33,7 @@ func (p Problem) validateReward() error {
 	switch discount := p.discount(); {
 	case p.Goal != "" && p.Goal != Maximize && p.Goal != Minimize:
 		return evaluation.Fault("reward.goal", fmt.Sprintf("is %q, and must be Maximize or Minimize", p.Goal))
-	case !(p.bounds().low < p.bounds().high):
+	case !(p.bounds().Low < p.bounds().High):
 		return evaluation.Fault("reward.min", "must be below max")
 	case !(discount > 0 && discount <= 1):
 		return evaluation.Fault("reward.discount", fmt.Sprintf("is %g, and must be above 0 and at most 1", discount))
