@@ -102,9 +102,18 @@ func NewDecisions(source Source, columns DecisionColumns) *Decisions {
 
 // Scan implements decision.Log. Outside Read, it fails on episodes that are out of order.
 func (d *Decisions) Scan(ctx context.Context, visit func([]decision.Row) error) error {
+	var rows []decision.Row
+	return d.ScanBlocks(ctx, true, func(b *decision.Block) error {
+		rows = b.AppendRows(rows[:0])
+		return visit(rows)
+	})
+}
+
+// ScanBlocks implements decision.BlockLog, as Scan does decision.Log.
+func (d *Decisions) ScanBlocks(ctx context.Context, actions bool, visit func(*decision.Block) error) error {
 	var stopped error
-	return d.scan(ctx, &stopped, &decoder{log: d, visit: func(rows []decision.Row) error {
-		stopped = visit(rows)
+	return d.scan(ctx, &stopped, &decoder{log: d, actions: actions, visit: func(b *decision.Block) error {
+		stopped = visit(b)
 		return stopped
 	}})
 }
@@ -112,7 +121,7 @@ func (d *Decisions) Scan(ctx context.Context, visit func([]decision.Row) error) 
 // Read is as a Log's. It restates a decision.RowError as an InputError.
 func (d *Decisions) Read(ctx context.Context, use func(decision.Log) error) (Summary, error) {
 	summary, err := d.read(ctx, func() error { return use(d) }, func() error {
-		return d.Scan(ctx, func([]decision.Row) error { return nil })
+		return d.ScanBlocks(ctx, false, func(*decision.Block) error { return nil })
 	})
 	if fault, ok := errors.AsType[*decision.RowError](err); ok {
 		err = d.snapshot.place(&InputError{Source: d.shape.source, Row: fault.Line, Column: d.columnOf(fault.Field), Problem: fault.Problem})

@@ -1,125 +1,129 @@
 package logs
 
 import (
+	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation/decision"
 )
 
-// A decoder is the drain that makes decisions of rows.
+// A decoder is the drain that makes blocks of decisions, with only the columns that the log has.
 type decoder struct {
-	log   *Decisions
-	visit func([]decision.Row) error
+	log *Decisions
+	// actions says that the visitor reads them.
+	actions bool
+	visit   func(*decision.Block) error
 
 	shape    shape
 	episodes episodes
-	lists    lists
-	scorers  [2]string
+	labeller labeller
 	settled  float64
-	// known has a vocabulary for each text.
-	known []vocabulary
 
-	out  []decision.Row
+	out decision.Block
+	// from has the place in the batch of each row of out.
+	from []int32
 	kept int64
 }
 
 func (d *decoder) begin(s shape) {
 	d.shape, d.log.shape, d.episodes, d.settled = s, s, newEpisodes(s), d.log.settled()
-	for i, score := range d.log.columns.Scores {
-		d.scorers[i] = Label(score.ByValue)
-	}
-	d.known = make([]vocabulary, contextAt)
-	d.known[actionAt] = newVocabulary(d.log.columns.Actions)
-	for _, column := range d.log.columns.Context {
-		d.known = append(d.known, newVocabulary(d.log.columns.Values[column]))
-	}
+	d.labeller = newLabeller(s, d.log.columns, d.actions)
 }
 
+// take hands on the rows above the batch's first fault, since one of them may be faulty in another way.
 func (d *decoder) take(b batch) error {
-	d.out = d.out[:0]
-	width, texts := d.shape.width, len(d.shape.texts)
-	for i, r := range b.rows {
-		continues, err := d.episodes.next(r)
-		if err == nil && r.content != filtered {
-			err = d.decode(r, continues, b.values[i*width:][:width], b.texts[i*texts:][:texts:texts])
-		}
-		if err != nil {
-			return err
-		}
+	// Each step stops at the earliest fault so far, so the one that remains is the first.
+	fault := d.pick(b.rows)
+	unordered := errors.Is(fault, errUnordered)
+	if sound, err := d.labeller.label(b, d.from, &d.out); err != nil {
+		d.from, fault = d.from[:sound], err
 	}
-	if d.kept += int64(len(d.out)); len(d.out) == 0 {
-		return nil
+	if sound, err := d.markPending(b.rows); err != nil {
+		d.from, fault = d.from[:sound], err
 	}
-	return d.visit(d.out)
+	if unordered || len(d.from) == 0 {
+		return fault
+	}
+	d.gather(b)
+	d.kept += int64(len(d.from))
+	if err := d.visit(&d.out); err != nil {
+		return err
+	}
+	d.out.Relabelled = false
+	return fault
 }
 
-func (d *decoder) decode(r row, continues bool, numbers []float64, texts []string) (err error) {
-	out := decision.Row{
-		Line: r.line, Unit: r.unit, Continues: continues,
-		Reward: numbers[rewardAt], Propensity: numbers[propensityAt],
-		Scores:      [2]float64{numbers[planScoreAt], numbers[baselineScoreAt]},
-		ModelReward: numbers[modelRewardAt], ModelValue: numbers[modelValueAt],
-		Action: texts[actionAt], Context: texts[contextAt:],
+// pick finds the rows that are not filtered out, and marks those that continue an episode.
+func (d *decoder) pick(rows []row) (fault error) {
+	if d.shape.episode != "" || d.shape.texts[doneAt] != "" || d.log.columns.SettleAfter != 0 {
+		d.out.Marks = withLength(d.out.Marks, len(rows))
+		clear(d.out.Marks)
 	}
-	for i, known := range d.known {
-		if label, ok := known.misspelt(texts[i]); ok {
-			return d.fault(r, d.shape.texts[i], fmt.Sprintf(
-				"is %s, where the plan's table has %s; spell them alike or, if they really differ, name both in the plan", quote(texts[i]), quote(label)))
+	if d.shape.episode != "" {
+		var sound int
+		sound, fault = d.episodes.mark(rows, d.out.Marks)
+		rows = rows[:sound]
+	}
+	from, lines, n := withLength(d.from, len(rows)), withLength(d.out.Lines, len(rows)), 0
+	for i := range rows {
+		if from[n], lines[n] = int32(i), rows[i].line; rows[i].content != filtered {
+			n++
 		}
 	}
-	for i, want := range d.scorers {
-		if have := texts[planScorerAt+i]; have != want {
-			return d.fault(r, d.shape.texts[planScorerAt+i], fmt.Sprintf(
-				"is %s, and the Plan's decision.scoredBy needs %s, so column %s holds another plan's probability; score the log with this plan",
-				quote(have), quote(want), quote(d.shape.numbers[planScoreAt+i])))
-		}
-	}
-	if column := d.shape.texts[permittedAt]; column != "" {
-		if out.Permitted = d.lists.parse(texts[permittedAt]); len(out.Permitted) == 0 {
-			return d.fault(r, column, quote(texts[permittedAt])+` is not a list of actions; write a|b, a;b, a,b or the JSON array ["a","b"]`)
-		}
-	}
-	if column := d.shape.texts[doneAt]; column != "" {
-		done, ok := parseDone(texts[doneAt])
-		if !ok {
-			return d.fault(r, column, quote(texts[doneAt])+" does not say whether the episode is done; write true, false, 1, 0, yes or no")
-		}
-		out.Unfinished = !done
-	}
-	if out.Pending, err = d.pending(r); err == nil {
-		d.out = append(d.out, out)
-	}
-	return err
+	d.from, d.out.Lines = from[:n], lines[:n]
+	return fault
 }
 
-// parseDone takes an empty cell for an episode that is not known to be done.
-func parseDone(cell string) (done, ok bool) {
-	switch {
-	case cell == "1" || strings.EqualFold(cell, "true") || strings.EqualFold(cell, "yes"):
-		return true, true
-	default:
-		return false, cell == "" || cell == "0" || strings.EqualFold(cell, "false") || strings.EqualFold(cell, "no")
+func (d *decoder) markPending(rows []row) (sound int, err error) {
+	if d.log.columns.SettleAfter == 0 {
+		return len(d.from), nil
 	}
+	for i, at := range d.from {
+		switch r := &rows[at]; {
+		case d.shape.time == "":
+			return i, &InputError{Source: d.shape.source,
+				Problem: "has no time column, and reward.settleAfter needs each row's age; name one in logs.columns.time"}
+		case r.time < earliestDate:
+			return i, &InputError{Source: d.shape.source, Row: r.line, Column: d.shape.time, Problem: fmt.Sprintf(
+				"is %g, which is not a date, and reward.settleAfter needs each row's age; write 2027-01-31T09:30:00Z or Unix time", r.time)}
+		case r.time/perSecond(r.time) > d.settled:
+			d.out.Marks[i] |= decision.Pending
+		}
+	}
+	return len(d.from), nil
 }
 
-func (d *decoder) pending(r row) (bool, error) {
-	switch {
-	case d.log.columns.SettleAfter == 0:
-		return false, nil
-	case d.shape.time == "":
-		return false, &InputError{Source: d.shape.source,
-			Problem: "has no time column, and reward.settleAfter needs each row's age; name one in logs.columns.time"}
-	case r.time < earliestDate:
-		return false, d.fault(r, d.shape.time, fmt.Sprintf(
-			"is %g, which is not a date, and reward.settleAfter needs each row's age; write 2027-01-31T09:30:00Z or Unix time", r.time))
-	default:
-		return r.time/perSecond(r.time) > d.settled, nil
+// gather completes the block.
+func (d *decoder) gather(b batch) {
+	out, n, width := &d.out, len(d.from), d.shape.width
+	out.Lines, out.Marks, out.Labelled = out.Lines[:n], out.Marks[:min(n, len(out.Marks))], out.Labelled[:min(n, len(out.Labelled))]
+	for place, column := range [...]*[]float64{
+		rewardAt: &out.Rewards, propensityAt: &out.Propensities, planScoreAt: &out.Scores[0], baselineScoreAt: &out.Scores[1],
+		modelRewardAt: &out.ModelRewards, modelValueAt: &out.ModelValues,
+	} {
+		if d.shape.numbers[place] != "" || place == rewardAt {
+			*column = withLength(*column, n)
+			gatherColumn(*column, b.values[place:], d.from, width)
+		}
+	}
+	if d.shape.unit != "" {
+		out.Units = withLength(out.Units, n)
+		for i, at := range d.from {
+			out.Units[i] = b.rows[at].unit
+		}
 	}
 }
 
-func (d *decoder) fault(r row, column, problem string) error {
-	return &InputError{Source: d.shape.source, Row: r.line, Column: column, Problem: problem}
+func gatherColumn(column, values []float64, from []int32, width int) {
+	for i, at := range from[:len(column)] {
+		column[i] = values[int(at)*width]
+	}
+}
+
+// withLength reuses a column's storage.
+func withLength[T int32 | int64 | float64 | string | decision.Mark](column []T, length int) []T {
+	return slices.Grow(column[:0], length)[:length]
 }
 
 func (d *decoder) finish(unplaced Skipped) (Summary, error) {

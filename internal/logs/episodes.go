@@ -1,6 +1,10 @@
 package logs
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/plangate/plangate/evaluation/decision"
+)
 
 // episodes follows the episodes of a log of decisions, which need no steady step.
 type episodes struct {
@@ -19,17 +23,31 @@ func newEpisodes(s shape) episodes {
 	return e
 }
 
-// next reports whether a row continues the last one's episode.
-func (e *episodes) next(r row) (continues bool, err error) {
-	if e.shape.episode == "" {
-		return false, nil
+// mark marks each row that is not filtered out, if it continues an episode. It returns how many rows
+// come before any fault.
+func (e *episodes) mark(rows []row, marks []decision.Mark) (sound int, err error) {
+	last, kept := &e.last, 0
+	for i := range rows {
+		r := &rows[i]
+		continues, err := e.next(last, r)
+		if err != nil {
+			return i, err
+		}
+		if last = r; r.content != filtered {
+			marks[kept] = decision.Continues.If(continues)
+			kept++
+		}
 	}
-	last := e.last
-	e.last = r
-	change, err := e.order.next(row{line: r.line, unit: r.unit, episode: r.episode})
+	e.last = *last
+	return len(rows), nil
+}
+
+// next reports whether a row continues the last one's episode.
+func (e *episodes) next(last, r *row) (continues bool, err error) {
 	switch {
-	case err != nil || change != sameRun:
+	case r.episode != last.episode || r.unit != last.unit || e.order.runs == 0:
 		e.tied, e.moved = 0, false
+		_, err := e.order.next(row{line: r.line, unit: r.unit, episode: r.episode})
 		return false, err
 	case r.content != last.content:
 		return false, &InputError{Source: e.shape.source, Row: r.line, Column: e.shape.episode, Problem: fmt.Sprintf(
