@@ -10,28 +10,17 @@ import (
 
 // parseRow adds the row in p.cells to the batch. From here on, nothing depends on the format.
 func (p *parser) parseRow(line int64) error {
-	kept := p.keeps()
-	switch outside, err := p.outside(line); {
-	case err != nil && kept:
-		return err
-	case err == nil && outside:
-		if p.tally.skipped.OutOfRange++; p.episode == absent {
-			return nil // It lies before or after every row of its run that is kept.
+	if p.isFiltered() {
+		if kept, err := p.sift(line); !kept {
+			return err
 		}
-		return p.parseFiltered(line)
-	case !kept:
-		p.tally.skipped.Filtered++
-		for i := range p.where {
-			p.tally.sightings.note(i, p.cells[p.where[i].place].text)
-		}
-		return p.parseFiltered(line)
 	}
 	p.tally.hasMatch = true
-	next := p.room(1)
-	r := &next.rows[0]
+	at := p.room(1)
+	r := p.rowAt(at)
 	placed, err := p.parseKeys(r, line)
 	if err == nil {
-		r.content, err = p.parseValues(next.values, line)
+		r.content, err = p.parseValues(p.valuesAt(at), line)
 	}
 	switch {
 	case err != nil:
@@ -43,10 +32,31 @@ func (p *parser) parseRow(line int64) error {
 		p.tally.hasWhole = true
 	}
 	for _, text := range p.presentTexts {
-		next.texts[text.slot] = Label(p.cells[text.place].text)
+		p.textsAt(at)[text.slot] = Label(p.cells[text.place].text)
 	}
 	p.keep(1)
 	return nil
+}
+
+// sift reports whether the filters and the window keep the row, and deals with it if they do not.
+func (p *parser) sift(line int64) (kept bool, _ error) {
+	kept = p.keeps()
+	switch outside, err := p.outside(line); {
+	case err != nil && kept:
+		return false, err
+	case err == nil && outside:
+		if p.tally.skipped.OutOfRange++; p.episode == absent {
+			return false, nil // It lies before or after every row of its run that is kept.
+		}
+	case kept:
+		return true, nil
+	default:
+		p.tally.skipped.Filtered++
+		for i := range p.where {
+			p.tally.sightings.note(i, p.cells[p.where[i].place].text)
+		}
+	}
+	return false, p.parseFiltered(line)
 }
 
 // parseValues has NaN for a number that is not there. Where every row is kept, such a row is still whole.
@@ -54,7 +64,10 @@ func (p *parser) parseValues(values []float64, line int64) (content, error) {
 	empty, lacksState := 0, false
 	for _, v := range p.presentValues {
 		c, at := &p.cells[v.place], spot{line, v.place}
-		value, ok := p.number(c, at)
+		value, ok := c.number, c.isNumber
+		if !ok && c.text != "" {
+			value, ok = p.numbers.parse(c.text, at)
+		}
 		switch {
 		case ok:
 		case p.everyRow && spellsNoNumber(c.text):
@@ -77,29 +90,21 @@ func (p *parser) parseValues(values []float64, line int64) (content, error) {
 	}
 }
 
-// number reads a cell as a finite number. A typed format's does not go through text.
-func (p *parser) number(c *cell, at spot) (float64, bool) {
-	if c.isNumber || c.text == "" {
-		return c.number, c.isNumber
-	}
-	return p.numbers.parse(c.text, at)
-}
-
 // parseFiltered reads only where a filtered row lies in its run. In a log with time, a row
 // that does not say is left to show as a gap.
 func (p *parser) parseFiltered(line int64) error {
 	if p.everyRow && (p.episode == absent || p.cells[p.episode].isEmpty()) {
 		return nil
 	}
-	next, marks, firstEmpty := p.room(1), p.numbers.marks, p.tally.firstEmpty
-	placed, err := p.parseKeys(&next.rows[0], line)
+	at, marks, firstEmpty := p.room(1), p.numbers.marks, p.tally.firstEmpty
+	placed, err := p.parseKeys(p.rowAt(at), line)
 	p.numbers.marks, p.tally.firstEmpty = marks, firstEmpty // This row says nothing of the kept ones.
 	if placed {
-		next.rows[0].content = filtered
+		p.rowAt(at).content = filtered
 		for _, v := range p.presentValues {
-			next.values[v.slot] = 0
+			p.valuesAt(at)[v.slot] = 0
 		}
-		clear(next.texts)
+		clear(p.textsAt(at)[:len(p.texts)])
 		p.keep(1)
 	}
 	if p.time != absent && !p.everyRow {

@@ -35,10 +35,14 @@ type jsonWalker struct {
 	reader bytes.Buffer
 	json   jsontext.Decoder
 	routes map[string]route
+	// usual has the routes of the first fields met, in order, since lines are mostly alike. met counts this line's.
+	usual []namedRoute
+	met   int
 	// path is the dotted name of the value being read, in the line that starts at offset.
 	path   []byte
 	offset int
 	seen   []bool
+	memo   memo
 
 	// cells has the wanted fields of the lines above the first fault, which is err.
 	lines      []int64
@@ -54,6 +58,11 @@ type route struct {
 	// sought says that it has a name that is looked for, and leads that a field within it may.
 	sought, leads bool
 	listed        bool
+}
+
+type namedRoute struct {
+	name string
+	route
 }
 
 // load takes the next chunk, and reports whether more follow.
@@ -107,6 +116,7 @@ func (w *jsonWalker) walkLine(number int64, line []byte) error {
 	w.json.Reset(&w.reader, jsontext.AllowDuplicateNames(true)) // pick refuses those that matter.
 	w.path, w.seen = w.path[:0], slices.Grow(w.seen[:0], len(w.wanted))[:len(w.wanted)]
 	clear(w.seen)
+	w.met = 0
 	known := len(w.found)
 	w.cells = append(w.cells, make([]cell, len(w.wanted))...)
 	err := w.record(line)
@@ -198,11 +208,13 @@ func (w *jsonWalker) array() error {
 }
 
 func (w *jsonWalker) value() error {
-	r, kind := w.route(), w.json.PeekKind()
+	r := w.nextRoute()
+	if r.slot != absent {
+		return w.pick(r.slot)
+	}
+	kind := w.json.PeekKind()
 	opens := r.leads || w.surveying && len(w.found) < maxShownFields && len(w.path) < maxFieldName
 	switch {
-	case r.slot != absent:
-		return w.pick(r.slot)
 	case kind == '{' && opens:
 		return w.object()
 	case kind == '[' && r.leads:
@@ -222,6 +234,19 @@ func (w *jsonWalker) list(r route) {
 		r.listed = true
 		w.found, w.routes[name] = append(w.found, name), r
 	}
+}
+
+// nextRoute spares most fields a look in the map. A survey changes the routes as it goes.
+func (w *jsonWalker) nextRoute() route {
+	i := w.met
+	if w.met++; i < len(w.usual) && w.usual[i].name == string(w.path) {
+		return w.usual[i].route
+	}
+	r := w.route()
+	if i == len(w.usual) && !w.surveying && i < maxRoutes && len(w.path) < maxFieldName {
+		w.usual = append(w.usual, namedRoute{string(w.path), r})
+	}
+	return r
 }
 
 func (w *jsonWalker) route() route {
@@ -276,7 +301,7 @@ func (w *jsonWalker) pick(slot int) error {
 		*c = numberCell(0)
 	default:
 		*c = textCell(text)
-		if number, ok := parseFinite(text); ok {
+		if number, ok := w.memo.parse(text); ok {
 			*c = numberCell(number)
 		}
 	}

@@ -165,10 +165,12 @@ func (l *layout) guess(usual []string) (int, error) {
 	}
 }
 
+func (l *layout) isFiltered() bool { return len(l.where) > 0 || l.window != nil }
+
 func (l *layout) shape() shape {
 	return shape{
 		source: l.source, width: len(l.values), numbers: l.namesOf(l.values), texts: l.namesOf(l.texts),
-		time: l.name(l.time), unit: l.name(l.unit), episode: l.name(l.episode), filtered: len(l.where) > 0 || l.window != nil,
+		time: l.name(l.time), unit: l.name(l.unit), episode: l.name(l.episode), filtered: l.isFiltered(),
 	}
 }
 

@@ -44,5 +44,5 @@ type tuning struct {
 }
 
 func usualTuning() tuning {
-	return tuning{chunkBytes: 128 << 10, workers: min(runtime.GOMAXPROCS(0), 16), sortBytes: 16 << 20, keepBytes: 32 << 20}
+	return tuning{chunkBytes: 64 << 10, workers: min(runtime.GOMAXPROCS(0), 16), sortBytes: 16 << 20, keepBytes: 32 << 20}
 }

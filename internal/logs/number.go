@@ -14,6 +14,7 @@ type numberParser struct {
 	// wary is set if the chunk could hold what only Go calls a number: 1_0 or 0x1p2.
 	wary  bool
 	marks decimalMarks
+	memo  memo
 }
 
 func newNumberParser(text []byte) numberParser {
@@ -28,7 +29,7 @@ func (n *numberParser) parse(cell string, at spot) (float64, bool) {
 		return 0, false
 	}
 	if n.marks.comma.line == 0 {
-		if value, ok := parseFinite(cell); ok {
+		if value, ok := n.memo.parse(cell); ok {
 			n.marks.notePoint(cell, at)
 			return value, true
 		}

@@ -28,16 +28,24 @@ func (p *parser) start(l *layout) {
 	p.numbers, p.tally = numberParser{wary: true}, tally{}
 }
 
-// room is the n rows after the batch's last, to be filled and then kept. What the log has no
-// column for is never written again, so it costs nothing in a row, and no sink may change it.
-func (p *parser) room(n int) batch {
+// room makes room for n rows after the batch's last, to be filled and then kept, and returns the first's index.
+// What the log has no column for is never written again, so it costs nothing in a row, and no sink may change it.
+func (p *parser) room(n int) int {
 	at := len(p.batch.rows)
 	if at+n > cap(p.batch.rows) {
-		p.reserve(max(at+n, 2*at))
+		p.grow(n)
 	}
-	b, width, texts := &p.batch, len(p.values), len(p.texts)
-	return batch{rows: b.rows[at : at+n], values: b.values[at*width : (at+n)*width], texts: b.texts[at*texts : (at+n)*texts]}
+	return at
 }
+
+func (p *parser) rowAt(at int) *row { return &p.batch.rows[:at+1][at] }
+
+// valuesAt and textsAt start at a row, and go on to the end of the room.
+func (p *parser) valuesAt(at int) []float64 {
+	return p.batch.values[at*len(p.values) : cap(p.batch.values)]
+}
+
+func (p *parser) textsAt(at int) []string { return p.batch.texts[at*len(p.texts) : cap(p.batch.texts)] }
 
 // keep adds to the batch the first n rows of its room.
 func (p *parser) keep(n int) {
@@ -47,11 +55,10 @@ func (p *parser) keep(n int) {
 	b.texts = b.texts[:len(b.rows)*len(p.texts)]
 }
 
-// reserve lets the batch hold this many rows in all.
-func (p *parser) reserve(rows int) {
-	if b := &p.batch; rows > cap(b.rows) {
-		b.rows = append(make([]row, 0, rows), b.rows...)
-		b.values = append(slices.Repeat([]float64{math.NaN()}, rows*len(p.values))[:0], b.values...)
-		b.texts = append(make([]string, 0, rows*len(p.texts)), b.texts...)
-	}
+func (p *parser) grow(n int) {
+	b := &p.batch
+	rows := len(b.rows) + max(n, len(b.rows)/2)
+	b.rows = append(make([]row, 0, rows), b.rows...)
+	b.values = append(slices.Repeat([]float64{math.NaN()}, rows*len(p.values))[:0], b.values...)
+	b.texts = append(make([]string, 0, rows*len(p.texts)), b.texts...)
 }

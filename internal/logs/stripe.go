@@ -25,7 +25,7 @@ type stripe struct {
 }
 
 func (s *stripe) parse() error {
-	s.reserve(s.rows)
+	s.room(s.rows)
 	s.markOdd()
 	for from := 0; from < s.rows; {
 		tile := s.odd[from:min(from+tileRows, s.rows)]
@@ -92,19 +92,20 @@ func (s *stripe) markUnless(place int, passes func(label string) bool) {
 }
 
 func (s *stripe) movePlain(from, n int) {
-	to, line := s.room(n), s.lineBase+s.firstLine+int64(from)
-	for i := range to.rows {
-		to.rows[i].line, to.rows[i].content = line+int64(i), whole
+	at, line := s.room(n), s.lineBase+s.firstLine+int64(from)
+	rows, values, texts := s.batch.rows[at:at+n], s.valuesAt(at), s.textsAt(at)
+	for i := range rows {
+		rows[i].line, rows[i].content = line+int64(i), whole
 	}
 	for _, v := range s.presentValues {
-		scatter(to.values[v.slot:], s.vectors[v.place].Numbers[from:][:n], len(s.values))
+		scatter(values[v.slot:], s.vectors[v.place].Numbers[from:][:n], len(s.values))
 	}
 	for _, t := range s.presentTexts {
 		for i, text := range s.vectors[t.place].Texts[from:][:n] {
-			to.texts[i*len(s.texts)+t.slot] = Label(text)
+			texts[i*len(s.texts)+t.slot] = Label(text)
 		}
 	}
-	s.moveKeys(to.rows, from)
+	s.moveKeys(rows, from)
 	s.keep(n)
 	s.tally.hasMatch, s.tally.hasWhole = true, true
 }
