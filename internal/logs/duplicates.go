@@ -37,8 +37,14 @@ func (d *deduplicator) take(b batch) error {
 	return err
 }
 
+// flush hands on the last row.
+func (d *deduplicator) flush() error {
+	defer d.out.reset()
+	return d.to.take(d.out)
+}
+
 func (d *deduplicator) finish(unplaced Skipped) (Summary, error) {
-	if err := d.to.take(d.out); err != nil {
+	if err := d.flush(); err != nil {
 		return Summary{}, err
 	}
 	unplaced.Duplicate += d.skipped

@@ -49,12 +49,27 @@ func newTuned(source Source, columns Columns, t tuning) *Log {
 
 // Scan implements evaluation.Log. Outside Read, it fails on rows that are out of order.
 func (l *Log) Scan(ctx context.Context, visit func(evaluation.Block) error) error {
-	var stopped error
-	blocks := &cutter{visit: func(b evaluation.Block) error {
-		stopped = visit(b)
-		return stopped
-	}}
-	return l.scan(ctx, &stopped, &sieve{to: &deduplicator{to: blocks, keep: l.duplicates}})
+	return l.scanning(&l.reader, func(s *sieve, _ *deduplicator, _ *cutter) drain { return s }).Scan(ctx, visit)
+}
+
+// A scanner is a function as an evaluation.Log.
+type scanner func(context.Context, func(evaluation.Block) error) error
+
+func (s scanner) Scan(ctx context.Context, visit func(evaluation.Block) error) error {
+	return s(ctx, visit)
+}
+
+// scanning is a reader's blocks. For each scan, lead gets the drains and returns the first.
+func (l *Log) scanning(r *reader, lead func(*sieve, *deduplicator, *cutter) drain) scanner {
+	return func(ctx context.Context, visit func(evaluation.Block) error) error {
+		var stopped error
+		blocks := &cutter{visit: func(b evaluation.Block) error {
+			stopped = visit(b)
+			return stopped
+		}}
+		unique := &deduplicator{to: blocks, keep: l.duplicates}
+		return r.scan(ctx, &stopped, lead(&sieve{to: unique}, unique, blocks))
+	}
 }
 
 // Read calls use with the log, and again with the log sorted if its rows turn out to

@@ -3,6 +3,7 @@ package logs
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -18,6 +19,8 @@ type order struct {
 	// episodes holds those of the last row's unit, and runs counts those of all.
 	episodes map[uint64]struct{}
 	runs     int
+	// midway says that a unit's first episode may have begun before its first row.
+	midway bool
 }
 
 // A change is what a row begins.
@@ -42,6 +45,9 @@ func (o *order) next(r row) (change, error) {
 		}
 		o.units[strings.Clone(r.unit)] = struct{}{}
 		o.episodes = map[uint64]struct{}{}
+		if o.midway {
+			r.time = math.Inf(-1)
+		}
 		return newUnit, o.begin(r)
 	case r.episode != last.episode:
 		if _, seen := o.episodes[r.episode]; seen || r.time < o.start {

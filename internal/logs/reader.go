@@ -9,10 +9,15 @@ import (
 type reader struct {
 	snapshot *snapshot
 	tuning   tuning
-	table    table
+	table    objectTable
 	// summary is that of the last whole scan, and failure the table's own last error.
 	summary *Summary
 	failure error
+	// sorted holds the rows of a table that proved to be out of order.
+	sorted *sortedTable
+	// partial says that the table is part of a log, and may lack whole rows. poured is its last tally.
+	partial bool
+	poured  tally
 }
 
 func newReader(source Source, wanted selection, t tuning) reader {
@@ -22,9 +27,13 @@ func newReader(source Source, wanted selection, t tuning) reader {
 
 // scan pours the table into a drain, which sets stopped to any error of its visitor.
 func (l *reader) scan(ctx context.Context, stopped *error, to drain) error {
-	unplaced, err := l.table.pour(ctx, to)
+	var rows table = l.table
+	if l.sorted != nil {
+		rows = l.sorted
+	}
+	unplaced, err := rows.pour(ctx, to)
 	var summary Summary
-	if err == nil && unplaced.lack != nil {
+	if l.poured = unplaced; err == nil && unplaced.lack != nil && !l.partial {
 		err = unplaced.lack
 	}
 	if err == nil {
@@ -41,20 +50,47 @@ func (l *reader) scan(ctx context.Context, stopped *error, to drain) error {
 
 // read calls use, and again on sorted rows if they turn out to be out of order. If use
 // scans nothing to its end, scanAll must.
-func (l *reader) read(ctx context.Context, use, scanAll func() error) (Summary, error) {
-	summary, err := l.attempt(ctx, use, scanAll)
-	if !errors.Is(err, errUnordered) {
-		return summary, err
-	}
-	unsorted, sorted := l.table, &sortedTable{partBytes: l.tuning.sortBytes}
-	defer func() { sorted.spool.close(); l.table = unsorted }()
-	if err := sorted.load(ctx, unsorted); err != nil {
-		return Summary{}, l.snapshot.place(err)
-	}
-	l.table = sorted
-	summary, err = l.attempt(ctx, use, scanAll)
-	summary.Sorted = true
+func (l *reader) read(ctx context.Context, use, scanAll func() error) (summary Summary, err error) {
+	defer l.Close()
+	err = l.inOrder(ctx, func() (err error) {
+		summary, err = l.attempt(ctx, use, scanAll)
+		return err
+	})
+	summary.Sorted = l.sorted != nil
 	return summary, err
+}
+
+// inOrder sorts the table and tries again, if need be.
+func (l *reader) inOrder(ctx context.Context, try func() error) error {
+	if err := try(); l.sorted != nil || !errors.Is(err, errUnordered) {
+		return err
+	}
+	sorted := &sortedTable{partBytes: l.tuning.sortBytes}
+	if err := sorted.load(ctx, l.table); err != nil {
+		sorted.spool.close()
+		return l.snapshot.place(err)
+	}
+	l.sorted = sorted
+	return try()
+}
+
+// Close removes what sorting has left on disk. Only a reading of the head leaves any.
+func (l *reader) Close() {
+	if l.sorted != nil {
+		l.sorted.spool.close()
+		l.sorted = nil
+	}
+}
+
+// only is the reader of the named objects. For all of them, that is this one.
+func (l *reader) only(ctx context.Context, names []string) (*reader, error) {
+	some, err := l.snapshot.only(ctx, names)
+	if err != nil || len(some.objects) == len(l.snapshot.objects) {
+		return l, err
+	}
+	table := l.table
+	table.snapshot = some
+	return &reader{snapshot: some, tuning: l.tuning, table: table}, nil
 }
 
 func (l *reader) attempt(ctx context.Context, use, scanAll func() error) (Summary, error) {
@@ -72,6 +108,6 @@ func (l *reader) attempt(ctx context.Context, use, scanAll func() error) (Summar
 	if err := l.snapshot.confirm(ctx); err != nil {
 		return Summary{}, err
 	}
-	l.summary.Digest, l.summary.Objects = l.snapshot.digest(), len(l.snapshot.objects)
+	l.summary.Digest, l.summary.Objects = digestOfAll(l.snapshot.entries()), len(l.snapshot.objects)
 	return *l.summary, err
 }

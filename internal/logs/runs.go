@@ -22,10 +22,25 @@ type cutter struct {
 	link   evaluation.Link
 	begins change
 
+	// number, if set, numbers the units, of which unit is the last. opening describes its first kept row,
+	// and episode is that of its last.
+	number  func(name string) int
+	unit    int
+	opening opening
+	episode uint64
+
 	summary Summary
 }
 
-func (c *cutter) begin(s shape) { c.shape, c.order = s, order{shape: s} }
+// An opening is a unit's first kept row.
+type opening struct {
+	// Late says that rows were skipped before it.
+	Kept, Late bool
+	Link       evaluation.Link
+	Episode    uint64
+}
+
+func (c *cutter) begin(s shape) { c.shape, c.order.shape = s, s }
 
 func (c *cutter) take(b batch) error {
 	if c.clock == nil {
@@ -93,20 +108,17 @@ func (c *cutter) place(r row) error {
 func (c *cutter) add(has content, values []float64) error {
 	if has == incomplete {
 		c.summary.Skipped.EmptyCell++
-		c.link = evaluation.Resumes
+		c.link, c.opening.Late = evaluation.Resumes, c.opening.Late || c.begins == newUnit
 		return nil
 	}
-	if c.begins == newUnit && c.shape.unit != "" {
-		c.summary.Units++
-	}
-	if c.begins != sameRun && c.shape.episode != "" {
-		c.summary.Episodes++
+	if c.begins != sameRun {
+		c.count()
 	}
 	if c.link != evaluation.Continues || len(c.block.Values) == blockRows*len(values) {
 		if err := c.flush(); err != nil {
 			return err
 		}
-		c.block = evaluation.Block{Values: c.block.Values[:0], Link: c.link, Unit: c.summary.Units, Episode: c.summary.Episodes, Tick: c.tick}
+		c.block = evaluation.Block{Values: c.block.Values[:0], Link: c.link, Unit: c.unit, Episode: c.summary.Episodes, Tick: c.tick}
 	}
 	c.block.Values = append(c.block.Values, values...)
 	c.summary.Kept++
@@ -115,6 +127,23 @@ func (c *cutter) add(has content, values []float64) error {
 		c.link = evaluation.Resumes
 	}
 	return nil
+}
+
+// count takes note of the first kept row of a unit or an episode.
+func (c *cutter) count() {
+	if c.episode = c.order.last.episode; c.shape.episode != "" {
+		c.summary.Episodes++
+	}
+	if c.begins != newUnit {
+		return
+	}
+	if c.opening.Kept, c.opening.Link, c.opening.Episode = true, c.link, c.episode; c.shape.unit == "" {
+		return
+	}
+	c.summary.Units++
+	if c.unit = c.summary.Units; c.number != nil {
+		c.unit = c.number(c.order.last.unit)
+	}
 }
 
 func (c *cutter) flush() error {

@@ -89,12 +89,19 @@ func (s *sieve) keep(r row) row {
 	return r
 }
 
-// finish refuses a filter that leaves no two rows together.
 func (s *sieve) finish(unplaced Skipped) (Summary, error) {
-	if s.cut == 0 || s.joined > 0 {
-		return s.to.finish(unplaced)
+	if err := s.check(); err != nil {
+		return Summary{}, err
 	}
-	return Summary{}, &InputError{Source: s.shape.source, Empty: true, Problem: fmt.Sprintf(
+	return s.to.finish(unplaced)
+}
+
+// check refuses a filter that leaves no two rows together.
+func (s *sieve) check() error {
+	if s.cut == 0 || s.joined > 0 {
+		return nil
+	}
+	return &InputError{Source: s.shape.source, Empty: true, Problem: fmt.Sprintf(
 		"logs.where leaves no two consecutive rows: filtered rows lie in all %d places between kept ones; "+
 			"if they are of other systems or runs, name the column that says so in logs.columns.unit or logs.columns.episode", s.cut)}
 }

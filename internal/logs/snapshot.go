@@ -1,8 +1,10 @@
 package logs
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"hash"
 	"slices"
@@ -20,17 +22,19 @@ type snapshot struct {
 	source  Source
 	objects []*pinned
 	// room is how many more bytes of remote objects may be kept in memory.
-	room atomic.Int64
+	room *atomic.Int64
+	// listed says that the objects are ready to be read.
+	listed bool
 }
 
 func newSnapshot(source Source, keepBytes int64) *snapshot {
-	s := &snapshot{source: source}
+	s := &snapshot{source: source, room: &atomic.Int64{}}
 	s.room.Store(keepBytes)
 	return s
 }
 
-// list finds the objects, once.
-func (s *snapshot) list(ctx context.Context) error {
+// find lists the objects, once.
+func (s *snapshot) find(ctx context.Context) error {
 	if s.objects != nil {
 		return nil
 	}
@@ -43,17 +47,42 @@ func (s *snapshot) list(ctx context.Context) error {
 	case len(listed) > MaxObjects:
 		return &InputError{Source: s.source.Name, Problem: fmt.Sprintf("passes the limit of %d files; name fewer, or join them", MaxObjects)}
 	}
-	var objects []*pinned
-	var bytes int64
 	for _, o := range listed {
+		s.objects = append(s.objects, &pinned{Object: o, room: s.room, sum: sha256.New()})
+	}
+	slices.SortStableFunc(s.objects, func(a, b *pinned) int { return compareNames(a.Name, b.Name) })
+	return nil
+}
+
+// list finds the objects, and gets ready to read them all.
+func (s *snapshot) list(ctx context.Context) error {
+	if err := s.find(ctx); err != nil || s.listed {
+		return err
+	}
+	var bytes int64
+	for _, o := range s.objects {
 		if bytes += max(0, min(o.Size, maxLogBytes+1)); bytes > maxLogBytes {
 			return tooLarge(s.source.Name)
 		}
-		objects = append(objects, &pinned{Object: o, room: &s.room, sum: sha256.New()})
 	}
-	slices.SortStableFunc(objects, func(a, b *pinned) int { return compareNames(a.Name, b.Name) })
-	s.objects = objects
+	s.listed = true
 	return s.prefetch(ctx)
+}
+
+// only is the snapshot of the named objects, which it shares with this one.
+func (s *snapshot) only(ctx context.Context, names []string) (*snapshot, error) {
+	if err := s.find(ctx); err != nil {
+		return nil, err
+	}
+	some := &snapshot{source: s.source, room: s.room}
+	for _, name := range names {
+		at, found := slices.BinarySearchFunc(s.objects, name, func(o *pinned, name string) int { return compareNames(o.Name, name) })
+		if !found {
+			return nil, unavailable(name, errors.New("it is gone since the log was listed"))
+		}
+		some.objects = append(some.objects, s.objects[at])
+	}
+	return some, nil
 }
 
 // prefetch downloads the first of many objects side by side, as far as there is room to keep them.
@@ -64,7 +93,7 @@ func (s *snapshot) prefetch(ctx context.Context) error {
 	room := s.room.Load()
 	return s.each(ctx, func(o *pinned) bool {
 		room -= max(0, o.Size)
-		return o.Version != "" && o.Size >= 0 && room >= 0
+		return o.readings == 0 && o.Version != "" && o.Size >= 0 && room >= 0
 	})
 }
 
@@ -85,12 +114,16 @@ func (s *snapshot) each(ctx context.Context, chosen func(*pinned) bool) error {
 	return group.Wait()
 }
 
-func (s *snapshot) digest() string {
-	var digests []string
-	for _, o := range s.objects {
-		digests = append(digests, digestOf(o.sum))
+// entries describes the objects, as far as they are read.
+func (s *snapshot) entries() []Entry {
+	entries := make([]Entry, len(s.objects))
+	for i, o := range s.objects {
+		entries[i] = Entry{Name: o.Name, Stamp: cmp.Or(o.Stamp, o.Version), Size: o.Size, Modified: o.Modified}
+		if o.readings > 0 {
+			entries[i].Bytes, entries[i].Digest = o.bytes, digestOf(o.sum)
+		}
 	}
-	return joinDigests(digests)
+	return entries
 }
 
 // modified is when an object last changed, or zero if that is unknown.

@@ -28,6 +28,9 @@ type Object struct {
 	// Version, such as an ETag, is set if Open gives that content or fails, which saves
 	// a reading to confirm it.
 	Version string
+	// Stamp, if set, is another whenever the content is, so that what was read of the object can be
+	// kept. A Version serves as one.
+	Stamp string
 	// Modified is when the content last changed, or zero if that is unknown. Where Open
 	// returns an fs.File, the file says.
 	Modified time.Time
