@@ -49,7 +49,14 @@ func newSummariser(s source, r recipe, onto *totals) *summariser {
 }
 
 func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
-	z := newSummariser(s, r, s.reserved())
+	onto := s.reserved()
+	if s.clamp > 0 {
+		// A pilot reads only the total.
+		onto = newTotals(s.layout)
+		onto.ByTime.Limit, onto.ByCluster.Limit = 2, 2
+		s.reserve(&onto.ByTime)
+	}
+	z := newSummariser(s, r, onto)
 	err := s.log.Scan(ctx, z.take)
 	if z.finish(); err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/plangate/plangate/evaluation/decision"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/shards"
 )
 
 // A Report is the outcome of evaluating or certifying. It always has a status.
@@ -56,17 +57,38 @@ func (j *Job) Run(ctx context.Context) Report {
 			return Report{}, err
 		}
 		study := connected.study()
+		defer study.Close()
 		if j.Interval() > 0 {
 			return connected.look(ctx, study)
 		}
-		return study.evaluate(ctx)
+		r, _, err := connected.read(ctx, study, nil)
+		return r, err
 	})
+}
+
+// WithShelf returns the job that takes what it can of its logs' sums from a shelf, and leaves its own there.
+func (j *Job) WithShelf(shelf *Shelf) *Job {
+	with := *j
+	with.shelf = shelf
+	return &with
+}
+
+// WithCrew returns the job that reads no log itself, but has a crew sum it in up to count shards.
+func (j *Job) WithCrew(crew shards.Crew, count int) *Job {
+	with := *j
+	with.crew, with.shards = crew, count
+	return &with
 }
 
 // A study is a job's log, and the way to evaluate its kind of plan on it.
 type study interface {
+	List(ctx context.Context) ([]logs.Entry, error)
 	Extend(ctx context.Context, earlier logs.Extent) (logs.Extent, error)
+	Measure(ctx context.Context, earlier logs.Extent, entries []logs.Entry) ([]logs.Entry, error)
+	Close()
+	// evaluate reads the whole log itself.
 	evaluate(ctx context.Context) (Report, error)
+	parted
 }
 
 func (j *Job) study() study {
@@ -76,25 +98,45 @@ func (j *Job) study() study {
 	return loopStudy{logs.New(j.source, j.columns()), j}
 }
 
+// read evaluates the log. Given an earlier extent, it also returns the present one, which must hold that.
+func (j *Job) read(ctx context.Context, s study, earlier *logs.Extent) (r Report, now logs.Extent, err error) {
+	switch gathers, err := j.gathers(ctx, s); {
+	case err != nil:
+		return Report{}, now, err
+	case gathers:
+		return j.gather(ctx, s, earlier)
+	}
+	if earlier != nil {
+		if now, err = s.Extend(ctx, *earlier); err != nil || j.repeats(*earlier, now) {
+			return Report{}, now, err
+		}
+	}
+	r, err = s.evaluate(ctx)
+	return r, now, err
+}
+
 type loopStudy struct {
 	*logs.Log
 	job *Job
 }
 
 func (s loopStudy) evaluate(ctx context.Context) (Report, error) {
-	j := s.job
 	var result loop.Result
 	summary, err := s.Read(ctx, func(log evaluation.Log) (err error) {
-		result, err = loop.Evaluate(ctx, j.problem(), log)
+		result, err = loop.Evaluate(ctx, s.job.problem(), log)
 		return err
 	})
-	if err == nil {
-		err = j.checkPeriods(summary.Step)
-	}
 	if err != nil {
 		return Report{}, err
 	}
-	return j.evaluated(result, summary), nil
+	return s.report(result, summary)
+}
+
+func (s loopStudy) report(result loop.Result, read logs.Summary) (Report, error) {
+	if err := s.job.checkPeriods(read.Step); err != nil {
+		return Report{}, err
+	}
+	return s.job.evaluated(result, read), nil
 }
 
 // Certify says whether this many samples from e's logger could evaluate its

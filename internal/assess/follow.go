@@ -61,21 +61,23 @@ func (j *Job) look(ctx context.Context, study study) (Report, error) {
 		return Report{}, errRewritten
 	}
 	earlier := logs.Extent{Bytes: following.Bytes, Digest: string(following.Digest), Objects: following.Objects}
-	now, err := study.Extend(ctx, earlier)
+	r, now, err := j.read(ctx, study, &earlier)
 	if err != nil {
 		return Report{}, err
 	}
-	if last := j.evaluation.Status; now == earlier && last.Verdict != "" && j.evaluation.IsFor(j.Digests) && !awaitsRewards(last) {
-		return Report{Status: last}, nil
-	}
-	r, err := study.evaluate(ctx)
-	if err != nil {
-		return Report{}, err
+	if j.repeats(earlier, now) {
+		return Report{Status: j.evaluation.Status}, nil
 	}
 	r.Status.Following.Bytes, r.Status.Following.Digest = now.Bytes, v1alpha1.Digest(now.Digest)
 	r.Status.Following.Objects = now.Objects
 	r.weighPass()
 	return r, nil
+}
+
+// repeats reports whether a look has nothing to add to the last.
+func (j *Job) repeats(earlier, now logs.Extent) bool {
+	last := j.evaluation.Status
+	return now == earlier && last.Verdict != "" && j.evaluation.IsFor(j.Digests) && !awaitsRewards(last)
 }
 
 // awaitsRewards reports whether time alone may add rows to what a status is for.

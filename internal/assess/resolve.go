@@ -11,6 +11,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/shards"
 	"github.com/plangate/plangate/internal/sources"
 )
 
@@ -24,9 +25,13 @@ type Job struct {
 
 	evaluation *v1alpha1.PlanEvaluation
 	referents  v1alpha1.Referents
-	store      Store
+	store      Site
 	// source has no credentials until a run connects.
 	source logs.Source
+	// shelf, if set, keeps sums between runs. crew, if set, reads the logs in up to so many shards.
+	shelf  *Shelf
+	crew   shards.Crew
+	shards int
 }
 
 // Resolve looks up what e refers to, and opens no file. Failed turns its error
@@ -86,12 +91,18 @@ func resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, from 
 		if err := j.readFrom(from.ConfigMapRef); err != nil {
 			return nil, err
 		}
-	case from != nil && j.remote():
-		j.source = j.server(sources.Secret{})
 	case from != nil:
-		j.source = store.Path(from.Path)
+		j.locateLogs()
 	}
 	return j, nil
+}
+
+func (j *Job) locateLogs() {
+	if j.remote() {
+		j.source = j.server(sources.Secret{})
+	} else {
+		j.source = j.store.Path(j.evaluation.Spec.Logs.Path)
+	}
 }
 
 // checkSize applies the one limit of a Plan, which may be nil, that its schema cannot.
@@ -123,7 +134,9 @@ func (j *Job) readFrom(ref *v1alpha1.ConfigMapKeyRef) error {
 		}
 	}
 	name := fmt.Sprintf("ConfigMap %s, key %s", configMap.Name, key)
-	j.source = logs.Of(name, logs.Held(name, content, modified))
+	object := logs.Held(name, content, modified)
+	object.Stamp = fmt.Sprint(j.Digests.ConfigMap, modified.Unix())
+	j.source = logs.Of(name, object)
 	return nil
 }
 

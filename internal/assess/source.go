@@ -20,7 +20,7 @@ func (j *Job) remote() bool {
 // that a verdict outlasts the credentials that it was read with.
 func (j *Job) connect(ctx context.Context) (*Job, error) {
 	connected := *j
-	if j.remote() {
+	if j.remote() && j.crew == nil {
 		secret, err := j.secret(ctx)
 		if err != nil {
 			return nil, err

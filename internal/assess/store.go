@@ -14,16 +14,21 @@ import (
 // ErrNotFound is a Store's answer for an object that it does not have.
 var ErrNotFound = errors.New("not found")
 
-// A Store holds what the evaluations of one namespace can refer to.
-type Store interface {
-	PlantModel(ctx context.Context, name string) (*v1alpha1.PlantModel, error)
-	Plan(ctx context.Context, name string) (*v1alpha1.Plan, error)
-	ConfigMap(ctx context.Context, name string) (*corev1.ConfigMap, error)
+// A Site is the way to one namespace's logs.
+type Site interface {
 	Secret(ctx context.Context, name string) (*corev1.Secret, error)
 	// Network is the way to the servers that spec.logs names.
 	Network() sources.Network
 	// Path returns the source at a spec.logs.path, without opening it.
 	Path(path string) logs.Source
+}
+
+// A Store holds what the evaluations of one namespace can refer to.
+type Store interface {
+	PlantModel(ctx context.Context, name string) (*v1alpha1.PlantModel, error)
+	Plan(ctx context.Context, name string) (*v1alpha1.Plan, error)
+	ConfigMap(ctx context.Context, name string) (*corev1.ConfigMap, error)
+	Site
 }
 
 // Manifests is the Store of objects read from files, by name.

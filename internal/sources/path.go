@@ -87,7 +87,7 @@ func (open opener) inspect(name string, list bool) (info fs.FileInfo, entries []
 }
 
 func (open opener) object(name string, info fs.FileInfo) logs.Object {
-	return logs.Object{Name: name, Size: info.Size(), Modified: info.ModTime(), Open: func(context.Context) (io.ReadCloser, error) {
+	return logs.Object{Name: name, Size: info.Size(), Stamp: stamp(info), Modified: info.ModTime(), Open: func(context.Context) (io.ReadCloser, error) {
 		file, err := open(name)
 		if err != nil {
 			return nil, err

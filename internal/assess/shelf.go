@@ -1,0 +1,129 @@
+package assess
+
+import (
+	"container/list"
+	"context"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// A Shelf keeps the heads and the sums of the logs that were last read, up to so many bytes. It is
+// safe for concurrent use.
+type Shelf struct {
+	room int
+
+	mutex sync.Mutex
+	used  int
+	// recent has every slot, the last one used in front.
+	recent list.List
+	slots  map[string]*list.Element
+}
+
+// NewShelf returns an empty shelf.
+func NewShelf(bytes int) *Shelf { return &Shelf{room: bytes, slots: map[string]*list.Element{}} }
+
+// A slot has what is kept under one key.
+type slot struct {
+	key  string
+	turn *semaphore.Weighted
+	// bytes, cheap and users, who hold the turn or wait for it, are guarded by the shelf's mutex.
+	bytes, users int
+	cheap        bool
+	kept         kept
+}
+
+// kept is either a log's start, or sums and the id of the start that they were made by.
+type kept struct {
+	start *start
+	by    string
+	// cheap says that the log is short, so that it gives way to the others.
+	cheap bool
+	// whole is for the objects as they were last listed, and base for some that are less likely to change.
+	base, whole *account
+	// last is that of whole, and outlasts it.
+	last logs.Stock
+}
+
+func (k kept) bytes() int {
+	bytes := k.start.bytes() + k.whole.bytes()
+	if k.base != k.whole {
+		bytes += k.base.bytes()
+	}
+	return bytes
+}
+
+// update lets one caller at a time change what is kept under a key, so that the others find its work done.
+// A nil shelf keeps nothing.
+func (s *Shelf) update(ctx context.Context, key string, change func(*kept) error) error {
+	if s == nil {
+		return change(&kept{})
+	}
+	taken := s.take(key)
+	defer s.put(taken)
+	if err := taken.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer taken.turn.Release(1)
+	defer s.weigh(taken)
+	return change(&taken.kept)
+}
+
+// weigh is for the holder of the slot's turn.
+func (s *Shelf) weigh(taken *slot) {
+	bytes := len(taken.key) + taken.kept.bytes()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.used, taken.bytes, taken.cheap = s.used+bytes-taken.bytes, bytes, taken.kept.cheap
+}
+
+func (s *Shelf) take(key string) *slot {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.slots[key] == nil {
+		s.slots[key] = s.recent.PushFront(&slot{key: key, turn: semaphore.NewWeighted(1), bytes: len(key)})
+		s.used += len(key)
+	}
+	s.recent.MoveToFront(s.slots[key])
+	taken := slotIn(s.slots[key])
+	taken.users++
+	return taken
+}
+
+// put hands a slot back, and makes room.
+func (s *Shelf) put(taken *slot) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if taken.users--; taken.bytes > s.room {
+		s.drop(s.slots[taken.key]) // It must not push out all the others first.
+	}
+	for _, cheap := range []bool{true, false} {
+		for oldest := s.recent.Back(); oldest != nil && s.used > s.room; {
+			next := oldest.Prev()
+			if slotIn(oldest).cheap == cheap {
+				s.drop(oldest)
+			}
+			oldest = next
+		}
+	}
+}
+
+// drop forgets a slot, unless it is in use.
+func (s *Shelf) drop(place *list.Element) {
+	if old := slotIn(place); old.users == 0 {
+		s.used -= old.bytes
+		s.recent.Remove(place)
+		delete(s.slots, old.key)
+	}
+}
+
+func slotIn(place *list.Element) *slot { return place.Value.(*slot) } //nolint:forcetypeassert // The list has nothing else.
+
+// Bytes is about the memory that the shelf takes.
+func (s *Shelf) Bytes() int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.used
+}

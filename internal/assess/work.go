@@ -1,0 +1,113 @@
+package assess
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// Work does one shard of an order's content. What is wrong with the logs is in the payload, for
+// the evaluation to report.
+func Work(ctx context.Context, site Site, content []byte, shard int) (payload []byte, err error) {
+	var o order
+	if err := json.Unmarshal(content, &o); err != nil {
+		return nil, fmt.Errorf("the order cannot be read: %w", err)
+	}
+	if o.Plan == nil || o.Evaluation.Logs == nil || shard < 0 || shard >= max(1, len(o.Shares)) {
+		return nil, fmt.Errorf("the order has no work for shard %d", shard)
+	}
+	j := &Job{
+		evaluation: &v1alpha1.PlanEvaluation{Spec: o.Evaluation}, store: site,
+		referents: v1alpha1.Referents{Plant: o.Plant, Plan: o.Plan, Logger: o.Logger, Baseline: o.Baseline},
+	}
+	j.locateLogs()
+	working, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	a, err := j.work(working, &o, shard)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		a = answer{Fault: faultOf(err)}
+	}
+	return encoded(&a)
+}
+
+func (j *Job) work(ctx context.Context, o *order, shard int) (a answer, err error) {
+	if j, err = j.connect(ctx); err != nil {
+		return a, err
+	}
+	s := j.study()
+	defer s.Close()
+	if o.Shares == nil {
+		if a.Survey, err = surveyed(ctx, s, j.source.Name, o.Known, firstFew); err == nil && a.Survey.Head != nil {
+			a.Head, err = encoded(a.Survey.Head)
+			a.Survey.Head = nil
+		}
+		return a, err
+	}
+	h, err := decoded[head](o.Head)
+	if err != nil {
+		return a, err
+	}
+	how, err := s.summing(ctx, h, o.Brief)
+	if err != nil {
+		return a, err
+	}
+	if a.Part, err = how.read(ctx, nil, o.Shares[shard]); err != nil {
+		return a, err
+	}
+	read := a.Part.stock()
+	read.Entries, err = s.Measure(ctx, o.Earlier, read.Entries)
+	return a, err
+}
+
+// A fault is an error on its way from a worker, which keeps its class.
+type fault struct {
+	Tangled bool
+	Input   *logs.InputError
+	// Field is that of an error of the library, and Unavailable the source that was.
+	Field, Unavailable string
+	NoRows             bool
+	Missing            []string
+	Problem            string
+}
+
+func faultOf(err error) *fault {
+	f := &fault{Tangled: tangled(err), NoRows: errors.Is(err, evaluation.ErrNoRows), Problem: err.Error()}
+	f.Input, _ = errors.AsType[*logs.InputError](err)
+	if stated, ok := errors.AsType[*evaluation.InputError](err); ok {
+		f.Field, f.Problem = stated.Field, stated.Problem
+	}
+	if unavailable, ok := errors.AsType[*logs.UnavailableError](err); ok {
+		f.Unavailable, f.Problem = unavailable.Source, unavailable.Err.Error()
+	}
+	if missing, ok := errors.AsType[*missingError](err); ok {
+		f.Missing = missing.references
+	}
+	return f
+}
+
+func (f *fault) err() error {
+	switch {
+	case f.Tangled:
+		return logs.ErrTangled
+	case f.Input != nil:
+		return f.Input
+	case f.NoRows:
+		return evaluation.NoRows(f.Problem)
+	case f.Field != "":
+		return evaluation.Fault(f.Field, f.Problem)
+	case f.Unavailable != "":
+		return &logs.UnavailableError{Source: f.Unavailable, Err: errors.New(f.Problem)}
+	case f.Missing != nil:
+		return &missingError{f.Missing}
+	default:
+		return errors.New("a worker failed: " + f.Problem)
+	}
+}

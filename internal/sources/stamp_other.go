@@ -1,0 +1,8 @@
+//go:build !linux
+
+package sources
+
+import "io/fs"
+
+// stamp is empty, so files are read each time. Only the operator keeps sums, and it runs on Linux.
+func stamp(fs.FileInfo) string { return "" }
