@@ -1,15 +1,13 @@
 package loop
 
 import (
-	"fmt"
 	"slices"
+
+	"github.com/viterin/vek"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/plangate/plangate/evaluation"
 )
-
-// ringSize is the number of batches under way at once. It is fixed, and they are added to their groups
-// in order, so the result does not depend on the number of cores.
-const ringSize = 8
 
 // A batch is a chunk of rows whose transitions all fall in one group, and their sums.
 type batch struct {
@@ -21,8 +19,11 @@ type batch struct {
 	sums            evaluation.Sums
 	// parts cuts the transitions by the stretches of the timeline.
 	parts []part
-	// done, while the batch is being summed, gives the panic that ended that, or nil.
-	done chan error
+	background
+	// byDepth, rows and chosen are room for lists of the chunk's rows.
+	byDepth [maxLags + 1][]int
+	rows    []int
+	chosen  []transition
 }
 
 type part struct {
@@ -44,105 +45,110 @@ func (b *batch) cut(together func(a, b int64) bool) {
 
 // start sums the batch in the background.
 func (b *batch) start() {
-	if len(b.chunk.transitions) == 0 {
-		return
+	if len(b.chunk.transitions) > 0 {
+		b.run(b.sum)
 	}
-	done := make(chan error, 1)
-	b.done = done
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- fmt.Errorf("summing rows: %v", cause)
-			}
-			close(done)
-		}()
-		b.sum()
-	}()
-}
-
-// wait moves a panic to the caller's goroutine, where it can be recovered.
-func (b *batch) wait() {
-	if b.done == nil {
-		return
-	}
-	if err := <-b.done; err != nil {
-		panic(err)
-	}
-	b.done = nil
 }
 
 func (b *batch) sum() {
+	room := borrowScratch()
+	defer room.giveBack()
+	b.chunk.scratch, b.filtered.scratch = room, room
 	b.sumFamily(&b.sums, everyRow, b.chunk.transitions, maxLags)
 	b.sumInputs(&b.sums, b.chunk.transitions)
 	if b.of.features != nil {
-		b.sumFeatures()
+		b.sumFeatures(*b.of.features)
 	}
 	if b.of.pilot != nil {
-		b.sumForChecks(b.seenVariables(b.of.view))
+		b.sumInner()
+		b.sumResiduals()
+		b.sumTimeline()
 	}
 }
 
 func (b *batch) sumInputs(sums *evaluation.Sums, transitions []transition) {
 	if l := b.of.view.stored; l.inputs > 0 {
+		defer b.filtered.release(b.filtered.mark())
 		// An input's first filter is the input itself.
-		variables := b.filtered.variables(rowsAt(transitions, 0, 0), 0)
-		terms := slices.Concat(variables[l.filters():], variables[:l.inputs])
-		sumGram(sums.Table(inputGram, packed(len(terms))), terms)
+		terms := append(span(l.filters(), 2*l.filters()+1), span(0, l.inputs)...)
+		b.filtered.variables(b.reaching(transitions, 0), terms).gram(sums.Table(inputGram, packed(len(terms))))
 	}
 }
 
 // sumFamily fills a family's tables, of which that of depth deepest takes all deeper rows too.
 func (b *batch) sumFamily(sums *evaluation.Sums, f family, transitions []transition, deepest int) {
-	stored := b.of.view.stored
-	shallowest := deepest
-	for _, t := range transitions {
-		shallowest = min(shallowest, t.depth)
+	for depth := range deepest {
+		b.byDepth[depth] = b.byDepth[depth][:0]
 	}
-	for depth := shallowest; depth <= deepest; depth++ {
-		if rows := rowsAt(transitions, depth, deepest); len(rows) > 0 {
-			size := packed(stored.observed() + stored.withHistory(depth).size())
-			b.chunk.sumLagged(sums.Table(f.table(depth), size), rows, depth)
+	deep := b.byDepth[deepest][:0]
+	for _, t := range transitions {
+		if t.depth >= deepest {
+			deep = append(deep, t.row)
+		} else {
+			b.byDepth[t.depth] = append(b.byDepth[t.depth], t.row)
+		}
+	}
+	b.byDepth[deepest] = deep
+	for depth, rows := range b.byDepth[:deepest+1] {
+		if len(rows) > 0 {
+			b.chunk.sumLagged(b.table(sums, f, depth), rows, depth)
 		}
 	}
 }
 
-// rowsAt lists the rows of the given depth, counting those beyond deepest as of that depth.
-func rowsAt(transitions []transition, depth, deepest int) []int {
-	var rows []int
-	for i, t := range transitions {
-		if min(t.depth, deepest) == depth {
-			if rows == nil {
-				rows = make([]int, 0, len(transitions)-i)
-			}
+func (b *batch) table(sums *evaluation.Sums, f family, depth int) []float64 {
+	stored := b.of.view.stored
+	return sums.Table(f.table(depth), packed(stored.observed()+stored.withHistory(depth).size()))
+}
+
+// reaching lists, until the next call, the rows that reach back so far.
+func (b *batch) reaching(transitions []transition, history int) []int {
+	rows := b.rows[:0]
+	for _, t := range transitions {
+		if t.depth >= history {
 			rows = append(rows, t.row)
 		}
 	}
+	b.rows = rows
 	return rows
 }
 
-// seenVariables lists the fit's (y, x') over the chunk's rows that reach back far enough.
-func (b *batch) seenVariables(v view) (rows []int, variables [][]float64) {
-	history := v.seen.history
-	if rows = rowsAt(b.chunk.transitions, history, history); len(rows) == 0 {
-		return nil, nil
-	}
-	return rows, gather(b.chunk.variables(rows, history), v.indices())
-}
+// featureRows is the most rows whose features are summed at once: few enough for them to stay in
+// the processor's cache.
+const featureRows = 512
 
-func (b *batch) sumFeatures() {
-	seen := b.of.features.seen
-	rows, variables := b.seenVariables(*b.of.features)
-	if len(rows) == 0 {
-		return
-	}
-	now := b.chunk.products(variables[:seen.size()])
-	then := b.chunk.products(gather(variables, gather(seen.advancing(), seen.known())))
-	// Each monomial of degree 4 is summed once, as (y_i y_j)(y_k y_l) with i ≥ j ≥ k ≥ l.
-	table := b.sums.Table(featureGram, quartic(seen.size(), 0, 0, 0))
-	for i := range seen.size() {
-		for j := range i + 1 {
-			sumCross(table[quartic(i, j, 0, 0):], now[packed(i)+j:][:1], now[:packed(j+1)])
+// sumFeatures fills FQE's tables.
+func (b *batch) sumFeatures(v view) {
+	c, size, entries := b.chunk, v.seen.size(), v.indices()
+	known, features := gather(v.seen.advancing(), v.seen.known()), packed(size)
+	for rows := range slices.Chunk(b.reaching(c.transitions, v.seen.history), featureRows) {
+		mark := c.mark()
+		gram, cross := b.sums.Table(featureGram, quartic(size, 0, 0, 0)), b.sums.Table(featureCross, features*packed(len(known)))
+		variables := c.variables(rows, entries)
+		now := variables.part(0, size).products(c.sheet(features, len(rows)))
+
+		// Each monomial of degree 4 is summed once, as (y_i y_j)(y_k y_l) with i ≥ j ≥ k ≥ l.
+		quartics := c.blank(len(gram))
+		for i := range size {
+			for j := range i + 1 {
+				now.part(0, packed(j+1)).dots(quartics[quartic(i, j, 0, 0):], now.at(packed(i)+j))
+			}
 		}
+		floats.Add(gram, quartics)
+
+		column, then := c.blank(features), c.blank(now.stride)
+		for i, p := range known {
+			for j, q := range known[:i+1] {
+				if p < size && q < size {
+					quarticsWith(column, quartics, size, max(p, q), min(p, q))
+				} else {
+					now.dots(column, vek.Mul_Into(then, variables.at(p), variables.at(q)))
+				}
+				for feature, sum := range column {
+					cross[feature*packed(len(known))+packed(i)+j] += sum
+				}
+			}
+		}
+		c.release(mark)
 	}
-	sumCross(b.sums.Table(featureCross, len(now)*len(then)), now, then)
 }

@@ -37,17 +37,27 @@ func (s *study) checkLogger(ctx context.Context) (*LoggerCheck, error) {
 	}
 	features := packed(1 + s.observed())
 	terms := features + l.actions + len(others)
+	// Of the stored (x', y), the monomials are of (1, x), and the rest is u, the context and the seen row before.
+	present, before := l.observed(), l.observed()+l.at(1, 0)
+	rest := slices.Concat(span(present+1+l.observed(), before), span(present+1+s.observed(), present+1+l.observed()))
+	for _, column := range s.view().columns() {
+		rest = append(rest, before+column)
+	}
 	// eachChunk shows the rows that follow another as (monomials, actions, others).
-	eachChunk := func(together func(a, b int64) bool, visit func(c *chunk, tick int64, terms [][]float64)) error {
-		return source.eachPair(ctx, together, func(c *chunk, tick int64, now, before [][]float64) {
-			monomials := c.products(now[:1+s.observed()])
-			visit(c, tick, slices.Concat(monomials, now[1+l.observed():], now[1+s.observed():1+l.observed()], gather(before, s.view().columns())))
+	eachChunk := func(together func(a, b int64) bool, visit func(c *chunk, tick int64, terms sheet)) error {
+		return source.eachPair(ctx, together, func(c *chunk, tick int64, rows []int) {
+			all := c.sheet(terms, len(rows))
+			c.variables(rows, span(present, present+1+s.observed())).products(all)
+			for i, at := range rest {
+				c.read(all.at(features+i), rows, at)
+			}
+			visit(c, tick, all)
 		})
 	}
 
 	sums, part := make([]float64, packed(terms)), make([]float64, packed(terms))
-	if err := eachChunk(func(int64, int64) bool { return true }, func(_ *chunk, _ int64, terms [][]float64) {
-		sumGram(part, terms)
+	if err := eachChunk(func(int64, int64) bool { return true }, func(_ *chunk, _ int64, terms sheet) {
+		terms.gram(part)
 		floats.Add(sums, part)
 	}); err != nil {
 		return nil, err
@@ -60,24 +70,24 @@ func (s *study) checkLogger(ctx context.Context) (*LoggerCheck, error) {
 
 	stretches, products := evaluation.Groups{Limit: mostGroups}, make([]float64, l.actions*len(others))
 	source.reserve(&stretches)
-	if err := eachChunk(stretches.Together, func(c *chunk, tick int64, terms [][]float64) {
-		residuals := make([][]float64, len(terms)-features)
-		for i := range residuals {
-			residuals[i] = c.combine(fit, i, terms)
-			floats.Sub(residuals[i], terms[features+i])
+	drawn := span(features, terms)
+	if err := eachChunk(stretches.Together, func(c *chunk, tick int64, terms sheet) {
+		residuals := c.misses(fit, drawn, terms)
+		for action := range l.actions {
+			residuals.part(l.actions, len(drawn)).dots(products[action*len(others):], residuals.at(action))
 		}
-		sumCross(products, residuals[:l.actions], residuals[l.actions:])
-		stretches.Add(tick, evaluation.Sums{products, {float64(len(terms[0]))}})
+		stretches.Add(tick, evaluation.Sums{products, {float64(terms.rows)}})
 	}); err != nil {
 		return nil, err
 	}
 
 	var pairs []residualPair
+	list := stretches.List()
 	for at := range products {
 		action, other := at/len(others), l.actions+at%len(others)
 		// A column that the state determines has no residual to test.
 		if left := fit.noise.At(other, other); left > straying*gram.At(features+other, features+other)/gram.At(0, 0) {
-			pair := residualPairOf(stretches.List(), at, gram.At(0, 0)*math.Sqrt(left*fit.noise.At(action, action)))
+			pair := residualPairOf(list, at, gram.At(0, 0)*math.Sqrt(left*fit.noise.At(action, action)))
 			pair.action, pair.column = s.problem.Actions[action], others[at%len(others)]
 			pairs = append(pairs, pair)
 		}
@@ -85,16 +95,18 @@ func (s *study) checkLogger(ctx context.Context) (*LoggerCheck, error) {
 	return flipSigns(pairs, int(gram.At(0, 0))), nil
 }
 
-// eachPair shows, a chunk at a time, the (1, z) of rows that have an action and follow
-// another row, and that row's z. A chunk's ticks are all together.
-func (s source) eachPair(ctx context.Context, together func(a, b int64) bool, visit func(c *chunk, tick int64, now, before [][]float64)) error {
-	c, l := newChunk(s.layout), s.layout
+// eachPair shows, a chunk at a time, the rows that have an action and follow another row.
+// A chunk's ticks are all together.
+func (s source) eachPair(ctx context.Context, together func(a, b int64) bool, visit func(c *chunk, tick int64, rows []int)) error {
+	c := newChunk(s.layout)
+	c.scratch = borrowScratch()
+	defer c.giveBack()
 	var rows []int
 	var tick int64
 	flush := func() {
 		if len(rows) > 0 {
-			variables := c.variables(rows, 1)[l.observed():]
-			visit(c, tick, variables[:l.at(1, 0)], variables[l.at(1, 0):])
+			visit(c, tick, rows)
+			c.release(0)
 		}
 		rows = rows[:0]
 		c.follow(c)

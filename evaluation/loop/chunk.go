@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/viterin/vek"
+	"gonum.org/v1/gonum/floats"
 )
 
-// chunkRows is the most rows summed at once: few enough for their features to stay
-// in the processor's cache.
-const chunkRows = 256
+// chunkRows is the most rows summed at once: enough to pay for a goroutine and for adding up the
+// tables, even where short episodes spread them over every depth.
+const chunkRows = 1024
 
 // A transition is a row of a chunk whose next row belongs to the same run.
 type transition struct {
@@ -23,12 +24,12 @@ type chunk struct {
 	columns     [][]float64
 	rows        int
 	transitions []transition
-	ones        []float64
-	scratch     []float64
+	// scratch is borrowed while the chunk is summed.
+	*scratch
 }
 
 func newChunk(l layout) *chunk {
-	c := &chunk{layout: l, rows: maxLags + 1, ones: slices.Repeat([]float64{1}, chunkRows)}
+	c := &chunk{layout: l, rows: maxLags + 1}
 	for range l.width() {
 		c.columns = append(c.columns, make([]float64, c.rows+chunkRows))
 	}
@@ -50,104 +51,95 @@ func (c *chunk) follow(before *chunk) {
 	for i, column := range before.columns {
 		copy(c.columns[i], column[before.rows-maxLags-1:before.rows])
 	}
-	c.rows, c.transitions, c.scratch = maxLags+1, c.transitions[:0], c.scratch[:0]
+	c.rows, c.transitions = maxLags+1, c.transitions[:0]
 }
 
-// blank is room for n numbers until the chunk is emptied.
-func (c *chunk) blank(n int) []float64 {
-	if len(c.scratch)+n > cap(c.scratch) {
-		c.scratch = make([]float64, 0, 2*(cap(c.scratch)+n))
+var ones = slices.Repeat([]float64{1}, chunkRows)
+
+// read writes an entry of (x', y) at the given rows, which must ascend.
+func (c *chunk) read(out []float64, rows []int, at int) {
+	column, lag, observed := at, -1, c.layout.observed()
+	if at == observed {
+		copy(out[:len(rows)], ones)
+		return
+	} else if at > observed {
+		column, lag = c.layout.column(at-observed), (at-observed-1)/c.layout.width()
 	}
-	c.scratch = c.scratch[:len(c.scratch)+n]
-	return c.scratch[len(c.scratch)-n : len(c.scratch) : len(c.scratch)]
+	values, out := c.columns[column], out[:len(rows)]
+	if rows[len(rows)-1]-rows[0] == len(rows)-1 {
+		copy(out, values[rows[0]-lag:])
+		return
+	}
+	for i, r := range rows {
+		out[i] = values[r-lag]
+	}
 }
 
-// variables lists (x', y) at the given rows, one slice for each variable.
-func (c *chunk) variables(rows []int, history int) [][]float64 {
-	first, count := rows[0], len(rows)
-	read := func(column []float64, lag int) []float64 {
-		if rows[count-1]-first == count-1 {
-			return column[first-lag : first-lag+count]
-		}
-		values := c.blank(count)
-		for i, r := range rows {
-			values[i] = column[r-lag]
-		}
-		return values
+// variables is the given entries of (x', y) at the given rows.
+func (c *chunk) variables(rows, entries []int) sheet {
+	s := c.sheet(len(entries), len(rows))
+	for i, at := range entries {
+		c.read(s.at(i), rows, at)
 	}
-	variables := make([][]float64, 0, c.layout.observed()+c.layout.withHistory(history).size())
-	for _, column := range c.columns[:c.layout.observed()] {
-		variables = append(variables, read(column, -1))
-	}
-	variables = append(variables, c.ones[:count])
-	for lag := range history + 1 {
-		for _, column := range c.columns {
-			variables = append(variables, read(column, lag))
-		}
-	}
-	return variables
-}
-
-// products lists the packed triangle of the variables' pairwise products.
-func (c *chunk) products(variables [][]float64) [][]float64 {
-	products := make([][]float64, 0, packed(len(variables)))
-	for i, a := range variables {
-		for _, b := range variables[:i+1] {
-			products = append(products, vek.Mul_Into(c.blank(len(a)), a, b))
-		}
-	}
-	return products
+	return s
 }
 
 // sumLagged fills a family's table from the given rows.
-//
-// Over consecutive rows, a sum of products one lag further back is the same sum
-// with one term gained at the start and one lost at the end. So only the products
-// with the present cost a pass over the rows.
 func (c *chunk) sumLagged(table []float64, rows []int, history int) {
-	variables := c.variables(rows, history)
-	var firsts, lasts []int
-	for i, r := range rows {
-		if i == 0 || rows[i-1] != r-1 {
-			firsts = append(firsts, r)
-		}
-		if i == len(rows)-1 || rows[i+1] != r+1 {
-			lasts = append(lasts, r)
+	defer c.release(c.mark())
+	size := c.layout.observed() + c.layout.withHistory(history).size()
+	if history > 0 {
+		if firsts, lasts := runsOf(rows); 3*len(firsts) < len(rows) {
+			c.sumRuns(table, size, rows, firsts, lasts)
+			return
 		}
 	}
-	if history == 0 || 2*len(firsts) >= len(rows) {
-		sumGram(table, variables)
-		return
-	}
-	gained, lost := c.variables(firsts, history), c.variables(lasts, history)
-	width, past := c.layout.width(), c.layout.observed()+c.layout.at(1, 0)
-	for i, a := range variables {
-		line := table[packed(i):packed(i+1)]
-		for j := range line {
-			switch {
-			case j < past:
-				line[j] = vek.Dot(a, variables[j])
-			case len(firsts) == 1:
-				line[j] = table[packed(i-width)+j-width] + gained[i][0]*gained[j][0] - lost[i-width][0]*lost[j-width][0]
-			default:
-				line[j] = table[packed(i-width)+j-width] + vek.Dot(gained[i], gained[j]) - vek.Dot(lost[i-width], lost[j-width])
-			}
-		}
-	}
+	c.variables(rows, span(0, size)).gram(table)
 }
 
-// sumGram fills a packed triangle with the variables' dot products.
-func sumGram(table []float64, variables [][]float64) {
-	for i := range variables {
-		sumCross(table[packed(i):], variables[i:i+1], variables[:i+1])
+// runsOf lists the first and the last of each run of consecutive rows.
+func runsOf(rows []int) (firsts, lasts []int) {
+	firsts = append(firsts, rows[0])
+	for i, r := range rows[1:] {
+		if r != rows[i]+1 {
+			firsts, lasts = append(firsts, r), append(lasts, rows[i])
+		}
 	}
+	return firsts, append(lasts, rows[len(rows)-1])
 }
 
-// sumCross fills a table, row by row, with the dot products of left and right.
-func sumCross(table []float64, left, right [][]float64) {
-	for i, a := range left {
-		for j, b := range right {
-			table[i*len(right)+j] = vek.Dot(a, b)
+// sumRuns is sumLagged for rows that are mostly consecutive.
+//
+// Over a run, a sum of products one lag further back is the same sum with one term gained at
+// the start and one lost at the end. So of the past's products, only those with x', 1 and u_t,
+// which have nothing a step later, cost a pass over the rows.
+func (c *chunk) sumRuns(table []float64, size int, rows, firsts, lasts []int) {
+	observed, width := c.layout.observed(), c.layout.width()
+	now, acting, past := observed+1, 2*observed+1, observed+1+width
+	present := c.variables(rows, span(0, past))
+	present.gram(table)
+
+	// ends has each variable at the runs' starts, and then its value a step later at their ends.
+	ends, runs := c.sheet(size, 2*len(firsts)), len(firsts)
+	clear(ends.values)
+	for i := now; i < size; i++ {
+		c.read(ends.at(i), firsts, i)
+		if i >= past {
+			c.read(ends.at(i)[runs:], lasts, i-width)
+		} else if i < acting {
+			c.read(ends.at(i)[runs:], lasts, i-now)
 		}
+	}
+	lagged, signed := c.sheet(1, len(rows)).values, c.blank(ends.stride)
+	for i := past; i < size; i++ {
+		line, later := table[packed(i):packed(i+1)], table[packed(i-width):]
+		copy(signed, ends.at(i))
+		vek.Neg_Inplace(signed[runs:])
+		ends.part(now, i+1).dots(line[now:], signed)
+		floats.Add(line[now:acting], later[:observed])
+		floats.Add(line[past:], later[now:][:len(line)-past])
+		c.read(lagged, rows, i)
+		present.part(0, now).dots(line, lagged)
+		present.part(acting, past).dots(line[acting:], lagged)
 	}
 }

@@ -33,12 +33,7 @@ func featureFactor(l layout, table []float64) factor {
 	for i := range l.size() {
 		for j := range i + 1 {
 			// Only the lower triangle is read, where i is the greatest.
-			row := gram.RawRowView(packed(i) + j)
-			for k := range i + 1 {
-				for m := range k + 1 {
-					row[packed(k)+m] = table[quartic(i, max(j, k), max(min(j, k), m), min(j, m))]
-				}
-			}
+			quarticsWith(gram.RawRowView(packed(i)+j), table, i+1, i, j)
 		}
 	}
 	return factorise(gram)

@@ -51,6 +51,17 @@ func packed(n int) int { return n * (n + 1) / 2 }
 // quartic is the place of y_i y_j y_k y_l, with i ≥ j ≥ k ≥ l, among the monomials of degree 4.
 func quartic(i, j, k, l int) int { return i*(i+1)*(i+2)*(i+3)/24 + j*(j+1)*(j+2)/6 + packed(k) + l }
 
+// quarticsWith reads from featureGram the sums of y_i y_j, with i ≥ j, times each product of y's
+// first entries, as a packed triangle.
+func quarticsWith(out, table []float64, entries, i, j int) {
+	for k := range entries {
+		for l := range k + 1 {
+			upper, lower := min(i, k), max(j, l)
+			out[packed(k)+l] = table[quartic(max(i, k), max(upper, lower), min(upper, lower), min(j, l))]
+		}
+	}
+}
+
 func pack(a matrix) []float64 {
 	triangle := make([]float64, 0, packed(order(a)))
 	for i := range order(a) {
