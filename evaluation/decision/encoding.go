@@ -118,7 +118,7 @@ func (h histogram) holds(rows int) bool {
 func covers(sightings []sighting, rows int) bool {
 	left := float64(rows)
 	for _, s := range sightings {
-		if c := s.Coverage; !isWhole(c.Rows) || !(c.Weights >= 0 && c.Squares >= 0 && c.Propensities >= 0 && c.Forgone >= 0) {
+		if c := s.Coverage; !isWhole(c.Rows) || !(c.Weights >= 0 && c.Squares >= 0 && c.Propensities >= 0) || math.IsNaN(c.Forgone) {
 			return false
 		}
 		left -= s.Coverage.Rows
