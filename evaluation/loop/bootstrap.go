@@ -50,36 +50,31 @@ func (r *resampler) at(unit int) []float64 {
 
 // bootstrap reads the errors of PDIS from resamples of the units. Each draw redoes all
 // that the logs decided: the fitted plant and logger, the starts, τ and the certificate.
-func (s *study) bootstrap(ctx context.Context, pair weighedPair) (weighedPair, error) {
+func (s *study) bootstrap(ctx context.Context, own [2]*weighted) (weighedPair, error) {
 	draws := cmp.Or(s.problem.Resamples, defaultResamples)
 	evidence, err := s.drawnEvidence(ctx, draws)
 	if err != nil {
-		return pair, err
+		return weighedPair{}, err
 	}
-	accepted := make([][]*perDecision, draws)
-	for draw, e := range evidence {
-		if err := ctx.Err(); err != nil {
-			return pair, err
+	// The log itself is weighed in the same scan, as the last draw.
+	weighed := append(make([]draw, draws), newDraw(own, s.horizon))
+	onAllCores(draws, func(d int) {
+		if ctx.Err() != nil {
+			return
 		}
-		if sides, ok := s.redo(e); ok {
-			accepted[draw] = []*perDecision{newPerDecision(sides[0], s.horizon), newPerDecision(sides[1], s.horizon)}
-		}
-	}
-	units := newResampler(s.summary.units, draws)
-	err = s.eachEpisode(ctx, func(e *episode) {
-		for draw, count := range units.at(e.unit) {
-			for _, side := range accepted[draw] {
-				if count > 0 {
-					side.add(e, count)
-				}
-			}
+		if sides, ok := s.redo(evidence[d]); ok {
+			weighed[d] = newDraw(sides, s.horizon)
 		}
 	})
+	if err := cmp.Or(ctx.Err(), s.weighDraws(ctx, weighed)); err != nil {
+		return weighedPair{}, err
+	}
+	pair := pairOf(weighed[draws].sums[0], weighed[draws].sums[1])
 	var plans, differences []float64
-	for _, sides := range accepted {
-		if sides != nil {
-			plan := sides[0].value() - sides[0].plan.correctionOrZero()
-			plans, differences = append(plans, plan), append(differences, plan-sides[1].value()+sides[1].plan.correctionOrZero())
+	for _, d := range weighed[:draws] {
+		if d.accepted() {
+			plan := d.sums[0].value() - d.sides[0].correction
+			plans, differences = append(plans, plan), append(differences, plan-d.sums[1].value()+d.sides[1].correctionOrZero())
 		}
 	}
 	// Resamples of few units spread too little, and their spread is itself uncertain.
@@ -96,7 +91,52 @@ func (s *study) bootstrap(ctx context.Context, pair weighedPair) (weighedPair, e
 	case refused > 0:
 		pair.bootstrap.Reading = Conditional
 	}
-	return pair, err
+	return pair, nil
+}
+
+// A draw is the plan and the baseline as one resample has them, with their sums. It is empty if it was refused.
+type draw struct {
+	sides [2]*weighted
+	sums  [2]perDecision
+}
+
+func newDraw(sides [2]*weighted, horizon int) draw {
+	var sums evaluation.Sums
+	return draw{sides, [2]perDecision{perDecisionIn(&sums, 0, horizon), perDecisionIn(&sums, 1, horizon)}}
+}
+
+func (d draw) accepted() bool { return d.sides[0] != nil }
+
+// weighDraws scans the log for the draws' sums. The last draw takes each unit once.
+func (s *study) weighDraws(ctx context.Context, draws []draw) error {
+	units, shared := newResampler(s.summary.units, len(draws)-1), borrowScratch()
+	defer shared.giveBack()
+	return s.loadEpisodes(ctx, func(int64) int { return 0 }, func(l *load) *load {
+		if len(l.places) == 0 {
+			return l.emptied()
+		}
+		defer shared.release(0)
+		e, times := s.episodesOf(shared, l), shared.sheet(len(draws), len(l.places))
+		copy(times.unpadded(len(draws)-1), ones)
+		for i, start := range l.places {
+			for d, count := range units.at(start.unit) {
+				times.at(d)[i] = count
+			}
+		}
+		onAllCores(len(draws), func(d int) {
+			if !draws[d].accepted() {
+				return
+			}
+			room := borrowScratch()
+			defer room.giveBack()
+			weights := room.sheet(s.horizon, len(l.places))
+			for side, w := range draws[d].sides {
+				e.weigh(room, weights, w, times.at(d))
+				draws[d].sums[side].add(room, weights, e.costs, times.at(d))
+			}
+		})
+		return l.emptied()
+	})
 }
 
 // redo certifies the plan and the baseline on one draw.
@@ -108,7 +148,8 @@ func (t *task) redo(e evaluation.Sums) (sides [2]*weighted, ok bool) {
 	if m.refuse(t.plan) != nil {
 		return sides, false
 	}
-	sides = m.weighing(PDIS, int(e[startGram(0)][0])).sides()
+	w := m.weighing(PDIS, int(e[startGram(0)][0]))
+	sides = w.sides(func(_ int, plan actor) float64 { return w.leastError(plan) })
 	for _, side := range sides {
 		if side != nil && !side.pdisCertificate(side.smoothed).Certified() {
 			return sides, false

@@ -27,14 +27,15 @@ func (s *study) certify() Certificate {
 		// A regression needs variety in the logs, wherever it came from.
 		assumed.logger = plain.fittedLogger(plainWhole)
 	}
-	s.settles = s.mustSettle(s.plan, fitted)
+	s.settles, s.smoothings = s.mustSettle(s.plan, fitted), nil
 	return s.firstCertified(func(method Method, plan actor) (c Certificate) {
 		switch refusal := s.refuseLoops(plan, assumed, fitted, unexcited); {
 		case refusal != nil:
 			return assumed.refused(method, s.samples(method), plan, refusal)
 		case method.weighted():
 			w := assumed.weighing(method, plain.samples(method))
-			c = w.certificate(plan, w.leastError(plan))
+			tau := w.leastError(plan)
+			c, s.smoothings = w.certificate(plan, tau), append(s.smoothings, tau)
 		default:
 			c = assumed.featureCertificate(method, s.samples(method), plan, reachOf(fitted.world, plan, s.ownMeasure(method, whole)))
 		}

@@ -77,6 +77,12 @@ func (c stepCost) at(step int, y []float64) float64 {
 	return quadratic(c.curve, y) + floats.Dot(slope, y[:len(slope)])
 }
 
+// over writes the cost of each row of y.
+func (c stepCost) over(room *scratch, out []float64, step int, y sheet) {
+	y.combine(out, c.slope(step))
+	room.addQuadratic(out, c.curve, y)
+}
+
 // expected is the mean cost under a law of y.
 func (c stepCost) expected(step int, law gaussian) float64 {
 	return c.at(step, law.mean) + traceOf(c.curve, law.covariance)

@@ -87,25 +87,6 @@ func (g gaussian) and(r rule) gaussian {
 	return joint
 }
 
-// A density is that of rules with one noise, which must be definite.
-type density struct {
-	precision matrix
-	logDet    float64
-	miss      []float64
-}
-
-func densityOf(noise matrix) density {
-	f := factorise(noise)
-	return density{precision: f.inverse(), logDet: f.logDet(), miss: make([]float64, order(noise))}
-}
-
-// log is the log density of what r drew at y, up to a constant that depends only on its size.
-func (d density) log(r rule, drawn, y []float64) float64 {
-	r.predict(d.miss, y)
-	floats.Sub(d.miss, drawn)
-	return -(quadratic(d.precision, d.miss) + d.logDet) / 2
-}
-
 // asRule is the law as a rule that reads only the constant.
 func (g gaussian) asRule() rule {
 	return rule{reads: []int{0}, coefficients: outer(g.mean, []float64{1}), noise: g.covariance}

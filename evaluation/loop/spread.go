@@ -3,60 +3,119 @@ package loop
 import (
 	"math"
 
+	"github.com/viterin/vek"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/plangate/plangate/evaluation"
 )
 
-// mostCosines bounds the work for each window. Student's t is normal long before.
-const mostCosines = 256
-
-// A spread reads the standard error of a sum from the episodes' influences on it.
+// A spread reads the standard error of a sum from the episodes' influences on it. An influence
+// is a weighted sum of an episode's terms, whose weights need not be known until all are summed.
 type spread interface {
-	add(tick int64, influence float64)
-	standardError() (standardError, freedom float64)
+	// table numbers the table that an episode starting at the tick is summed in.
+	table(tick int64) int
+	sum(room *scratch, l *load, terms sheet)
+	// standardError is NaN if the terms cancel too far for their sums to give it.
+	standardError(sums evaluation.Sums, weights []float64) (standardError, freedom float64)
 }
 
 // newSpread takes episodes as independent unless they are one unit's.
 func (s *study) newSpread() spread {
+	episodes := float64(s.summary.episodes)
 	if s.summary.episodic && s.summary.units == 0 {
-		return &independentSpread{}
+		return independentSpread{episodes}
 	}
-	cosines := min(mostCosines, int(0.4*math.Cbrt(float64(s.summary.episodes)*float64(s.summary.episodes))))
-	return &cosineSpread{
-		projections: make([]float64, cosines), first: s.summary.firstStart, window: float64(s.horizon),
+	return cosineSpread{
+		cosines: min(mostCosines, int(0.4*math.Cbrt(episodes*episodes))), first: s.summary.firstStart, window: float64(s.horizon),
 		length: float64(s.summary.lastStart-s.summary.firstStart) + float64(s.horizon),
 	}
 }
 
 // An independentSpread is the delta method.
-type independentSpread struct{ count, squares float64 }
+type independentSpread struct{ episodes float64 }
 
-func (s *independentSpread) add(_ int64, influence float64) {
-	s.count, s.squares = s.count+1, s.squares+influence*influence
+// leastUncancelled is the least share of its terms' squares that a sum of squares may be left with.
+const leastUncancelled = 1e-5
+
+func (independentSpread) table(int64) int { return firstSpreadTable }
+
+func (independentSpread) sum(_ *scratch, l *load, terms sheet) {
+	terms.gram(l.sums.Table(l.table, packed(terms.variables())))
 }
 
-func (s *independentSpread) standardError() (standardError, freedom float64) {
-	return math.Sqrt(s.squares * s.count / (s.count - 1)), math.Inf(1)
+func (s independentSpread) standardError(sums evaluation.Sums, weights []float64) (standardError, freedom float64) {
+	gram, size := unpack(sums.Table(firstSpreadTable, packed(len(weights))), span(0, len(weights))), 0.0
+	for i, weight := range weights {
+		size += weight * weight * gram.At(i, i)
+	}
+	if squares := quadratic(gram, weights); squares >= leastUncancelled*size {
+		return math.Sqrt(squares * s.episodes / (s.episodes - 1)), math.Inf(1)
+	}
+	return math.NaN(), math.Inf(1)
 }
+
+const (
+	// mostCosines bounds the work. Student's t is normal long before.
+	mostCosines = 256
+	// powers is the length of a cosine's Taylor series. Within π/2, the rest is below 4e-15.
+	powers = 20
+)
 
 // A cosineSpread projects the influences of one unit's windows on slow cosines of their
 // place in time. Each squared projection estimates the variance of their sum, however
 // neighbouring windows depend on each other.
+//
+// Time is cut into as many cells as there are cosines, so that none turns by more than π/2 from a cell's
+// middle. A cell sums its terms times the powers of their distance from there, and those give every projection.
 type cosineSpread struct {
-	projections    []float64
+	cosines        int
 	first          int64
 	window, length float64
 }
 
-func (s *cosineSpread) add(tick int64, influence float64) {
-	base := math.Cos(math.Pi * (float64(tick-s.first) + s.window/2) / s.length)
-	previous, cosine := 1.0, base
-	for j := range s.projections {
-		s.projections[j] += math.Sqrt2 * cosine * influence
-		previous, cosine = cosine, 2*base*cosine-previous
+// place is the middle of a window, in cells.
+func (s cosineSpread) place(tick int64) float64 {
+	return (float64(tick-s.first) + s.window/2) / s.length * float64(s.cosines)
+}
+
+func (s cosineSpread) table(tick int64) int {
+	return firstSpreadTable + min(max(int(s.place(tick)), 0), s.cosines-1)
+}
+
+func (s cosineSpread) sum(room *scratch, l *load, terms sheet) {
+	table, count := l.sums.Table(l.table, powers*terms.variables()), terms.variables()
+	distances, power := room.sheet(1, terms.rows).values, room.sheet(1, terms.rows).values
+	for i, start := range l.places {
+		distances[i], power[i] = s.place(start.tick)-float64(l.table-firstSpreadTable)-0.5, 1
+	}
+	for p := range powers {
+		terms.dots(table[p*count:], power)
+		vek.Mul_Inplace(power, distances)
 	}
 }
 
-func (s *cosineSpread) standardError() (standardError, freedom float64) {
-	freedom = float64(len(s.projections))
-	return math.Sqrt(floats.Dot(s.projections, s.projections) / freedom), freedom
+func (s cosineSpread) standardError(sums evaluation.Sums, weights []float64) (standardError, freedom float64) {
+	projections := make([]float64, s.cosines)
+	for cell := range s.cosines {
+		table := sums.At(firstSpreadTable + cell)
+		if len(table) == 0 {
+			continue
+		}
+		series, factorial := apply(mat.NewDense(powers, len(weights), table), weights), 1.0
+		for p := range series {
+			series[p], factorial = series[p]/factorial, factorial*float64(p+1)
+		}
+		for j := range projections {
+			// Σ influence e^(i rate distance) is even + i odd.
+			rate, even, odd := math.Pi*float64(j+1)/float64(s.cosines), 0.0, 0.0
+			for p := powers - 2; p >= 0; p -= 2 {
+				even, odd = series[p]-rate*rate*even, series[p+1]-rate*rate*odd
+			}
+			sin, cos := math.Sincos(rate * (float64(cell) + 0.5))
+			projections[j] += math.Sqrt2 * (cos*even - sin*rate*odd)
+		}
+	}
+	freedom = float64(s.cosines)
+	return math.Sqrt(floats.Dot(projections, projections) / freedom), freedom
 }

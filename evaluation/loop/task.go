@@ -22,6 +22,8 @@ type task struct {
 	cost             stepCost
 	// settles is true once the logs have shown that the plan's loop must be stable.
 	settles bool
+	// smoothings is the τ that the plan, and then the baseline, were certified at for weights.
+	smoothings []float64
 
 	modelError, minEffective float64
 	level                    evaluation.Level

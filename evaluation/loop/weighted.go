@@ -29,10 +29,10 @@ func (w *weighted) correctionOrZero() float64 {
 }
 
 // sides smooths the plan and the baseline. The second is nil for the logs' own cost.
-func (w weighing) sides() (sides [2]*weighted) {
+func (w weighing) sides(smoothing func(side int, plan actor) float64) (sides [2]*weighted) {
 	for i, plan := range []*actor{&w.task.plan, w.task.baseline} {
 		if plan != nil {
-			tau := w.leastError(*plan)
+			tau := smoothing(i, *plan)
 			sides[i] = &weighted{weighing: w, smoothed: w.task.smoothed(*plan, tau), correction: w.correction(*plan, tau)}
 		}
 	}
@@ -50,10 +50,10 @@ type weighedPair struct {
 	bootstrap *Bootstrap
 }
 
-// weigh estimates by PDIS, MIS or DR, in a study without history. It gives a refusal in
+// weigh estimates by PDIS, MIS or DR, in a certified study without history. It gives a refusal in
 // place of an answer if the weights collapse.
 func (s *study) weigh(ctx context.Context, method Method) (answer, *evaluation.Refusal, error) {
-	sides := s.assumedModel(s.whole()).weighing(method, s.samples(method)).sides()
+	sides := s.assumedModel(s.whole()).weighing(method, s.samples(method)).sides(func(side int, _ actor) float64 { return s.smoothings[side] })
 	weigh := s.weighTransitions
 	if method == PDIS {
 		weigh = s.weighEpisodes
