@@ -49,10 +49,6 @@ func (r *evaluationReconciler) Reconcile(ctx context.Context, request reconcile.
 	}
 	rollout := assess.RolloutOf(e, gate)
 	status, retry := r.answer(ctx, e, rollout)
-	// A new evaluation has no verdict to withdraw. If it is small, one write is enough.
-	if left := r.runner.quietFor(request.NamespacedName); left > 0 && retry == nil && len(e.Status.Conditions) == 0 {
-		return reconcile.Result{RequeueAfter: left}, nil
-	}
 	if err := r.write(ctx, e, rollout.Annotate(status)); err != nil {
 		return reconcile.Result{}, err
 	}

@@ -44,13 +44,10 @@ type subject struct {
 
 // A run answers one question in the background.
 type run struct {
-	question question
-	cancel   context.CancelFunc
-	// runner.mu guards the rest.
-	latest    v1alpha1.PlanEvaluationStatus
-	succeeded time.Time
-	// quietUntil is when having no answer yet becomes news, and zero once there is one.
-	quietUntil time.Time
+	question  question
+	cancel    context.CancelFunc
+	latest    v1alpha1.PlanEvaluationStatus // guarded by runner.mu
+	succeeded time.Time                     // likewise
 }
 
 // A runner keeps at most one run for each evaluation. It is a source of its
@@ -102,7 +99,7 @@ func (r *runner) status(key types.NamespacedName, q question, job *assess.Job, s
 		}
 	}
 	ctx, cancel := context.WithCancel(r.lifetime)
-	fresh := &run{question: q, cancel: cancel, latest: job.After(s.evaluation.Status).Pending().Status, quietUntil: time.Now().Add(quickTime)}
+	fresh := &run{question: q, cancel: cancel, latest: job.After(s.evaluation.Status).Pending().Status}
 	r.runs[key] = fresh
 	go r.work(ctx, key, fresh, s)
 	return fresh.latest
@@ -113,16 +110,6 @@ func (r *runner) status(key types.NamespacedName, q question, job *assess.Job, s
 func overtaken(own, stored v1alpha1.PlanEvaluationStatus) bool {
 	return own.ObservedGeneration == stored.ObservedGeneration &&
 		own.Following != nil && stored.Following != nil && own.Following.Bytes < stored.Following.Bytes
-}
-
-// quietFor is how much longer the evaluation's first answer is worth waiting for, if positive.
-func (r *runner) quietFor(key types.NamespacedName) time.Duration {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if current := r.runs[key]; current != nil {
-		return time.Until(current.quietUntil)
-	}
-	return 0
 }
 
 // stop cancels and forgets the evaluation's run, if it has one.
@@ -150,7 +137,7 @@ func (r *runner) work(ctx context.Context, key types.NamespacedName, mine *run, 
 			log.FromContext(ctx).Error(bug, "Evaluation panicked", "evaluation", key, "stack", string(bug.Stack))
 		}
 		r.mu.Lock()
-		mine.latest, mine.quietUntil = report.Status, time.Time{}
+		mine.latest = report.Status
 		if report.Err == nil {
 			mine.succeeded = time.Now()
 		}
