@@ -27,6 +27,20 @@ var errInterrupted = errors.New("interrupted")
 
 // assessing makes cmd answer every PlanEvaluation in the manifests that its flags name.
 func assessing(result *outcome, answerOne assessor, cmd *cobra.Command) *cobra.Command {
+	return reporting(cmd, func(evaluations []manifest.Evaluation) (answers []answer, _ error) {
+		for _, e := range evaluations {
+			a, err := ask(cmd, answerOne, e)
+			if err != nil {
+				return nil, err
+			}
+			answers = append(answers, conclude(cmd, result, e, a))
+		}
+		return answers, nil
+	})
+}
+
+// reporting gives cmd the flags of evaluate, and has it print the answers, if there are any.
+func reporting(cmd *cobra.Command, answerAll func([]manifest.Evaluation) ([]answer, error)) *cobra.Command {
 	var (
 		paths  []string
 		output string
@@ -50,23 +64,33 @@ func assessing(result *outcome, answerOne assessor, cmd *cobra.Command) *cobra.C
 		if err != nil {
 			return err
 		}
-		var answers []answer
-		for _, e := range evaluations {
-			ctx, wipe := withProgress(cmd.Context(), cmd.ErrOrStderr())
-			a := answer{answerOne(ctx, e.Store, e.Object), e.Object}
-			wipe()
-			if cmd.Context().Err() != nil {
-				return errInterrupted
-			}
-			if a.Err != nil {
-				printError(cmd.ErrOrStderr(), locate(e, a))
-			}
-			*result = max(*result, outcomeOf(a.Report))
-			answers = append(answers, a)
+		answers, err := answerAll(evaluations)
+		if len(answers) == 0 {
+			return err
 		}
 		return formats[output](cmd.OutOrStdout(), answers)
 	}
 	return cmd
+}
+
+// ask answers one evaluation, and shows its progress on a terminal.
+func ask(cmd *cobra.Command, answerOne assessor, e manifest.Evaluation) (answer, error) {
+	ctx, wipe := withProgress(cmd.Context(), cmd.ErrOrStderr())
+	defer wipe()
+	a := answer{answerOne(ctx, e.Store, e.Object), e.Object}
+	if cmd.Context().Err() != nil {
+		return answer{}, errInterrupted
+	}
+	return a, nil
+}
+
+// conclude prints an answer's error, and lets it count towards the exit code.
+func conclude(cmd *cobra.Command, result *outcome, e manifest.Evaluation, a answer) answer {
+	if a.Err != nil {
+		printError(cmd.ErrOrStderr(), locate(e, a))
+	}
+	*result = max(*result, outcomeOf(a.Report))
+	return a
 }
 
 // load reads the manifests, which must have an evaluation.

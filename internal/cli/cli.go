@@ -28,13 +28,14 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 It reads the resources that kubectl would take. Only status, wait and override need a cluster.
 
 Exit codes: 0 favourable or certified, 1 bad input or error,
-2 unfavourable or inconclusive, 3 infeasible.`,
+2 unfavourable or inconclusive, 3 infeasible, 4 another round for merge.`,
 		Version:       release.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(evaluateCommand(&result), certifyCommand(&result))
 	root.AddCommand(initCommand(), designCommand(&result), compareCommand(&result), simulateCommand())
+	root.AddCommand(splitCommand(&result), sumCommand(), mergeCommand(&result))
 	addPlugin(root, &result)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())

@@ -35,7 +35,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "edit": edit, "append": appendText, "recode": recode, "split": split, "same": same, "label": label,
-			"rows": rows, "near": near, "reference": reference, "table": table,
+			"rows": rows, "near": near, "reference": reference, "table": table, "cut": cut, "answer": answerOf, "agrees": agrees,
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HEATER", heater)

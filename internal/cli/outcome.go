@@ -12,11 +12,12 @@ const (
 	passed outcome = iota
 	held
 	infeasible
+	unfinished
 	failed
 )
 
 func (o outcome) exitCode() int {
-	return [...]int{passed: 0, failed: 1, held: 2, infeasible: 3}[o]
+	return [...]int{passed: 0, failed: 1, held: 2, infeasible: 3, unfinished: 4}[o]
 }
 
 func outcomeOf(r assess.Report) outcome {

@@ -23,8 +23,12 @@ type question struct {
 
 func (q *question) addFlags(cmd *cobra.Command) {
 	addManifestFlag(cmd, &q.paths)
-	cmd.Flags().StringVar(&q.name, "evaluation", "", "the PlanEvaluation that asks the question, as NAME or NAMESPACE/NAME, if there are several")
+	q.addNameFlag(cmd)
 	cmd.Flags().StringVarP(&q.output, "output", "o", "", "json, in place of a table")
+}
+
+func (q *question) addNameFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&q.name, "evaluation", "", "the PlanEvaluation that asks the question, as NAME or NAMESPACE/NAME, if there are several")
 }
 
 func addManifestFlag(cmd *cobra.Command, paths *[]string) {

@@ -43,3 +43,6 @@ type Crew interface {
 	// take with each payload once, in shard order.
 	Do(ctx context.Context, order Order, take func(shard int, payload []byte) error) error
 }
+
+// IndexVariable is the environment variable in which an Indexed Job gives a pod its shard.
+const IndexVariable = "JOB_COMPLETION_INDEX"

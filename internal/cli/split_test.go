@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// cut FROM DIR COUNT copies a log into that many files, each with the next rows.
+func cut(ts *testscript.TestScript, _ bool, args []string) {
+	count, err := strconv.Atoi(args[2])
+	ts.Check(err)
+	ts.Check(os.MkdirAll(ts.MkAbs(args[1]), 0o700))
+	lines := strings.Fields(ts.ReadFile(args[0]))
+	for i, rows := range slices.Collect(slices.Chunk(lines[1:], (len(lines)-2)/count+1)) {
+		writeLines(ts, fmt.Sprintf("%s/%02d.csv", args[1], i), slices.Concat(lines[:1], rows))
+	}
+}
+
+// answerOf DIR SHARD puts in $ANSWER the file of a shard's answer to the only order that has one.
+func answerOf(ts *testscript.TestScript, _ bool, args []string) {
+	files, _ := filepath.Glob(ts.MkAbs(args[0]) + "/*-" + args[1] + ".answer")
+	if len(files) != 1 {
+		ts.Fatalf("shard %s has the answers %q", args[1], files)
+	}
+	ts.Setenv("ANSWER", files[0])
+}
+
+// agrees FILE checks that the last JSON has the verdict, the logs and, to 1e-9, the difference of that in a file.
+func agrees(ts *testscript.TestScript, _ bool, args []string) {
+	var got, want v1alpha1.PlanEvaluation
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &got))
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &want))
+	a, b := got.Status, want.Status
+	if a.Verdict != b.Verdict || a.Inputs.Logs.RowsRead != b.Inputs.Logs.RowsRead || a.Inputs.Logs.Digest != b.Inputs.Logs.Digest ||
+		math.Abs(*a.Difference.Value-*b.Difference.Value) > 1e-9 {
+		ts.Fatalf("got %s, %v on %+v; want %s, %v on %+v", a.Verdict, *a.Difference.Value, a.Inputs.Logs, b.Verdict, *b.Difference.Value, b.Inputs.Logs)
+	}
+}
