@@ -1,0 +1,60 @@
+package workers
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/sources"
+)
+
+// A site is the assess.Site of a pod: its mounts, either of which may be absent, and the
+// operator's own way out.
+type site struct {
+	credentials, claim string
+	network            sources.Network
+}
+
+// Secret implements assess.Site. A pod has only the one that its evaluation names.
+func (s site) Secret(context.Context, string) (*corev1.Secret, error) {
+	if s.credentials == "" {
+		return nil, assess.ErrNotFound
+	}
+	data, err := readSecret(s.credentials)
+	return &corev1.Secret{Data: data}, err
+}
+
+// Network implements assess.Site.
+func (s site) Network() sources.Network { return s.network }
+
+// Path implements assess.Site.
+func (s site) Path(path string) logs.Source {
+	if s.claim == "" || !filepath.IsLocal(path) {
+		return logs.Source{Name: path, List: func(context.Context) ([]logs.Object, error) {
+			return nil, &logs.InputError{Source: path, Problem: "must be relative to the claim in spec.workers.claimRef, and stay within it"}
+		}}
+	}
+	return sources.Confined(filepath.Dir(s.claim), filepath.Base(s.claim), path)
+}
+
+// readSecret reads a mounted Secret. Names that begin with two dots are the kubelet's own.
+func readSecret(dir string) (map[string][]byte, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	data := map[string][]byte{}
+	for _, entry := range entries {
+		if key := entry.Name(); !strings.HasPrefix(key, "..") {
+			if data[key], err = os.ReadFile(filepath.Join(dir, key)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return data, nil
+}
