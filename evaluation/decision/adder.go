@@ -13,7 +13,7 @@ type adder struct {
 	// The columns that are worked out from the steps being added.
 	discounts           []float64
 	tempered, residuals [2][]float64
-	plan, ahead, behind []float64
+	plan, ahead, behind []term
 }
 
 func newAdder(t *Tally) *adder {
@@ -201,22 +201,33 @@ func (a *adder) addRun(s *steps, from, to int, target *group) {
 func (a *adder) addRooms(s *steps) {
 	n := len(s.rewards)
 	a.plan, a.ahead, a.behind = resized(a.plan, n), resized(a.ahead, n), resized(a.behind, n)
-	plan, ahead, behind := a.plan[:n], a.ahead[:n], a.behind[:n]
-	discounts, weights, tempered, others := a.discounts[:n], s.sides[0].weights[:n], a.tempered[0][:n], a.tempered[1]
+	plan, discounts, weights, tempered := a.plan[:n], a.discounts[:n], s.sides[0].weights[:n], a.tempered[0][:n]
 	weighted, squares := a.sums.Weighted, a.sums.WeightedSquares
 	for i, reward := range s.rewards {
+		plan[i] = term{discounts[i] * tempered[i], reward}
+		size := discounts[i] * weights[i] * reward
+		weighted, squares = weighted+math.Abs(size), squares+size*size
+	}
+	a.sums.Weighted, a.sums.WeightedSquares = weighted, squares
+	a.sums.PlanRoom.add(s.rewards[0], plan, nil)
+	ahead, behind := a.differences(s.rewards)
+	a.sums.DifferenceRoom.add(s.rewards[0], ahead, behind)
+}
+
+// differences parts the steps by whether the plan weighs them more than the baseline does, or less.
+func (a *adder) differences(rewards []float64) (ahead, behind []term) {
+	discounts, tempered, others := a.discounts[:len(rewards)], a.tempered[0][:len(rewards)], a.tempered[1]
+	ahead, behind = a.ahead, a.behind
+	negative := 0
+	for i, reward := range rewards {
 		other := 1.0
 		if i < len(others) {
 			other = others[i]
 		}
-		// The sign of the difference is a toss-up, so it is split without a branch.
-		half := discounts[i] * (tempered[i] - other) * 0.5
-		size := math.Abs(half)
-		plan[i], ahead[i], behind[i] = discounts[i]*tempered[i], size+half, size-half
-		term := discounts[i] * weights[i] * math.Abs(reward)
-		weighted, squares = weighted+term, squares+term*term
+		// The sign is a toss-up, which a branch would guess wrong: the step goes to both, and stays in one.
+		difference := discounts[i] * (tempered[i] - other)
+		ahead[i-negative], behind[negative] = term{difference, reward}, term{-difference, reward}
+		negative += int(math.Float64bits(difference) >> 63)
 	}
-	a.sums.Weighted, a.sums.WeightedSquares = weighted, squares
-	a.sums.PlanRoom.add(s.rewards, plan)
-	a.sums.DifferenceRoom.add(s.rewards, ahead, behind)
+	return ahead[:len(rewards)-negative], behind[:negative]
 }

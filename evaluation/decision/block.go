@@ -80,7 +80,7 @@ func cell[T float64 | string | Mark](column []T, i int) (value T) {
 }
 
 // resized gives a column another length, and keeps what it held.
-func resized[T int64 | int32 | float64 | string | Mark | Labels | place | *menu](column []T, length int) []T {
+func resized[T int64 | int32 | float64 | string | Mark | Labels | term | place | *menu](column []T, length int) []T {
 	return slices.Grow(column, max(0, length-len(column)))[:length]
 }
 

@@ -39,8 +39,11 @@ func (t *Tally) certifySide(side *side) Certificate {
 		if len(side.Stages) > 1 && firstStep < mostStepsListed {
 			c.EffectiveByStep = append(c.EffectiveByStep, effective)
 		}
-		if effective < c.EffectiveSamples && math.Pow(t.problem.discount(), float64(firstStep)) >= leastDiscount {
-			c.EffectiveSamples, worstStep = effective, firstStep
+		if math.Pow(t.problem.discount(), float64(firstStep)) >= leastDiscount {
+			if rank(effective, c.EffectiveSamples) < 0 {
+				worstStep = firstStep
+			}
+			c.EffectiveSamples = min(c.EffectiveSamples, effective)
 		}
 	}
 	if needed := t.problem.settings().Needed(); c.Refusal == nil && (c.EffectiveSamples < needed || c.EffectiveSamples == 0) {

@@ -22,20 +22,22 @@ type room struct {
 // moments are the sums of a, a r, a², a² r and a² r², for coefficients a that are not negative.
 type moments [5]float64
 
-// add takes some rows' coefficients by sign, with 0 for a row of the other sign.
-func (m *room) add(rewards []float64, bySign ...[]float64) {
+// A term is a reward, and the size of its coefficient.
+type term struct{ coefficient, reward float64 }
+
+// add takes some rows by their coefficients' sign, and the reward of the first of them.
+func (m *room) add(first float64, positive, negative []term) {
 	if !m.Begun {
-		m.Origin, m.Begun = rewards[0], true
+		m.Origin, m.Begun = first, true
 	}
-	for sign, coefficients := range bySign {
-		m.BySign[sign].add(coefficients, rewards, m.Origin)
-	}
+	m.BySign[0].add(positive, m.Origin)
+	m.BySign[1].add(negative, m.Origin)
 }
 
-func (m *moments) add(coefficients, rewards []float64, origin float64) {
+func (m *moments) add(terms []term, origin float64) {
 	s0, s1, s2, s3, s4 := m[0], m[1], m[2], m[3], m[4]
-	for i, a := range coefficients[:len(rewards)] {
-		ar := a * (rewards[i] - origin)
+	for _, t := range terms {
+		a, ar := t.coefficient, t.coefficient*(t.reward-origin)
 		s0, s1, s2, s3, s4 = s0+a, s1+ar, s2+a*a, s3+a*ar, s4+ar*ar
 	}
 	*m = moments{s0, s1, s2, s3, s4}

@@ -60,5 +60,6 @@ func partColumn[T float64 | place | *menu](column, rest *[]T, open int, leftOut 
 	for _, gap := range leftOut {
 		kept, from = append(kept, all[from:gap.from]...), gap.to
 	}
-	*column = append(kept, all[from:open]...)
+	kept = append(kept, all[from:open]...)
+	*column = kept
 }

@@ -185,13 +185,16 @@ func (in *situation) neverLogged() (action string, share float64) {
 	return action, share
 }
 
+// rank compares two figures to seven digits. Rounding depends on how a log was cut, and must not break a tie.
+func rank(a, b float64) int { return cmp.Compare(float32(a), float32(b)) }
+
 // weakest lists the contexts that have rows, lowest mean weight first.
 func (s *side) weakest() []*situation {
 	if len(s.situations.columns) == 0 {
 		return nil
 	}
 	list := slices.DeleteFunc(slices.Clone(s.situations.list), func(in *situation) bool { return in.Rows == 0 })
-	slices.SortStableFunc(list, func(a, b *situation) int { return cmp.Compare(a.mean(), b.mean()) })
+	slices.SortStableFunc(list, func(a, b *situation) int { return rank(a.mean(), b.mean()) })
 	return list
 }
 

@@ -423,3 +423,20 @@ func TestABlockWhoseColumnsDoNotFitIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestContextsThatTieAreListedAlikeHoweverTheLogIsCut(t *testing.T) {
+	// Each context has the same weights, in another order.
+	random, p := rand.New(rand.NewPCG(1, 4)), decision.Problem{Plan: decision.Scored{}, Context: []string{"site"}}
+	var rows decision.Rows
+	for site := range 50 {
+		rows = append(rows, inContext(fmt.Sprint(site), times(5, event(1, 0.3, 0.1), event(0, 0.7, 0.9), event(0, 0.7, 0.9)))...)
+	}
+	random.Shuffle(len(rows), reflect.Swapper(rows))
+	want := evaluate(t, p, rows).Certificate
+	for range 10 {
+		got, err := joined(t, random, p, cut(random, rows)).Evaluate(t.Context())
+		if d := differs("certificate", reflect.ValueOf(got.Certificate), reflect.ValueOf(want)); d != "" || err != nil {
+			t.Fatal(d, err)
+		}
+	}
+}
