@@ -85,8 +85,8 @@ func (t *task) regulator(plant rule, logged gaussian, price float64) actor {
 	value, gain := identity(t.states), zeros(t.actions, t.states)
 	for range iterations {
 		// K = −(R + BᵀPB)⁻¹ BᵀPA,  P = Q + KᵀRK + (A + BK)ᵀ P (A + BK)
-		gain = scaled(-1, factorise(plus(sandwich(transpose(b), value), price, identity(t.actions))).solve(mul(mul(b.T(), value), a)))
-		next := plus(plus(identity(t.states), price, mul(gain.T(), gain)), 1, sandwich(transpose(plus(a, 1, mul(b, gain))), value))
+		gain = scaled(-1, factorise(plus(sandwich(transpose(b), value), price, identity(t.actions))).solve(mul(mul(transpose(b), value), a)))
+		next := plus(plus(identity(t.states), price, mul(transpose(gain), gain)), 1, sandwich(transpose(plus(a, 1, mul(b, gain))), value))
 		settled := floats.EqualApprox(cells(next), cells(value), 1e-6)
 		if value = next; settled {
 			break

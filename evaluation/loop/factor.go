@@ -3,8 +3,7 @@ package loop
 import (
 	"math"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
+	"github.com/viterin/vek"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
@@ -71,30 +70,68 @@ func (f factor) root() matrix {
 	return l
 }
 
-// divide overwrites b with L⁻¹ b, or with L⁻ᵀ b.
-func (f factor) divide(how blas.Transpose, b matrix) matrix {
-	l := f.lower.RawMatrix()
-	triangle := blas64.Triangular{Uplo: blas.Lower, Diag: blas.NonUnit, N: l.Rows, Stride: l.Stride, Data: l.Data}
-	blas64.Trsm(blas.Left, how, 1, triangle, b.RawMatrix())
-	return b
+// forward overwrites x, which has a variable for each row of a matrix, with L⁻¹ x.
+func (f factor) forward(room *scratch, x sheet) sheet {
+	known := room.blank(x.stride)
+	for i := range order(f.lower) {
+		row := f.lower.RawRowView(i)
+		if i > 0 {
+			x.combine(known, row[:i])
+			vek.Sub_Inplace(x.at(i), known)
+		}
+		vek.MulNumber_Inplace(x.at(i), 1/row[i])
+	}
+	return x
+}
+
+// backward overwrites x with L⁻ᵀ x.
+func (f factor) backward(room *scratch, x sheet) sheet {
+	n, lower := order(f.lower), cells(f.lower)
+	known, column := room.blank(x.stride), room.blank(n)
+	for i := n - 1; i >= 0; i-- {
+		for j := i + 1; j < n; j++ {
+			column[j] = lower[j*n+i]
+		}
+		if i < n-1 {
+			x.part(i+1, n).combine(known, column[i+1:])
+			vek.Sub_Inplace(x.at(i), known)
+		}
+		vek.MulNumber_Inplace(x.at(i), 1/lower[i*n+i])
+	}
+	return x
+}
+
+// divided is L⁻¹ b.
+func (f factor) divided(b matrix) matrix {
+	room := borrowScratch()
+	defer room.giveBack()
+	return f.forward(room, room.sheetOf(b)).matrix()
 }
 
 // whitened is L⁻¹ b, and solve a⁻¹ b, with zero rows for the dropped variables.
 func (f factor) whitened(b matrix) matrix {
-	x := f.divide(blas.NoTrans, mat.DenseCopyOf(b))
+	x := f.divided(b)
 	for _, i := range f.dropped {
 		clear(x.RawRowView(i))
 	}
 	return x
 }
 
-func (f factor) solve(b matrix) matrix { return f.divide(blas.Trans, f.whitened(b)) }
+func (f factor) solve(b matrix) matrix {
+	room := borrowScratch()
+	defer room.giveBack()
+	x := f.forward(room, room.sheetOf(b))
+	for _, i := range f.dropped {
+		clear(x.at(i))
+	}
+	return f.backward(room, x).matrix()
+}
 
 func (f factor) inverse() matrix { return f.solve(identity(order(f.lower))) }
 
 // leverage is vᵀ a⁻¹ v: +Inf if v breaks a dependence that a has.
 func (f factor) leverage(v []float64) float64 {
-	white := cells(f.divide(blas.NoTrans, mat.NewDense(len(v), 1, append([]float64(nil), v...))))
+	white := cells(f.divided(mat.NewDense(len(v), 1, v)))
 	for _, i := range f.dropped {
 		if !(white[i]*white[i] <= straying*f.diagonal[i]) {
 			return math.Inf(1)
@@ -107,7 +144,7 @@ func (f factor) leverage(v []float64) float64 {
 // whiten is L⁻¹ m L⁻ᵀ over the variables kept. It reports false if the second
 // moments m break a dependence that a has.
 func (f factor) whiten(m matrix) (matrix, bool) {
-	white := f.divide(blas.NoTrans, transpose(f.divide(blas.NoTrans, mat.DenseCopyOf(m))))
+	white := f.divided(transpose(f.divided(m)))
 	for _, i := range f.dropped {
 		if !(white.At(i, i) <= straying*f.diagonal[i]) {
 			return nil, false

@@ -44,29 +44,42 @@ func square(table []float64) matrix {
 
 func cells(a matrix) []float64 { return a.RawMatrix().Data }
 
-func order(a matrix) int { return a.RawMatrix().Rows }
+func order(a matrix) int {
+	rows, _ := a.Dims()
+	return rows
+}
 
-func transpose(a matrix) matrix { return mat.DenseCopyOf(a.T()) }
+func transpose(a matrix) matrix {
+	rows, columns := a.Dims()
+	t := zeros(columns, rows)
+	to := cells(t)
+	for i := range rows {
+		for j, v := range a.RawRowView(i) {
+			to[j*rows+i] = v
+		}
+	}
+	return t
+}
 
-func mul(a, b mat.Matrix) matrix {
-	var c mat.Dense
-	c.Mul(a, b)
-	return &c
+func mul(a, b matrix) matrix {
+	room := borrowScratch()
+	defer room.giveBack()
+	return room.mapped(a, room.sheetOf(b)).matrix()
 }
 
 // sandwich is t s tᵀ.
-func sandwich(t, s matrix) matrix { return mul(mul(t, s), t.T()) }
+func sandwich(t, s matrix) matrix { return mul(mul(t, s), transpose(t)) }
 
 func scaled(k float64, a matrix) matrix {
-	var c mat.Dense
-	c.Scale(k, a)
-	return &c
+	c := zeros(a.Dims())
+	floats.ScaleTo(cells(c), k, cells(a))
+	return c
 }
 
 // plus is a + k b.
 func plus(a matrix, k float64, b matrix) matrix {
-	c := mat.DenseCopyOf(a)
-	floats.AddScaled(cells(c), k, cells(b))
+	c := zeros(a.Dims())
+	floats.AddScaledTo(cells(c), cells(a), k, cells(b))
 	return c
 }
 
@@ -89,9 +102,13 @@ func apply(a matrix, v []float64) []float64 {
 
 // quadratic is vᵀ a v, over as much of v as a covers.
 func quadratic(a matrix, v []float64) float64 {
-	n, sum := order(a), 0.0
-	for i := range n {
-		sum += v[i] * floats.Dot(a.RawRowView(i), v[:n])
+	v, rest, sum := v[:order(a)], cells(a), 0.0
+	for _, x := range v {
+		line := 0.0
+		for j, weight := range rest[:len(v)] {
+			line += weight * v[j]
+		}
+		sum, rest = sum+x*line, rest[len(v):]
 	}
 	return sum
 }

@@ -103,10 +103,30 @@ func (s *scratch) sheet(variables, rows int) sheet {
 // mapped is a v for each row v of the sheet, over as much of v as a covers.
 func (s *scratch) mapped(a matrix, v sheet) sheet {
 	out := s.sheet(order(a), v.rows)
-	for i := range order(a) {
-		v.combine(out.at(i), a.RawRowView(i))
+	_, reads := a.Dims()
+	most := max(1, (mostProducts-1)/(reads*v.stride))
+	for i := 0; i < order(a); i += most {
+		vek.MatMul_Into(out.values[i*v.stride:], cells(a)[i*reads:min(i+most, order(a))*reads], v.part(0, reads).values, reads)
 	}
 	return out
+}
+
+// sheetOf has a variable for each row of a.
+func (s *scratch) sheetOf(a matrix) sheet {
+	out := s.sheet(a.Dims())
+	for i := range order(a) {
+		copy(out.at(i), a.RawRowView(i))
+	}
+	return out
+}
+
+// matrix has a row for each variable.
+func (s sheet) matrix() matrix {
+	a := zeros(s.variables(), s.rows)
+	for i := range order(a) {
+		copy(a.RawRowView(i), s.at(i))
+	}
+	return a
 }
 
 // addQuadratic adds vᵀ a v to out, for each row v of the sheet.
