@@ -19,6 +19,8 @@ type batch struct {
 	sums            evaluation.Sums
 	// parts cuts the transitions by the stretches of the timeline.
 	parts []part
+	// starts holds, for each depth, the first rows of the episodes that ended in the batch.
+	starts [maxLags + 1][]float64
 	background
 	// byDepth, rows and chosen are room for lists of the chunk's rows.
 	byDepth [maxLags + 1][]int
@@ -45,7 +47,7 @@ func (b *batch) cut(together func(a, b int64) bool) {
 
 // start sums the batch in the background.
 func (b *batch) start() {
-	if len(b.chunk.transitions) > 0 {
+	if len(b.chunk.transitions) > 0 || slices.ContainsFunc(b.starts[:], func(kept []float64) bool { return len(kept) > 0 }) {
 		b.run(b.sum)
 	}
 }
@@ -54,6 +56,9 @@ func (b *batch) sum() {
 	room := borrowScratch()
 	defer room.giveBack()
 	b.chunk.scratch, b.filtered.scratch = room, room
+	if b.sumStarts(); len(b.chunk.transitions) == 0 {
+		return
+	}
 	b.sumFamily(&b.sums, everyRow, b.chunk.transitions, maxLags)
 	b.sumInputs(&b.sums, b.chunk.transitions)
 	if b.of.features != nil {
