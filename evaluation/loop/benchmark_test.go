@@ -48,3 +48,46 @@ func BenchmarkEvaluate(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkCertificate(b *testing.B) {
+	p := chain()
+	p.Method = loop.MIS
+	for b.Loop() {
+		if c, err := loop.Certify(p, 2_000_000); err != nil || !c.Certified() {
+			b.Fatal(c, err)
+		}
+	}
+}
+
+func BenchmarkAnotherPlanOnASummedLog(b *testing.B) {
+	p, cache := chain(), new(loop.Cache)
+	log := logged(b, p, 2_000_000, 1)
+	if _, err := cache.Evaluate(b.Context(), p, log); err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		p.Plan.(loop.Policy).Gain[0][0] *= 0.9999
+		if result, err := cache.Evaluate(b.Context(), p, log); err != nil || len(result.Checks) == 0 {
+			b.Fatal(result, err)
+		}
+	}
+}
+
+func BenchmarkBootstrapOf400Units(b *testing.B) {
+	for _, p := range []loop.Problem{market(), chain()} {
+		// The plant and the logger are fitted, and the smoothing chosen, in each of the 200 draws.
+		log := loggedEpisodes(b, p, 400, 13, 1)
+		for i := range log {
+			log[i].Unit, log[i].Tick = i+1, 0
+		}
+		p.Method, p.Horizon, p.MinEffective = loop.PDIS, 12, new(10.0)
+		p.Plan, p.Plant, p.Logger = loop.Policy{Gain: p.Logger.(loop.Policy).Gain, Offset: p.Logger.(loop.Policy).Offset}, nil, nil
+		b.Run(fmt.Sprint(len(p.Columns()), "columns"), func(b *testing.B) {
+			for b.Loop() {
+				if e := evaluate(b, p, log).Estimate; e == nil || e.Bootstrap.Resamples != 200 || e.Bootstrap.Refused > 0 {
+					b.Fatalf("%+v", e)
+				}
+			}
+		})
+	}
+}
