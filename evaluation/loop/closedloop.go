@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 )
 
 const (
@@ -52,9 +53,10 @@ func (c closedLoop) stable() bool {
 
 // stationary is the law that the loop settles to. It reports false if there is none.
 func (c closedLoop) stationary() (gaussian, bool) {
-	covariance := c.noise
+	covariance, half, term := mat.DenseCopyOf(c.noise), zeros(c.noise.Dims()), zeros(c.noise.Dims())
 	limit, ok := settle(c.transition, func(power matrix) {
-		covariance = plus(covariance, 1, sandwich(power, covariance))
+		mulTo(term, mulTo(half, power, covariance), transposeTo(term, power))
+		floats.Add(cells(covariance), cells(term))
 	})
 	return gaussian{limit, covariance}, ok && allFinite(cells(covariance))
 }
@@ -72,17 +74,18 @@ func (c closedLoop) relativeValue(stage matrix) matrix {
 
 // settle squares t, whose first row holds the constant, until all else has died
 // out, and returns the fixed point. It shows each power t, t², t⁴, … to visit, which
-// can so sum a Lyapunov series by doubling.
+// can so sum a Lyapunov series by doubling, and must not keep it.
 func settle(t matrix, visit func(power matrix)) (fixedPoint []float64, ok bool) {
+	t = mat.DenseCopyOf(t)
 	for range mostDoublings {
 		visit(t)
 		largest := 0.0
 		for i := range order(t) {
 			largest = max(largest, floats.Norm(t.RawRowView(i)[1:], 1))
 		}
-		t = mul(t, t)
+		mulTo(t, t, t)
 		if largest < settled {
-			return transpose(t).RawRowView(0), true
+			return mat.Col(nil, 0, t), true
 		}
 		if math.IsNaN(largest) || math.IsInf(largest, 0) {
 			break

@@ -105,7 +105,7 @@ func (f factor) backward(room *scratch, x sheet) sheet {
 func (f factor) divided(b matrix) matrix {
 	room := borrowScratch()
 	defer room.giveBack()
-	return f.forward(room, room.sheetOf(b)).matrix()
+	return f.forward(room, room.sheetOf(b)).copyTo(zeros(b.Dims()))
 }
 
 // whitened is L⁻¹ b, and solve a⁻¹ b, with zero rows for the dropped variables.
@@ -124,7 +124,7 @@ func (f factor) solve(b matrix) matrix {
 	for _, i := range f.dropped {
 		clear(x.at(i))
 	}
-	return f.backward(room, x).matrix()
+	return f.backward(room, x).copyTo(zeros(b.Dims()))
 }
 
 func (f factor) inverse() matrix { return f.solve(identity(order(f.lower))) }

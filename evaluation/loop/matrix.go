@@ -51,8 +51,11 @@ func order(a matrix) int {
 
 func transpose(a matrix) matrix {
 	rows, columns := a.Dims()
-	t := zeros(columns, rows)
-	to := cells(t)
+	return transposeTo(zeros(columns, rows), a)
+}
+
+func transposeTo(t, a matrix) matrix {
+	rows, to := order(a), cells(t)
 	for i := range rows {
 		for j, v := range a.RawRowView(i) {
 			to[j*rows+i] = v
@@ -62,9 +65,15 @@ func transpose(a matrix) matrix {
 }
 
 func mul(a, b matrix) matrix {
+	_, columns := b.Dims()
+	return mulTo(zeros(order(a), columns), a, b)
+}
+
+// mulTo writes a b over c, which may be either of them.
+func mulTo(c, a, b matrix) matrix {
 	room := borrowScratch()
 	defer room.giveBack()
-	return room.mapped(a, room.sheetOf(b)).matrix()
+	return room.mapped(a, room.sheetOf(b)).copyTo(c)
 }
 
 // sandwich is t s tᵀ.

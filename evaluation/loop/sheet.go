@@ -120,9 +120,8 @@ func (s *scratch) sheetOf(a matrix) sheet {
 	return out
 }
 
-// matrix has a row for each variable.
-func (s sheet) matrix() matrix {
-	a := zeros(s.variables(), s.rows)
+// copyTo writes each variable over a row of a.
+func (s sheet) copyTo(a matrix) matrix {
 	for i := range order(a) {
 		copy(a.RawRowView(i), s.at(i))
 	}
