@@ -23,8 +23,9 @@ func compareDecisions(ctx context.Context, jobs []*Job) ([]Standing, error) {
 	var standings []Standing
 	for _, s := range seat(jobs) {
 		results := make([]decision.Result, len(s.jobs))
-		summary, err := logs.NewDecisions(jobs[0].source, s.columns).Read(ctx, func(log decision.Log) error {
-			return evaluateTogether(ctx, s.jobs, results, log)
+		decisions := logs.NewDecisions(jobs[0].source, s.columns)
+		summary, err := decisions.Read(ctx, func(decision.Log) error {
+			return evaluateTogether(ctx, s.jobs, results, decisions)
 		})
 		if err != nil {
 			return nil, err
@@ -56,18 +57,11 @@ func seat(jobs []*Job) (sittings []sitting) {
 	return sittings
 }
 
-// A scanner is a function as a decision.Log.
-type scanner func(context.Context, func([]decision.Row) error) error
-
-func (s scanner) Scan(ctx context.Context, visit func([]decision.Row) error) error {
-	return s(ctx, visit)
-}
-
 // evaluateTogether scans the log once: the first job's scan is the evaluation of the others, on a log
 // that shows it their rows.
-func evaluateTogether(ctx context.Context, jobs []*Job, results []decision.Result, log decision.Log) (err error) {
+func evaluateTogether(ctx context.Context, jobs []*Job, results []decision.Result, log decision.BlockLog) (err error) {
 	if len(jobs) == 0 {
-		return log.Scan(ctx, func([]decision.Row) error { return nil })
+		return log.ScanBlocks(ctx, false, func(*decision.Block) error { return nil })
 	}
 	own := func(err error) error {
 		if NamesObject(err) {
@@ -75,15 +69,16 @@ func evaluateTogether(ctx context.Context, jobs []*Job, results []decision.Resul
 		}
 		return jobs[0].locate(err)
 	}
-	results[0], err = decision.Evaluate(ctx, jobs[0].decisionProblem(), scanner(func(ctx context.Context, first func([]decision.Row) error) error {
-		return evaluateTogether(ctx, jobs[1:], results[1:], scanner(func(ctx context.Context, others func([]decision.Row) error) error {
-			return log.Scan(ctx, func(rows []decision.Row) error {
-				if err := first(rows); err != nil {
+	first := func(ctx context.Context, actions bool, visit func(*decision.Block) error) error {
+		return evaluateTogether(ctx, jobs[1:], results[1:], logs.BlockScanner(func(ctx context.Context, theirs bool, others func(*decision.Block) error) error {
+			return log.ScanBlocks(ctx, actions || theirs, func(b *decision.Block) error {
+				if err := visit(b); err != nil {
 					return own(err)
 				}
-				return others(rows)
+				return others(b)
 			})
 		}))
-	}))
+	}
+	results[0], err = decision.Evaluate(ctx, jobs[0].decisionProblem(), logs.BlockScanner(first))
 	return own(err)
 }

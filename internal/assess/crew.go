@@ -26,7 +26,7 @@ type order struct {
 	Known *origin
 
 	// An order without shares is a survey.
-	Shares  []share
+	deal
 	Head    []byte
 	Brief   brief
 	Earlier logs.Extent
@@ -101,17 +101,17 @@ func (g *gathering) surveyByCrew(ctx context.Context, known *origin) (found surv
 	return found, err
 }
 
-func (g *gathering) readByCrew(ctx context.Context, how summing, shares []share, take func(int, part) error) error {
+func (g *gathering) readByCrew(ctx context.Context, how summing, d *deal, take func(int, part) error) error {
 	taken := 0
-	err := g.give(ctx, order{Shares: shares, Head: g.start.encoded, Brief: how.brief(), Earlier: g.earlier}, func(shard int, a *answer) error {
-		if shard != taken || !slices.Equal(namesOf(a.Part.stock().Entries), shares[shard].Objects) {
+	err := g.give(ctx, order{deal: *d, Head: g.start.encoded, Brief: how.brief(), Earlier: g.earlier}, func(shard int, a *answer) error {
+		if shard != taken || !slices.Equal(namesOf(a.Part.stock().Entries), d.Shares[shard].Objects) {
 			return fmt.Errorf("the answer of shard %d is not for its objects", shard)
 		}
 		taken++
 		return take(shard, a.Part)
 	})
-	if err == nil && taken != len(shares) {
-		return fmt.Errorf("only %d of %d shards have answered", taken, len(shares))
+	if err == nil && taken != len(d.Shares) {
+		return fmt.Errorf("only %d of %d shards have answered", taken, len(d.Shares))
 	}
 	return err
 }

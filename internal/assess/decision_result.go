@@ -29,12 +29,16 @@ func (s decisionStudy) evaluate(ctx context.Context) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	r := s.job.decided(result, summary)
+	return s.report(result, summary), nil
+}
+
+func (s decisionStudy) report(result decision.Result, read logs.Summary) Report {
+	r := s.job.decided(result, read)
 	if s.job.Interval() > 0 && s.Unmarked() {
 		r.warn("The log grows and has no done column, so an episode that is still under way counts as if it had ended. " +
 			"Add that column, or append each episode whole.")
 	}
-	return r, nil
+	return r
 }
 
 // decided translates the library's answer into a report.

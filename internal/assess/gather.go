@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
@@ -32,6 +33,7 @@ type gathering struct {
 
 	key    string
 	source string
+	taken  time.Time
 	listed []logs.Entry
 	start  *start
 	// last is the sums that were last handed out. alone says that the crew could not share them.
@@ -130,7 +132,7 @@ func (g *gathering) survey(ctx context.Context) (err error) {
 			k.start = &start{head: *found.Head, id: rand.Text()}
 		}
 		k.start.seen, k.cheap = found.Listed, k.start.Origin.Whole
-		g.source, g.listed, g.start = found.Source, found.Listed, k.start
+		g.source, g.taken, g.listed, g.start = found.Source, found.Taken, found.Listed, k.start
 		return nil
 	})
 }

@@ -3,8 +3,8 @@ package assess
 import (
 	"context"
 	"errors"
-	"slices"
 
+	"github.com/plangate/plangate/evaluation/decision"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/logs"
 )
@@ -17,10 +17,10 @@ type summing interface {
 	// key is the same for two of one head if they give the same sums.
 	key() string
 	brief() brief
-	// read is given the sums before the share if they are at hand.
-	read(ctx context.Context, before *account, s share) (part, error)
-	// join adds the part that was read of share i. If it amends any share, all must be read again.
-	join(before *account, p part, shares []share, i int) (_ *account, amended bool, _ error)
+	// read sums share i. It is given the sums before that if they are at hand.
+	read(ctx context.Context, before *account, d *deal, i int) (part, error)
+	// join adds the part that was read of share i. If it amends the deal, all shares must be read again.
+	join(before *account, p part, d *deal, i int) (_ *account, amended bool, _ error)
 }
 
 // A brief is what a worker needs, besides the resources and the head, to sum as the others do.
@@ -29,25 +29,37 @@ type brief struct {
 	Settled   float64
 }
 
+// A deal is some objects in shares, and the episodes that are known to lie in several.
+type deal struct {
+	Shares []share
+	Cut    []uint64
+}
+
 // A share is the objects of one part, and what their reader must be told of the others.
 type share struct {
 	Objects []string
 	Midway  bool
 	Guides  []loop.Guide
-	Cut     []uint64
 }
 
 // A part is what comes of a share. It has the fields of its kind of log.
 type part struct {
 	Rows *logs.Part
 	Loop *loop.Part
+
+	Episodes  *logs.DecisionPart
+	Decisions []byte
 }
 
 func (p part) stock() *logs.Stock {
-	if p.Rows == nil {
+	switch {
+	case p.Rows != nil:
+		return &p.Rows.Stock
+	case p.Episodes != nil:
+		return &p.Episodes.Stock
+	default:
 		return &logs.Stock{}
 	}
-	return &p.Rows.Stock
 }
 
 // An account is the sums of a log's first parts. Nothing changes one.
@@ -57,6 +69,9 @@ type account struct {
 
 	rows *logs.Ledger
 	loop *loop.Tally
+
+	episodes  *logs.DecisionLedger
+	decisions *decision.Tally
 }
 
 func (a *account) entries() []logs.Entry {
@@ -83,14 +98,13 @@ func (g *gathering) extend(ctx context.Context, how summing, from *account, obje
 	if len(objects) == 0 {
 		return from, nil
 	}
-	shares := shareOut(objects, max(1, count))
-	shares[0].Midway = from != nil
+	d := &deal{Shares: shareOut(objects, max(1, count))}
+	d.Shares[0].Midway = from != nil
 	for range rounds {
 		sums, again := from, false
-		// A join amends the shares for the next round, so this one's are fixed first.
-		err := g.readShares(ctx, how, from, slices.Clone(shares), func(i int, p part) (err error) {
+		err := g.readShares(ctx, how, from, d, func(i int, p part) (err error) {
 			var amended bool
-			sums, amended, err = how.join(sums, p, shares, i)
+			sums, amended, err = how.join(sums, p, d, i)
 			again = again || amended
 			return err
 		})
@@ -104,14 +118,14 @@ func (g *gathering) extend(ctx context.Context, how summing, from *account, obje
 	return nil, logs.ErrTangled
 }
 
-func (g *gathering) readShares(ctx context.Context, how summing, from *account, shares []share, take func(int, part) error) error {
+func (g *gathering) readShares(ctx context.Context, how summing, from *account, d *deal, take func(int, part) error) error {
 	if g.job.crew != nil {
-		return g.readByCrew(ctx, how, shares, take)
+		return g.readByCrew(ctx, how, d, take)
 	}
 	if from == nil {
 		from = &account{}
 	}
-	p, err := how.read(ctx, from, shares[0])
+	p, err := how.read(ctx, from, d, 0)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,8 @@ func (s loopSumming) key() string { return s.recipe.Key() }
 
 func (s loopSumming) brief() brief { return brief{Histories: s.recipe.Histories} }
 
-func (s loopSumming) read(ctx context.Context, before *account, of share) (p part, err error) {
+func (s loopSumming) read(ctx context.Context, before *account, d *deal, i int) (p part, err error) {
+	of := d.Shares[i]
 	from := logs.Bearings{Clock: s.clock, Midway: of.Midway}
 	if before != nil {
 		from.Before = ledgerOf(before)
@@ -75,7 +76,7 @@ func ledgerOf(a *account) *logs.Ledger {
 	return a.rows
 }
 
-func (s loopSumming) join(before *account, p part, shares []share, i int) (*account, bool, error) {
+func (s loopSumming) join(before *account, p part, d *deal, i int) (*account, bool, error) {
 	rows, seams, err := ledgerOf(before).Join(p.Rows)
 	if err != nil {
 		return nil, false, err
@@ -89,7 +90,7 @@ func (s loopSumming) join(before *account, p part, shares []share, i int) (*acco
 		return nil, false, err
 	}
 	if guides != nil {
-		shares[i].Guides = guides
+		d.Shares[i].Guides = guides
 	}
 	return &account{stock: rows.Stock, size: rows.Bytes() + tally.Bytes(), rows: rows, loop: tally}, guides != nil, nil
 }

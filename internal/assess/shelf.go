@@ -14,6 +14,7 @@ import (
 // safe for concurrent use.
 type Shelf struct {
 	room int
+	idle Idler
 
 	mutex sync.Mutex
 	used  int
@@ -22,8 +23,13 @@ type Shelf struct {
 	slots  map[string]*list.Element
 }
 
-// NewShelf returns an empty shelf.
-func NewShelf(bytes int) *Shelf { return &Shelf{room: bytes, slots: map[string]*list.Element{}} }
+// An Idler calls wait, and may let others use the processor meanwhile.
+type Idler func(ctx context.Context, wait func() error) error
+
+// NewShelf returns an empty shelf. A run that waits for another's scan does so through idle.
+func NewShelf(bytes int, idle Idler) *Shelf {
+	return &Shelf{room: bytes, idle: idle, slots: map[string]*list.Element{}}
+}
 
 // A slot has what is kept under one key.
 type slot struct {
@@ -63,10 +69,20 @@ func (s *Shelf) update(ctx context.Context, key string, change func(*kept) error
 	}
 	taken := s.take(key)
 	defer s.put(taken)
-	if err := taken.turn.Acquire(ctx, 1); err != nil {
+	var err error
+	held := taken.turn.TryAcquire(1)
+	if !held {
+		err = s.idle(ctx, func() error {
+			held = taken.turn.Acquire(ctx, 1) == nil
+			return ctx.Err()
+		})
+	}
+	if held {
+		defer taken.turn.Release(1)
+	}
+	if err != nil {
 		return err
 	}
-	defer taken.turn.Release(1)
 	defer s.weigh(taken)
 	return change(&taken.kept)
 }

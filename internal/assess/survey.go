@@ -3,6 +3,7 @@ package assess
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
@@ -43,10 +44,12 @@ func (s *start) bytes() int {
 	if s == nil {
 		return 0
 	}
-	// The cache has a copy of the head, and the head's own sums.
-	bytes := 256<<10 + len(s.encoded) + 200*(len(s.seen)+len(s.Origin.Entries))
+	bytes := len(s.encoded) + 200*(len(s.seen)+len(s.Origin.Entries))
 	for _, b := range s.Blocks {
-		bytes += 2 * (64 + 8*len(b.Values))
+		bytes += 2 * (64 + 8*len(b.Values)) // The cache has a copy.
+	}
+	if len(s.Blocks) > 0 {
+		bytes += 256 << 10 // It also has the head's own sums.
 	}
 	return bytes
 }
@@ -54,15 +57,17 @@ func (s *start) bytes() int {
 // A survey is a log's objects, and its head unless the one that is known still holds.
 type survey struct {
 	Source string
+	Taken  time.Time
 	Listed []logs.Entry
 	Head   *head
 }
 
 // surveyed reads the head from the first of the choices of objects that fills it, or else from all.
 func surveyed(ctx context.Context, s study, source string, known *origin, choices func(listed []logs.Entry) [][]logs.Entry) (survey, error) {
+	taken := time.Now()
 	listed, err := s.List(ctx)
 	if err != nil || known.holds(listed) {
-		return survey{Source: source, Listed: listed}, err
+		return survey{source, taken, listed, nil}, err
 	}
 	for _, some := range choices(listed) {
 		if len(some) == 0 || len(some) == len(listed) {
@@ -70,11 +75,11 @@ func surveyed(ctx context.Context, s study, source string, known *origin, choice
 		}
 		// What is wrong with some objects alone need not be with all.
 		if h, err := s.head(ctx, some); err == nil && !h.Origin.Whole {
-			return survey{source, listed, h}, nil
+			return survey{source, taken, listed, h}, nil
 		}
 	}
 	h, err := s.head(ctx, listed)
-	return survey{source, listed, h}, err
+	return survey{source, taken, listed, h}, err
 }
 
 // firstFew is ever more of the first objects.

@@ -59,7 +59,7 @@ func (j *Job) work(ctx context.Context, o *order, shard int) (a answer, err erro
 	if err != nil {
 		return a, err
 	}
-	if a.Part, err = how.read(ctx, nil, o.Shares[shard]); err != nil {
+	if a.Part, err = how.read(ctx, nil, &o.deal, shard); err != nil {
 		return a, err
 	}
 	read := a.Part.stock()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -102,31 +103,58 @@ func NewDecisions(source Source, columns DecisionColumns) *Decisions {
 
 // Scan implements decision.Log. Outside Read, it fails on episodes that are out of order.
 func (d *Decisions) Scan(ctx context.Context, visit func([]decision.Row) error) error {
+	return BlockScanner(d.ScanBlocks).Scan(ctx, visit)
+}
+
+// ScanBlocks implements decision.BlockLog, as Scan does decision.Log.
+func (d *Decisions) ScanBlocks(ctx context.Context, actions bool, visit func(*decision.Block) error) error {
+	settled := func() float64 { return d.Settled(d.now, d.snapshot.entries()) }
+	return d.scanning(&d.reader, settled, func(to *decoder) drain { return to })(ctx, actions, visit)
+}
+
+// A BlockScanner is a function as a decision.BlockLog.
+type BlockScanner func(ctx context.Context, actions bool, visit func(*decision.Block) error) error
+
+// ScanBlocks implements decision.BlockLog.
+func (s BlockScanner) ScanBlocks(ctx context.Context, actions bool, visit func(*decision.Block) error) error {
+	return s(ctx, actions, visit)
+}
+
+// Scan implements decision.Log.
+func (s BlockScanner) Scan(ctx context.Context, visit func([]decision.Row) error) error {
 	var rows []decision.Row
-	return d.ScanBlocks(ctx, true, func(b *decision.Block) error {
+	return s(ctx, true, func(b *decision.Block) error {
 		rows = b.AppendRows(rows[:0])
 		return visit(rows)
 	})
 }
 
-// ScanBlocks implements decision.BlockLog, as Scan does decision.Log.
-func (d *Decisions) ScanBlocks(ctx context.Context, actions bool, visit func(*decision.Block) error) error {
-	var stopped error
-	return d.scan(ctx, &stopped, &decoder{log: d, actions: actions, visit: func(b *decision.Block) error {
-		stopped = visit(b)
-		return stopped
-	}})
+func (s BlockScanner) exhaust(ctx context.Context) error {
+	return s(ctx, false, func(*decision.Block) error { return nil })
+}
+
+// scanning is a reader's blocks. For each scan, lead gets the decoder and returns the first drain.
+func (d *Decisions) scanning(r *reader, settled func() float64, lead func(*decoder) drain) BlockScanner {
+	return func(ctx context.Context, actions bool, visit func(*decision.Block) error) error {
+		var stopped error
+		return r.scan(ctx, &stopped, lead(&decoder{log: d, settling: settled, actions: actions, visit: func(b *decision.Block) error {
+			stopped = visit(b)
+			return stopped
+		}}))
+	}
 }
 
 // Read is as a Log's. It restates a decision.RowError as an InputError.
 func (d *Decisions) Read(ctx context.Context, use func(decision.Log) error) (Summary, error) {
-	summary, err := d.read(ctx, func() error { return use(d) }, func() error {
-		return d.ScanBlocks(ctx, false, func(*decision.Block) error { return nil })
-	})
+	summary, err := d.read(ctx, func() error { return use(d) }, func() error { return BlockScanner(d.ScanBlocks).exhaust(ctx) })
+	return summary, d.restate(d.snapshot, err)
+}
+
+func (d *Decisions) restate(in *snapshot, err error) error {
 	if fault, ok := errors.AsType[*decision.RowError](err); ok {
-		err = d.snapshot.place(&InputError{Source: d.shape.source, Row: fault.Line, Column: d.columnOf(fault.Field), Problem: fault.Problem})
+		return in.place(&InputError{Source: d.shape.source, Row: fault.Line, Column: d.columnOf(fault.Field), Problem: fault.Problem})
 	}
-	return summary, err
+	return err
 }
 
 // Unmarked reports whether the log that was read has episodes, and no column to say which are done.
@@ -148,12 +176,12 @@ func (d *Decisions) columnOf(field decision.Field) string {
 	}[field], string(field))
 }
 
-// settled is the Unix time of the youngest row whose reward has surely arrived. A file
+// Settled is the Unix time of the youngest row whose reward has surely arrived. A file
 // that is no longer written learns of no reward, however old its rows grow.
-func (d *Decisions) settled() float64 {
-	end := d.now
-	if modified := d.snapshot.modified(); !modified.IsZero() && modified.Before(end) {
-		end = modified
+func (d *Decisions) Settled(now time.Time, objects []Entry) float64 {
+	modified := slices.MaxFunc(objects, func(a, b Entry) int { return a.Modified.Compare(b.Modified) }).Modified
+	if !modified.IsZero() && modified.Before(now) {
+		now = modified
 	}
-	return float64(end.Add(-d.columns.SettleAfter).UnixMicro()) / 1e6
+	return float64(now.Add(-d.columns.SettleAfter).UnixMicro()) / 1e6
 }

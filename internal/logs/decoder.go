@@ -14,6 +14,8 @@ type decoder struct {
 	// actions says that the visitor reads them.
 	actions bool
 	visit   func(*decision.Block) error
+	// settling gives settled, once the first object is open.
+	settling func() float64
 
 	shape    shape
 	episodes episodes
@@ -27,7 +29,7 @@ type decoder struct {
 }
 
 func (d *decoder) begin(s shape) {
-	d.shape, d.log.shape, d.episodes, d.settled = s, s, newEpisodes(s), d.log.settled()
+	d.shape, d.log.shape, d.episodes, d.settled = s, s, newEpisodes(s), d.settling()
 	d.labeller = newLabeller(s, d.log.columns, d.actions)
 }
 

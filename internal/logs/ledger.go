@@ -70,10 +70,6 @@ func (p *pace) add(more pace) {
 	p.Cut, p.Joined = p.Cut+more.Cut, p.Joined+more.Joined
 }
 
-func (g *Ledger) shape(source string) shape {
-	return shape{source: source, time: g.Keys.Time, unit: g.Keys.Unit, episode: g.Keys.Episode}
-}
-
 // sew takes a unit's first row in a part through a sieve and a cutter that stand where its last row
 // left them. It amends the later piece to end as the two do together.
 func (g *Ledger) sew(before, now *piece, seams map[int]evaluation.Seam) error {
@@ -123,7 +119,7 @@ func (g *Ledger) sew(before, now *piece, seams map[int]evaluation.Seam) error {
 
 // sieveAt is the sieve as it stands before a piece's head or, without one, after its last row.
 func (g *Ledger) sieveAt(before, now *piece) *sieve {
-	s, episode := &sieve{shape: g.shape(""), kept: math.Inf(-1)}, now.Last.Episode
+	s, episode := &sieve{shape: g.Keys.shape(""), kept: math.Inf(-1)}, now.Last.Episode
 	if now.Placed {
 		episode = now.Head.Episode
 	}
@@ -142,9 +138,9 @@ func (g *Ledger) sieveAt(before, now *piece) *sieve {
 
 func (g *Ledger) cutterAt(before *piece) *cutter {
 	c := &cutter{clock: &clock{origin: g.clock.Origin, step: g.clock.Step}}
-	if c.begin(g.shape("")); before.Placed {
+	if c.begin(g.Keys.shape("")); before.Placed {
 		c.tick, c.shift, c.link = before.Tick, before.Shift, before.Link
-		c.order.runs, c.order.start, c.order.episodes = 1, before.Start, map[uint64]struct{}{}
+		c.order.runs, c.order.start = 1, before.Start
 		c.order.last = row{time: before.Tail.Time, episode: before.Tail.Episode}
 	}
 	return c
@@ -156,7 +152,7 @@ func (g *Ledger) Summary(source string) (Summary, error) {
 	if err != nil {
 		return summary, err
 	}
-	s, c := g.shape(source), clock{origin: g.clock.Origin, step: g.clock.Step, regular: g.pace.Regular, long: g.pace.Long, short: g.pace.Short}
+	s, c := g.Keys.shape(source), clock{origin: g.clock.Origin, step: g.clock.Step, regular: g.pace.Regular, long: g.pace.Long, short: g.pace.Short}
 	summary.Step = c.seconds()
 	unsteady := c.check(s)
 	if fault, ok := errors.AsType[*InputError](unsteady); ok && g.pace.Odd.Row > 0 {

@@ -4,7 +4,9 @@
 // rows: an objectTable in the order of the files, each read by its format, a sortedTable in
 // the order of their runs. That much is a reader, which every kind of log has. For a Log, a
 // sieve then drops the rows that are filtered out, a deduplicator those that repeat a time,
-// and a cutter makes blocks of the rest. For Decisions, a decoder makes the library's rows.
+// and a cutter makes blocks of the rest. For Decisions, a decoder makes the library's blocks.
+//
+// Some of a log's objects can be read as a part, whose ends a ledger sews to those of the others.
 package logs
 
 import (

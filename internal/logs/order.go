@@ -17,7 +17,7 @@ type order struct {
 	start float64
 	units map[string]struct{}
 	// episodes holds those of the last row's unit, and runs counts those of all.
-	episodes map[uint64]struct{}
+	episodes episodeSet
 	runs     int
 	// midway says that a unit's first episode may have begun before its first row.
 	midway bool
@@ -44,13 +44,13 @@ func (o *order) next(r row) (change, error) {
 			o.units = map[string]struct{}{}
 		}
 		o.units[strings.Clone(r.unit)] = struct{}{}
-		o.episodes = map[uint64]struct{}{}
+		o.episodes = episodeSet{}
 		if o.midway {
 			r.time = math.Inf(-1)
 		}
 		return newUnit, o.begin(r)
 	case r.episode != last.episode:
-		if _, seen := o.episodes[r.episode]; seen || r.time < o.start {
+		if o.episodes.has(r.episode) || r.time < o.start {
 			return newEpisode, errUnordered
 		}
 		return newEpisode, o.begin(r)
@@ -64,7 +64,7 @@ func (o *order) next(r row) (change, error) {
 }
 
 func (o *order) begin(r row) error {
-	o.episodes[r.episode] = struct{}{}
+	o.episodes.add(r.episode)
 	o.start = r.time
 	o.runs++
 	return o.shape.checkCounts(r, len(o.units), o.runs)

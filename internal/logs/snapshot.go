@@ -9,7 +9,6 @@ import (
 	"hash"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -124,11 +123,6 @@ func (s *snapshot) entries() []Entry {
 		}
 	}
 	return entries
-}
-
-// modified is when an object last changed, or zero if that is unknown.
-func (s *snapshot) modified() time.Time {
-	return slices.MaxFunc(s.objects, func(a, b *pinned) int { return a.Modified.Compare(b.Modified) }).Modified
 }
 
 func digestOf(sum hash.Hash) string { return fmt.Sprintf("sha256:%x", sum.Sum(nil)) }

@@ -22,13 +22,17 @@ type Stock struct {
 	Lack     *InputError
 }
 
-// Keys names the columns that place a log's rows, and says which of its other optional ones it has.
+// Keys names a log's columns as its first object spells them. A name is empty for one that it lacks.
 type Keys struct {
 	Time, Unit, Episode string
-	Texts               []string
+	Numbers, Texts      []string
 }
 
-func keysOf(s shape) *Keys { return &Keys{s.time, s.unit, s.episode, s.texts} }
+func keysOf(s shape) *Keys { return &Keys{s.time, s.unit, s.episode, s.numbers, s.texts} }
+
+func (k *Keys) shape(source string) shape {
+	return shape{source: source, width: len(k.Numbers), numbers: k.Numbers, texts: k.Texts, time: k.Time, unit: k.Unit, episode: k.Episode}
+}
 
 func (k *Keys) like(other *Keys) bool {
 	names, others := append([]string{k.Time, k.Unit, k.Episode}, k.Texts...), append([]string{other.Time, other.Unit, other.Episode}, other.Texts...)

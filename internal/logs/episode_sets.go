@@ -1,0 +1,71 @@
+package logs
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// An episodeSet takes next to no memory for episodes that are numbered in order, as most are.
+type episodeSet struct {
+	// ranges has the first and last of each run of numbers that were the greatest when they came.
+	ranges [][2]uint64
+	others map[uint64]struct{}
+}
+
+func (s *episodeSet) has(episode uint64) bool {
+	if len(s.ranges) == 0 || episode > s.ranges[len(s.ranges)-1][1] {
+		return false
+	}
+	at, _ := slices.BinarySearchFunc(s.ranges, episode, func(r [2]uint64, episode uint64) int { return cmp.Compare(r[1], episode) })
+	_, other := s.others[episode]
+	return other || s.ranges[at][0] <= episode
+}
+
+func (s *episodeSet) add(episode uint64) {
+	switch last := len(s.ranges) - 1; {
+	case last >= 0 && episode <= s.ranges[last][1]:
+		if s.others == nil {
+			s.others = map[uint64]struct{}{}
+		}
+		s.others[episode] = struct{}{}
+	case last >= 0 && episode == s.ranges[last][1]+1:
+		s.ranges[last][1]++
+	default:
+		s.ranges = append(s.ranges, [2]uint64{episode, episode})
+	}
+}
+
+// episodeKey tells an episode from those of every unit.
+func episodeKey(unit string, episode uint64) uint64 {
+	return bits.RotateLeft64(xxhash.Sum64String(unit), 31) ^ episode
+}
+
+// A keySet is sorted lists, each less than half as long as the one before. Nothing changes
+// one, so the sets of a growing log share their memory.
+type keySet [][]uint64
+
+func (s keySet) has(key uint64) bool {
+	return slices.ContainsFunc(s, func(keys []uint64) bool {
+		_, found := slices.BinarySearch(keys, key)
+		return found
+	})
+}
+
+// with adds sorted keys.
+func (s keySet) with(keys []uint64) keySet {
+	for len(s) > 0 && 2*len(keys) >= len(s[len(s)-1]) {
+		s, keys = s[:len(s)-1], slices.Concat(s[len(s)-1], keys)
+		slices.Sort(keys)
+	}
+	return append(slices.Clip(s), keys)
+}
+
+func (s keySet) len() (keys int) {
+	for _, list := range s {
+		keys += len(list)
+	}
+	return keys
+}
