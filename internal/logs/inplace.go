@@ -10,7 +10,7 @@ import (
 )
 
 // nearPages is how many pages a view remembers, since a read mostly starts in the one where another ended.
-const nearPages = 61
+const nearPages = 31
 
 // prints has a fingerprint for each page of a file that is read in place, or 0 for one that nobody has
 // seen. Whoever sees a page first sets it, so the bytes that are decoded are those that the digest is of.

@@ -14,8 +14,8 @@ import (
 const (
 	// stripeCells is about how many cells of a Parquet file are decoded at a time.
 	stripeCells = 1 << 16
-	// maxStripes bounds those that are in memory at once.
-	maxStripes = 6
+	// maxStripes is how many are in memory at once: one being decoded, one handed on, and those parsed meanwhile.
+	maxStripes = 4
 )
 
 func isParquet(top []byte) bool { return bytes.HasPrefix(top, []byte(columnar.Magic)) }
@@ -49,7 +49,7 @@ func readParquet(ctx context.Context, in *input) error {
 	if err := r.choose(); err != nil {
 		return err
 	}
-	for s := range ahead(min(in.rows.tuning.workers+2, maxStripes), r.next, r.parse) {
+	for s := range ahead(maxStripes, r.next, r.parse) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
