@@ -27,4 +27,5 @@ func (d *digester) add(content []byte) {
 func (d *digester) finish() {
 	d.busy.Wait()
 	d.sum.Write(d.pending)
+	d.pending = d.pending[:0]
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -137,6 +138,18 @@ func TestAViewGivesTheFilesBytes(t *testing.T) {
 		}
 		must(t, file.Close())
 	}
+}
+
+func TestAnObjectHasItsDigestOnceItsEndIsMet(t *testing.T) {
+	content := []byte(longText(digestBytes, 1))
+	o := &pinned{Object: Held("log.csv", content, time.Time{}), sum: sha256.New(), room: new(atomic.Int64)}
+	check := func() {
+		if got, want := digestOf(o.sum), fmt.Sprintf("sha256:%x", sha256.Sum256(content)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	must(t, o.fetch(t.Context(), func(r io.Reader) error { defer check(); return discard(r) }))
+	check()
 }
 
 func TestARemoteParquetFileIsDownloadedOnce(t *testing.T) {

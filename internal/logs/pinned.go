@@ -161,6 +161,7 @@ func (r *reading) turnPage(buffer []byte) (_ []byte, err error) {
 	}
 	r.next++
 	if seen.size < pageBytes {
+		r.digest.finish() // An object that counts as read has its digest.
 		r.readings++
 		return buffer, io.EOF
 	}
