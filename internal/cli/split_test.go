@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -44,5 +47,42 @@ func agrees(ts *testscript.TestScript, _ bool, args []string) {
 	if a.Verdict != b.Verdict || a.Inputs.Logs.RowsRead != b.Inputs.Logs.RowsRead || a.Inputs.Logs.Digest != b.Inputs.Logs.Digest ||
 		math.Abs(*a.Difference.Value-*b.Difference.Value) > 1e-9 {
 		ts.Fatalf("got %s, %v on %+v; want %s, %v on %+v", a.Verdict, *a.Difference.Value, a.Inputs.Logs, b.Verdict, *b.Difference.Value, b.Inputs.Logs)
+	}
+}
+
+func TestSumFindsTheSecretThatTheFolderLacks(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == "Bearer hush-hush" {
+			_, _ = w.Write(simulate(2000))
+		}
+	}))
+	defer server.Close()
+	loop, err := os.ReadFile("testdata/loop/loop.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	manifests := strings.Replace(string(loop), "path: log.csv", fmt.Sprintf("url: %q, secretRef: {name: reader}", server.URL+"/log.csv"), 1) +
+		"---\n{apiVersion: v1, kind: Secret, metadata: {name: reader}, stringData: {token: hush-hush}}\n"
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("all.yaml", []byte(manifests), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct {
+		line string
+		code int
+	}{
+		{"split -f - --shards 2", 0}, {"sum --shard 0", 1}, {"sum --shard 0 -f -", 0}, {"merge -f -", 0},
+		{"split -f all.yaml --shards 2", 0}, {"sum --shard 0", 0}, {"merge -f all.yaml", 0},
+	} {
+		var out strings.Builder
+		if code := Run(t.Context(), strings.Fields(step.line+" --dir sums"), Streams{strings.NewReader(manifests), &out, &out}); code != step.code {
+			t.Fatalf("%s: exit code %d: %s", step.line, code, &out)
+		}
+	}
+	files, _ := filepath.Glob("sums/*")
+	for _, file := range files {
+		if content, _ := os.ReadFile(file); strings.Contains(string(content), "hush-hush") {
+			t.Errorf("%s has the token", file)
+		}
 	}
 }

@@ -75,7 +75,6 @@ func seal(to address, body []byte) ([]byte, error) {
 // An envelope is one whose header has been read, and is of this version.
 type envelope struct {
 	header
-	line []byte
 	rest io.Reader
 }
 
@@ -85,10 +84,9 @@ func open(r io.Reader) (envelope, error) {
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
 		return envelope{}, err
 	}
-	e := envelope{line: bytes.Clone(line), rest: buffered}
-	// Another format's fields may have other types, so its version is looked at first.
-	err = errors.Join(err, json.Unmarshal(line, &e.header))
-	switch {
+	e := envelope{rest: buffered}
+	// Another format's fields may have other types, so the version counts before this error does.
+	switch err := errors.Join(err, json.Unmarshal(line, &e.header)); {
 	case e.Format != 0 && (e.Format != format || e.Plangate != release.Version()):
 		return e, fmt.Errorf("%w, %q in format %d, and this is %q in format %d", ErrVersion, e.Plangate, e.Format, release.Version(), format)
 	case err != nil || e.Format == 0 || e.Size < 0 || e.Size > e.limit():

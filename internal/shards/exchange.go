@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
+	"net"
 	"net/http"
 	"os"
 	"strconv"
@@ -19,35 +20,15 @@ type Exchange struct {
 	rounds map[[sha256.Size]byte]*Round
 }
 
-// A Round is an order on offer, and the answers so far, which wait on the disk.
-type Round struct {
-	// Token admits its bearer to this round.
-	Token string
-
-	exchange *Exchange
-	order    Order
-	address  address
-	spool    Folder
-	// uploads bounds the unfinished answers on the disk.
-	uploads  chan struct{}
-	complete chan struct{}
-
-	mu       sync.Mutex
-	answered map[int]bool
-}
-
 // Offer opens a round, which must be closed.
 func (x *Exchange) Offer(order Order) (*Round, error) {
-	spool, err := os.MkdirTemp("", "plangate-answers-")
-	if err != nil {
-		return nil, err
-	}
-	if err := Folder(spool).Post(order); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(spool))
-	}
 	r := &Round{
-		Token: rand.Text(), exchange: x, order: order, address: order.address(), spool: Folder(spool),
-		uploads: make(chan struct{}, order.Shards+1), complete: make(chan struct{}), answered: map[int]bool{},
+		Token: rand.Text(), exchange: x, content: order.Content, address: order.address(),
+		uploads: make(chan struct{}, order.Shards+1), complete: make(chan struct{}), answers: map[int]*os.File{},
+	}
+	var err error
+	if r.header, err = seal(r.address, order.Content); err != nil {
+		return nil, err
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -58,27 +39,10 @@ func (x *Exchange) Offer(order Order) (*Round, error) {
 	return r, nil
 }
 
-// Close makes the token worthless, and removes the answers.
-func (r *Round) Close() error {
-	r.exchange.mu.Lock()
-	delete(r.exchange.rounds, sha256.Sum256([]byte(r.Token)))
-	r.exchange.mu.Unlock()
-	return os.RemoveAll(string(r.spool))
-}
-
-// Complete is closed once every shard has an answer.
-func (r *Round) Complete() <-chan struct{} { return r.complete }
-
-// Answered reports whether a shard has an answer.
-func (r *Round) Answered(shard int) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.answered[shard]
-}
-
-// Collect is Folder.Collect on the round's answers.
-func (r *Round) Collect(take func(shard int, payload []byte) error) error {
-	return r.spool.Collect(r.order, take)
+func (x *Exchange) withdraw(r *Round) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	delete(x.rounds, sha256.Sum256([]byte(r.Token)))
 }
 
 // Handler serves GET /order and PUT /answers/{shard}.
@@ -103,13 +67,13 @@ func (x *Exchange) admit(serve func(*Round, http.ResponseWriter, *http.Request))
 	}
 }
 
-func (r *Round) serveOrder(w http.ResponseWriter, request *http.Request) {
-	http.ServeFile(w, request, r.spool.path(r.address))
+func (r *Round) serveOrder(w http.ResponseWriter, _ *http.Request) {
+	_, _ = (&net.Buffers{r.header, r.content}).WriteTo(w) // The worker notices an order that is cut short.
 }
 
 func (r *Round) takeAnswer(w http.ResponseWriter, request *http.Request) {
 	shard, err := strconv.Atoi(request.PathValue("shard"))
-	if err != nil || shard < 0 || shard >= r.order.Shards {
+	if err != nil || shard < 0 || shard >= r.address.Shards {
 		http.Error(w, "the order has no such shard", http.StatusNotFound)
 		return
 	}
@@ -122,25 +86,12 @@ func (r *Round) takeAnswer(w http.ResponseWriter, request *http.Request) {
 	}
 	answer, err := openAnswer(request.Body, r.address.of(shard))
 	if err == nil {
-		err = r.spool.write(answer.address, answer.line, answer.copyBody)
+		err = r.keep(answer)
 	}
 	switch {
 	case errors.Is(err, ErrDamaged), errors.Is(err, ErrForeign), errors.Is(err, ErrVersion):
 		http.Error(w, "the answer "+err.Error(), http.StatusUnprocessableEntity)
 	case err != nil:
 		http.Error(w, "the answer could not be kept", http.StatusInsufficientStorage)
-	default:
-		r.count(shard)
-	}
-}
-
-func (r *Round) count(shard int) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.answered[shard] {
-		return
-	}
-	if r.answered[shard] = true; len(r.answered) == r.order.Shards {
-		close(r.complete)
 	}
 }

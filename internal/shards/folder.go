@@ -61,19 +61,12 @@ func (f Folder) Answer(order Order, shard int, payload []byte) error {
 	return f.put(order.address().of(shard), payload)
 }
 
+// put gives an envelope its name only once all of it is on the disk.
 func (f Folder) put(to address, body []byte) error {
 	line, err := seal(to, body)
 	if err != nil {
 		return err
 	}
-	return f.write(to, line, func(w io.Writer) error {
-		_, err := w.Write(body)
-		return err
-	})
-}
-
-// write gives an envelope its name only once all of it is on the disk.
-func (f Folder) write(to address, line []byte, writeBody func(io.Writer) error) error {
 	// Unlike os.CreateTemp this heeds the umask, since the folder's users may differ.
 	file, err := os.Create(filepath.Join(string(f), ".unfinished-"+rand.Text()))
 	if err != nil {
@@ -81,7 +74,7 @@ func (f Folder) write(to address, line []byte, writeBody func(io.Writer) error) 
 	}
 	defer os.Remove(file.Name())
 	if _, err = file.Write(line); err == nil {
-		err = writeBody(file)
+		_, err = file.Write(body)
 	}
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err

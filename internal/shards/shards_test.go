@@ -146,11 +146,13 @@ func offered(t *testing.T, x *Exchange, order Order) (*Round, Remote) {
 	t.Cleanup(server.Close)
 	round, err := x.Offer(order)
 	must(t, err)
-	t.Cleanup(func() { must(t, round.Close()) })
+	t.Cleanup(round.Close)
 	return round, Remote{server.Client(), server.URL, round.Token}
 }
 
 func TestARoundIsCompleteOnlyWithEveryShard(t *testing.T) {
+	scratch := t.TempDir()
+	t.Setenv("TMPDIR", scratch)
 	round, remote := offered(t, &Exchange{}, three)
 	order, err := remote.Order(t.Context())
 	must(t, err)
@@ -167,6 +169,9 @@ func TestARoundIsCompleteOnlyWithEveryShard(t *testing.T) {
 	}
 	<-round.Complete()
 	wantEachOnce(t, round.Collect)
+	if named, _ := os.ReadDir(scratch); len(named) > 0 {
+		t.Errorf("a kill would leave %v", named)
+	}
 }
 
 func TestATokenIsGoodOnlyForItsOwnOpenRound(t *testing.T) {
@@ -185,12 +190,9 @@ func TestATokenIsGoodOnlyForItsOwnOpenRound(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	must(t, round.Close())
+	round.Close()
 	if err := remote.Answer(t.Context(), three, 0, nil); !errors.Is(err, ErrRefused) || round.Answered(0) {
 		t.Errorf("a closed round: got %v", err)
-	}
-	if _, err := os.Stat(string(round.spool)); err == nil {
-		t.Error("the spool is left")
 	}
 }
 
@@ -199,8 +201,8 @@ func TestADamagedUploadIsNotKept(t *testing.T) {
 	line, err := seal(three.address().of(0), payloadOf(0))
 	must(t, err)
 	_, err = remote.request(t.Context(), http.MethodPut, "/answers/0", strings.NewReader(string(line)+"sums\nof 9"))
-	if left, _ := os.ReadDir(string(round.spool)); !errors.Is(err, ErrRefused) || round.Answered(0) || len(left) != 1 {
-		t.Errorf("got %v, and the files %v", err, left)
+	if !errors.Is(err, ErrRefused) || round.Answered(0) {
+		t.Errorf("got %v", err)
 	}
 }
 

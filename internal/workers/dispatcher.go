@@ -56,10 +56,10 @@ func (d *Dispatcher) Dispatch(ctx context.Context, e *v1alpha1.PlanEvaluation, o
 	}
 	round, err := d.exchange.Offer(order)
 	if err != nil {
-		return nil, failed("cannot offer the order: "+err.Error(), "If the operator's /tmp is full, have an administrator make room.")
+		return nil, failed("cannot offer the order: "+err.Error(), "Correct spec.logs.")
 	}
 	if err := d.run(ctx, e, d.job(e, order, d.url), round, tell); err != nil {
-		_ = round.Close() // The other error says more.
+		round.Close()
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return round, nil

@@ -156,7 +156,9 @@ func TestAPodThatGetsAnotherVersionsOrderSaysSoByItsExitCode(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, `{"format":1,"plangate":"0.0.1"}`) })
+	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintln(w, `{"format":1,"plangate":"0.0.1"}`)
+	})
 	go server.Serve(listener) //nolint:errcheck // It ends with Close.
 	defer server.Close()
 	dir := t.TempDir()
