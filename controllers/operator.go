@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -17,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/workers"
 )
 
 // NewOperator returns a manager with every controller, ready to start. It sets the
@@ -32,6 +34,10 @@ func NewOperator(ctx context.Context, config *rest.Config, options manager.Optio
 			&corev1.ConfigMap{}: {Transform: keepIdentity},
 			&corev1.Secret{}:    {Transform: keepIdentity, Label: labels.SelectorFromSet(labels.Set{v1alpha1.SecretLabel: "true"})},
 		},
+	}
+	if evaluations.Workers.Enabled() {
+		ours := cache.ByObject{Label: workers.Labels.AsSelector()}
+		options.Cache.ByObject[&batchv1.Job{}], options.Cache.ByObject[&corev1.Pod{}] = ours, ours
 	}
 	shard := evaluations.Shard
 	options.LeaderElectionID = shard.Lease()

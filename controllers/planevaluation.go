@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,6 +19,9 @@ import (
 
 // maxEventNote is the API server's limit on an event's message, in bytes.
 const maxEventNote = 1024
+
+// waits are the reasons for having no verdict that are no cause for a warning.
+var waits = []string{v1alpha1.ReasonEvaluating, v1alpha1.ReasonAwaitingRows, v1alpha1.ReasonAwaitingWorkers}
 
 // +kubebuilder:rbac:groups=plangate.dev,resources=planevaluations;plantmodels;plans;rolloutgates,verbs=get;list;watch
 // +kubebuilder:rbac:groups=plangate.dev,resources=planevaluations/status,verbs=update
@@ -52,7 +56,7 @@ func (r *evaluationReconciler) Reconcile(ctx context.Context, request reconcile.
 	if err := r.write(ctx, e, rollout.Annotate(status)); err != nil {
 		return reconcile.Result{}, err
 	}
-	return reconcile.Result{}, retry
+	return reconcile.Result{}, errors.Join(retry, r.runner.workers.Sweep(ctx, e))
 }
 
 // answer returns the status that e's inputs call for, and starts or stops its
@@ -128,7 +132,7 @@ func (r *evaluationReconciler) announce(e *v1alpha1.PlanEvaluation, before []met
 			continue
 		}
 		severity := corev1.EventTypeWarning
-		if now.Status == metav1.ConditionTrue || now.Reason == v1alpha1.ReasonEvaluating || now.Reason == v1alpha1.ReasonAwaitingRows {
+		if now.Status == metav1.ConditionTrue || slices.Contains(waits, now.Reason) {
 			severity = corev1.EventTypeNormal
 		}
 		r.events.Eventf(e, nil, severity, now.Reason, "Evaluate", "%s", assess.Clip(now.Message, maxEventNote))

@@ -20,6 +20,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/gate"
+	"github.com/plangate/plangate/internal/workers"
 )
 
 // dependencyIndex finds evaluations by the "Kind/name" of what they depend on.
@@ -40,6 +41,8 @@ type EvaluationOptions struct {
 	Concurrency int
 	// Timeout bounds one evaluation, from when its turn comes.
 	Timeout time.Duration
+	// Workers are off unless they have an image. Their networks are AllowedNetworks.
+	Workers workers.Options
 	// Metrics is where the leader registers its series. It may be nil.
 	Metrics prometheus.Registerer
 }
@@ -59,7 +62,11 @@ func setupPlanEvaluations(ctx context.Context, mgr manager.Manager, logs configM
 	if err := exportMetrics(mgr, options.Metrics, options.Shard, r.runner); err != nil {
 		return err
 	}
-	return builder.ControllerManagedBy(mgr).
+	evaluations := builder.ControllerManagedBy(mgr)
+	if err := r.runner.setupWorkers(ctx, mgr, evaluations, options); err != nil {
+		return err
+	}
+	return evaluations.
 		WithOptions(controller.Options{MaxConcurrentReconciles: reconcilers}).
 		For(&v1alpha1.PlanEvaluation{}).
 		Watches(&v1alpha1.PlantModel{}, r.dependents("PlantModel")).

@@ -15,6 +15,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/metrics"
+	"github.com/plangate/plangate/internal/workers"
 )
 
 // The pause before logs that were unavailable are tried again doubles between these.
@@ -56,6 +57,7 @@ type runner struct {
 	turns   *turns
 	timeout time.Duration
 	counts  *metrics.Runs
+	workers *workers.Dispatcher
 
 	// Start sets these before the controller's first reconcile.
 	lifetime context.Context
@@ -126,9 +128,9 @@ func (r *runner) stop(key types.NamespacedName) {
 // is followed, that is only its being rewritten.
 func (r *runner) work(ctx context.Context, key types.NamespacedName, mine *run, s subject) {
 	for pause := firstRetry; ; {
-		job, report := r.attempt(ctx, key, mine.question, s)
+		job, report := r.attempt(ctx, key, mine, s)
 		for i := 0; i < secondLooks && ctx.Err() == nil && job.Doubtful(report) && sleep(ctx, firstRetry); i++ {
-			job, report = r.attempt(ctx, key, mine.question, s)
+			job, report = r.attempt(ctx, key, mine, s)
 		}
 		if ctx.Err() != nil {
 			return
@@ -171,22 +173,29 @@ func sleep(ctx context.Context, pause time.Duration) bool {
 	}
 }
 
-// attempt waits for a turn and runs the job of q to its end. If ctx ends first, what it
+// attempt waits for a turn and runs the job of a run to its end. If ctx ends first, what it
 // returns means nothing.
-func (r *runner) attempt(ctx context.Context, key types.NamespacedName, q question, s subject) (*assess.Job, assess.Report) {
+func (r *runner) attempt(ctx context.Context, key types.NamespacedName, mine *run, s subject) (*assess.Job, assess.Report) {
+	inTurn, timeout, shared := r.turns.do, r.timeout, s.evaluation.Spec.Workers
+	if shared != nil {
+		inTurn, timeout = atOnce, timeout+2*r.workers.Timeout
+	}
 	for pause := firstRetry; ; pause = min(2*pause, longestRetry) {
 		var (
 			job    *assess.Job
 			report assess.Report
 			took   time.Duration
 		)
-		if r.turns.do(ctx, key.Namespace, func(turn context.Context) {
-			limited, cancel := context.WithTimeout(turn, r.timeout)
+		if inTurn(ctx, key.Namespace, func(turn context.Context) {
+			limited, cancel := context.WithTimeout(turn, timeout)
 			defer cancel()
 			job = nil
 			resolved, err := assess.Resolve(turn, s.store, s.evaluation)
-			if err != nil || resolved.Digests != q.references {
+			if err != nil || resolved.Digests != mine.question.references {
 				return
+			}
+			if shared != nil {
+				resolved = resolved.WithCrew(crew{r, mine, s.evaluation, resolved}, int(shared.Count))
 			}
 			began := time.Now()
 			if outcome := resolved.Run(limited); turn.Err() == nil { // A run that was called off has not failed.

@@ -42,11 +42,26 @@ func (s *turns) do(ctx context.Context, namespace string, work func(context.Cont
 	}
 }
 
+// once calls work, which could not start again, in the long lane.
+func (s *turns) once(ctx context.Context, namespace string, work func() error) error {
+	place := s.long.join(namespace)
+	defer place.leave()
+	select {
+	case <-place.admitted:
+		return work()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 // withoutTurn lets others run while the work that was given ctx waits for something outside
 // this process, and returns once the work has a turn again. Only one of the work's
 // goroutines may call it at a time. The deadline of ctx runs on.
 func withoutTurn(ctx context.Context, wait func() error) error {
-	t := ctx.Value(turnKey{}).(*turn)
+	t, ok := ctx.Value(turnKey{}).(*turn)
+	if !ok {
+		return wait() // A run with workers has none.
+	}
 	if t.leaveQuick(); ctx.Err() != nil {
 		return ctx.Err() // Work that was interrupted keeps its place in the wait.
 	}

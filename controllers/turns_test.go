@@ -141,6 +141,19 @@ func TestWorkThatWaitsWithoutATurnHoldsNobodyUp(t *testing.T) {
 	})
 }
 
+func TestWorkThatCannotStartAgainWaitsForTheLongLane(t *testing.T) {
+	s := newTurns(1)
+	inside, calls := s.long.join("a"), 0
+	work := func() error { calls++; return nil }
+	ended, end := context.WithCancel(t.Context())
+	if end(); s.once(ended, "a", work) == nil || calls != 0 {
+		t.Error("it ran in a full lane")
+	}
+	if inside.leave(); s.once(t.Context(), "a", work) != nil || calls != 1 || s.long.free != 1 {
+		t.Errorf("%d calls, and %d places free", calls, s.long.free)
+	}
+}
+
 func TestALaneServesEachEndOfALineAndSkipsThoseWhoLeft(t *testing.T) {
 	l := lane{free: 1}
 	inside := l.join("a")

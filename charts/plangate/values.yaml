@@ -35,6 +35,19 @@ logs:
   # The emptyDir at /tmp, where logs are spooled and sorted. It takes a sizeLimit.
   scratch: {}
 
+# Lets evaluations with spec.workers run Jobs of the operator's image in their own namespace.
+workers:
+  enabled: false
+  # Let them use the PersistentVolumeClaims, and the ServiceAccounts, that are labelled
+  # plangate.dev/workers: "true".
+  claims: false
+  serviceAccounts: false
+  # The most for one pod.
+  maxCPU: 4
+  maxMemory: 4Gi
+  scratch: 20Gi
+  timeout: 1h # for one Job
+
 admission:
   # Without the policies, no gate holds anything.
   enabled: true
@@ -52,7 +65,7 @@ metrics:
 verdict:
   enabled: false
 
-# Admits connections to the operator from these NetworkPolicy peers alone.
+# Admits connections to the operator from these NetworkPolicy peers, and from workers, alone.
 networkPolicy:
   enabled: false
   metricsFrom: []

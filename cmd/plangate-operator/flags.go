@@ -75,6 +75,7 @@ func parseFlags(args []string, usage io.Writer) (settings, error) {
 		return err
 	})
 	flags.DurationVar(&s.evaluations.Timeout, "evaluation-timeout", 10*time.Minute, "longest that one evaluation may run")
+	addWorkerFlags(flags, &s.evaluations.Workers)
 	s.logging.BindFlags(flags)
 	if err := flags.Parse(args); err != nil {
 		return s, err
@@ -97,5 +98,5 @@ func parseFlags(args []string, usage io.Writer) (settings, error) {
 			return s, fmt.Errorf("--logs-dir: %s is not a folder", dir)
 		}
 	}
-	return s, nil
+	return s, checkWorkers(s.evaluations.Workers)
 }

@@ -17,6 +17,10 @@ func TestSettingsThatCannotWorkAreRefusedAtTheStart(t *testing.T) {
 		"--shard=pricing":                                    "needs a --selector",
 		"--selector=team in pricing":                         "-selector: ",
 		"--except= ":                                         "would match every evaluation",
+		"--worker-image=plangate":                            "needs --worker-bind-address and --worker-host",
+		"--worker-timeout=0s":                                "must be positive",
+		"--worker-max-memory=0":                              "must be positive",
+		"--worker-max-cpu=many":                              "-worker-max-cpu: ",
 		"run":                                                `unexpected argument "run"`,
 	} {
 		if _, err := parseFlags([]string{arg}, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
@@ -27,7 +31,7 @@ func TestSettingsThatCannotWorkAreRefusedAtTheStart(t *testing.T) {
 
 func TestNothingListensUnlessAskedTo(t *testing.T) {
 	s, err := parseFlags(nil, io.Discard)
-	if err != nil || s.metricsAddress != "0" || s.probeAddress != "0" || s.verdictAddress != "0" || !s.metricsSecure {
+	if err != nil || s.metricsAddress != "0" || s.probeAddress != "0" || s.verdictAddress != "0" || s.evaluations.Workers.Enabled() || !s.metricsSecure {
 		t.Errorf("settings %+v, error %v", s, err)
 	}
 }

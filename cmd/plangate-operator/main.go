@@ -1,4 +1,5 @@
-// Command plangate-operator evaluates PlanEvaluations and keeps RolloutGates.
+// Command plangate-operator evaluates PlanEvaluations and keeps RolloutGates. As
+// "plangate-operator work" it is a pod of one of its own Jobs.
 package main
 
 import (
@@ -23,6 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/plangate/plangate/controllers"
+	"github.com/plangate/plangate/internal/workers"
 )
 
 // Leader election needs a Lease, and records its changes as events.
@@ -35,6 +37,10 @@ import (
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
 func main() {
+	stdlog.SetOutput(io.Discard) // net/http logs there what a server sends out of turn.
+	if len(os.Args) > 1 && os.Args[1] == workers.Command {
+		os.Exit(workers.Pod(signals.SetupSignalHandler(), os.Args[2:], os.Stderr))
+	}
 	settings, err := parseFlags(os.Args[1:], os.Stderr)
 	if err == nil {
 		err = run(signals.SetupSignalHandler(), settings)
@@ -49,7 +55,6 @@ func run(ctx context.Context, s settings) error {
 	logger := zap.New(zap.UseFlagOptions(&s.logging))
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
-	stdlog.SetOutput(io.Discard) // net/http logs there what a server sends out of turn.
 
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = s.kubeconfig

@@ -32,6 +32,7 @@ func NewRuns() *Runs {
 	for _, reason := range []string{
 		v1alpha1.ReasonLogsUnavailable, v1alpha1.ReasonLogsRewritten, v1alpha1.ReasonInvalidInput,
 		v1alpha1.ReasonDeadlineExceeded, v1alpha1.ReasonInternalError,
+		v1alpha1.ReasonWorkersUnavailable, v1alpha1.ReasonWorkersFailed, v1alpha1.ReasonWorkersNotAllowed,
 	} {
 		r.errors.WithLabelValues(reason)
 	}

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-const everyOption = `{"verdict": {"enabled": true},
+const everyOption = `{"verdict": {"enabled": true}, "workers": {"enabled": true, "maxCPU": 1.5},
 	"logs": {"allowedNetworks": ["127.0.0.1/32", "::1/128"]},
 	"networkPolicy": {"enabled": true, "verdictFrom": [{"podSelector": {}}]},
 	"metrics": {"serviceMonitor": {"enabled": true}, "prometheusRule": {"enabled": true}, "dashboard": {"enabled": true}},
@@ -130,6 +130,7 @@ func TestTheChartNamesABadValue(t *testing.T) {
 		"replica=3":                       "replica",
 		"logs.allowedNetworks={10.0.0.1}": "allowedNetworks",
 		"logs.volume.claimName=logs":      "volume",
+		"workers.maxMemory=lots":          "maxMemory",
 		"evaluations.timeout=0s":          "timeout",
 		"admission.namespaceSelector.a=b": "namespaceSelector",
 	} {

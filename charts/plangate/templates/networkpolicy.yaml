@@ -16,4 +16,8 @@ spec:
     ports: [{port: {{ $port }}}]
   {{- end }}
   {{- end }}
+  {{- if (.Values.workers).enabled }}
+  - from: [{namespaceSelector: {}, podSelector: {matchLabels: {app.kubernetes.io/name: plangate-worker}}}]
+    ports: [{port: workers}]
+  {{- end }}
 {{- end }}

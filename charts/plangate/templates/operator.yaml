@@ -3,6 +3,9 @@ The main operator and each shard. An evaluation belongs to the first shard whose
 matches, and otherwise to the main operator, so exactly one answers it.
 */}}
 {{- $image := .Values.image }}
+{{- $reference := print $image.repository ":" ($image.tag | default .Chart.AppVersion | replace "+" "_") }}
+{{- if $image.digest }}{{ $reference = print $image.repository "@" $image.digest }}{{ end }}
+{{- $workers := .Values.workers | default dict }}
 {{- $earlier := list }}
 {{- range $shard := append (.Values.shards | default list) dict }}
 {{- $name := "plangate-operator" }}
@@ -50,11 +53,7 @@ spec:
       {{- end }}
       containers:
       - name: operator
-        {{- if $image.digest }}
-        image: {{ print $image.repository "@" $image.digest | quote }}
-        {{- else }}
-        image: {{ print $image.repository ":" ($image.tag | default .Chart.AppVersion | replace "+" "_") | quote }}
-        {{- end }}
+        image: {{ quote $reference }}
         imagePullPolicy: {{ $image.pullPolicy }}
         args:
         - --leader-elect
@@ -80,11 +79,26 @@ spec:
         {{- with .Values.logs.allowedNetworks }}
         - {{ join "," . | print "--allowed-networks=" | quote }}
         {{- end }}
+        {{- if $workers.enabled }}
+        - {{ print "--worker-image=" $reference | quote }}
+        - --worker-bind-address=:8083
+        - --worker-host=$(POD_IP)
+        {{- range $value, $flag := dict "claims" "claims" "serviceAccounts" "service-accounts" "maxCPU" "max-cpu" "maxMemory" "max-memory" "scratch" "scratch" "timeout" "timeout" }}
+        {{- with get $workers $value }}
+        - --worker-{{ $flag }}={{ . }}
+        {{- end }}
+        {{- end }}
+        env:
+        - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+        {{- end }}
         ports:
         - {name: health, containerPort: 8081}
         - {name: metrics, containerPort: 8443}
         {{- if $verdict }}
         - {name: verdict, containerPort: 8082}
+        {{- end }}
+        {{- if $workers.enabled }}
+        - {name: workers, containerPort: 8083}
         {{- end }}
         livenessProbe:
           httpGet: {path: /healthz, port: health}
