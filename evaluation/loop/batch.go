@@ -33,15 +33,21 @@ type part struct {
 	sums        evaluation.Sums
 }
 
+// cut fills the parts. Units share the clock, so their stretches that start at one tick share a part.
 func (b *batch) cut(together func(a, b int64) bool) {
+	partAt := map[int64]int{}
 	for rest := b.chunk.transitions; len(rest) > 0; {
-		count := 1
-		for count < len(rest) && together(rest[0].tick, rest[count].tick) {
+		count, tick := 1, rest[0].tick
+		for count < len(rest) && together(tick, rest[count].tick) {
 			count++
 		}
-		// Growing within the capacity finds an earlier part's tables, to use again.
-		b.parts = slices.Grow(b.parts, 1)[:len(b.parts)+1]
-		b.parts[len(b.parts)-1].transitions, rest = rest[:count], rest[count:]
+		at, ok := partAt[tick]
+		if !ok {
+			// Growing within the capacity finds an earlier part's tables, to use again.
+			at, b.parts = len(b.parts), slices.Grow(b.parts, 1)[:len(b.parts)+1]
+			partAt[tick], b.parts[at].transitions = at, b.parts[at].transitions[:0]
+		}
+		b.parts[at].transitions, rest = append(b.parts[at].transitions, rest[:count]...), rest[count:]
 	}
 }
 

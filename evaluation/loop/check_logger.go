@@ -44,19 +44,19 @@ func (s *study) checkLogger(ctx context.Context) (*LoggerCheck, error) {
 		rest = append(rest, before+column)
 	}
 	// eachChunk shows the rows that follow another as (monomials, actions, others).
-	eachChunk := func(together func(a, b int64) bool, visit func(c *chunk, tick int64, terms sheet)) error {
-		return source.eachPair(ctx, together, func(c *chunk, tick int64, rows []int) {
+	eachChunk := func(visit func(c *chunk, ticks []int64, terms sheet)) error {
+		return source.eachPair(ctx, func(c *chunk, rows []int, ticks []int64) {
 			all := c.sheet(terms, len(rows))
 			c.variables(rows, span(present, present+1+s.observed())).products(all)
 			for i, at := range rest {
 				c.read(all.at(features+i), rows, at)
 			}
-			visit(c, tick, all)
+			visit(c, ticks, all)
 		})
 	}
 
 	sums, part := make([]float64, packed(terms)), make([]float64, packed(terms))
-	if err := eachChunk(func(int64, int64) bool { return true }, func(_ *chunk, _ int64, terms sheet) {
+	if err := eachChunk(func(_ *chunk, _ []int64, terms sheet) {
 		terms.gram(part)
 		floats.Add(sums, part)
 	}); err != nil {
@@ -71,12 +71,19 @@ func (s *study) checkLogger(ctx context.Context) (*LoggerCheck, error) {
 	stretches, products := evaluation.Groups{Limit: mostGroups}, make([]float64, l.actions*len(others))
 	source.reserve(&stretches)
 	drawn := span(features, terms)
-	if err := eachChunk(stretches.Together, func(c *chunk, tick int64, terms sheet) {
-		residuals := c.misses(fit, drawn, terms)
-		for action := range l.actions {
-			residuals.part(l.actions, len(drawn)).dots(products[action*len(others):], residuals.at(action))
+	if err := eachChunk(func(c *chunk, ticks []int64, terms sheet) {
+		residuals := c.misses(fit, drawn, terms).list()
+		for from, to := 0, 0; from < len(ticks); from = to {
+			for to < len(ticks) && stretches.Together(ticks[from], ticks[to]) {
+				to++
+			}
+			for action, own := range residuals[:l.actions] {
+				for i, other := range residuals[l.actions:] {
+					products[action*len(others)+i] = floats.Dot(own[from:to], other[from:to])
+				}
+			}
+			stretches.Add(ticks[from], evaluation.Sums{products, {float64(to - from)}})
 		}
-		stretches.Add(tick, evaluation.Sums{products, {float64(terms.rows)}})
 	}); err != nil {
 		return nil, err
 	}
@@ -95,28 +102,27 @@ func (s *study) checkLogger(ctx context.Context) (*LoggerCheck, error) {
 	return flipSigns(pairs, int(gram.At(0, 0))), nil
 }
 
-// eachPair shows, a chunk at a time, the rows that have an action and follow another row.
-// A chunk's ticks are all together.
-func (s source) eachPair(ctx context.Context, together func(a, b int64) bool, visit func(c *chunk, tick int64, rows []int)) error {
+// eachPair shows, a chunk at a time, the rows that have an action and follow another row, with their ticks.
+func (s source) eachPair(ctx context.Context, visit func(c *chunk, rows []int, ticks []int64)) error {
 	c := newChunk(s.layout)
 	c.scratch = borrowScratch()
 	defer c.giveBack()
 	var rows []int
-	var tick int64
+	var ticks []int64
 	flush := func() {
 		if len(rows) > 0 {
-			visit(c, tick, rows)
+			visit(c, rows, ticks)
 			c.release(0)
 		}
-		rows = rows[:0]
+		rows, ticks = rows[:0], ticks[:0]
 		c.follow(c)
 	}
 	err := s.each(ctx, func(r *row) {
-		if c.rows == len(c.columns[0])-1 || len(rows) > 0 && !together(tick, r.tick) {
+		if c.full() {
 			flush()
 		}
 		if c.push(r.values); r.depth > 0 && r.acted {
-			rows, tick = append(rows, c.rows-1), r.tick
+			rows, ticks = append(rows, c.rows-1), append(ticks, r.tick)
 		}
 	})
 	flush()

@@ -84,10 +84,14 @@ func (c *chunk) variables(rows, entries []int) sheet {
 	return s
 }
 
-// sumLagged fills a family's table from the given rows.
+// sumLagged fills a family's table, which must be zero, from the given rows.
 func (c *chunk) sumLagged(table []float64, rows []int, history int) {
 	defer c.release(c.mark())
 	size := c.layout.observed() + c.layout.withHistory(history).size()
+	if len(rows) <= fewRows {
+		c.sumSingly(table, c.blank(size)[:0], rows, history)
+		return
+	}
 	if history > 0 {
 		if firsts, lasts := runsOf(rows); 3*len(firsts) < len(rows) {
 			c.sumRuns(table, size, rows, firsts, lasts)
@@ -95,6 +99,28 @@ func (c *chunk) sumLagged(table []float64, rows []int, history int) {
 		}
 	}
 	c.variables(rows, span(0, size)).gram(table)
+}
+
+// fewRows is the most rows that are quicker summed one by one than as a sheet.
+const fewRows = 3
+
+// sumSingly adds each row's products to the table. It has room for (x', y) in v.
+func (c *chunk) sumSingly(table, v []float64, rows []int, history int) {
+	for _, row := range rows {
+		v = v[:0]
+		for _, column := range c.columns[:c.layout.observed()] {
+			v = append(v, column[row+1])
+		}
+		v = append(v, 1)
+		for lag := range history + 1 {
+			for _, column := range c.columns {
+				v = append(v, column[row-lag])
+			}
+		}
+		for i, x := range v {
+			floats.AddScaled(table[packed(i):packed(i+1)], x, v[:i+1])
+		}
+	}
 }
 
 // runsOf lists the first and the last of each run of consecutive rows.

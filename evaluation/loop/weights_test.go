@@ -1,7 +1,6 @@
 package loop_test
 
 import (
-	"context"
 	"math"
 	"reflect"
 	"runtime"
@@ -31,7 +30,8 @@ func influencesByHand(p loop.Problem, episodes [][]float64) []float64 {
 		for e, values := range episodes {
 			z := values[3*step:]
 			logWeights[e] += logDensity(p.Plan, z) - logDensity(p.Logger, z)
-			costs[e] = (p.Cost.Q[0][0]*math.Pow(z[0]-target[0], 2) + p.Cost.Q[1][1]*math.Pow(z[1]-target[1], 2) + p.Cost.R[0][0]*z[2]*z[2]) / 2
+			a, b := z[0]-target[0], z[1]-target[1]
+			costs[e] = (p.Cost.Q[0][0]*a*a + p.Cost.Q[1][1]*b*b + p.Cost.R[0][0]*z[2]*z[2]) / 2
 			weight, cost = weight+math.Exp(logWeights[e]), cost+math.Exp(logWeights[e])*costs[e]
 		}
 		for e := range episodes {
@@ -49,16 +49,6 @@ func mild(horizon int) loop.Problem {
 	return p
 }
 
-type scanCounter struct {
-	evaluation.Blocks
-	scans int
-}
-
-func (c *scanCounter) Scan(ctx context.Context, visit func(evaluation.Block) error) error {
-	c.scans++
-	return c.Blocks.Scan(ctx, visit)
-}
-
 func TestPDISScansAgainOnlyWhereItsErrorNeedsIt(t *testing.T) {
 	far := mild(2)
 	far.Cost.Targets = [][]float64{{0, 0}, {1e7, 0}, {0, 0}}
@@ -67,7 +57,7 @@ func TestPDISScansAgainOnlyWhereItsErrorNeedsIt(t *testing.T) {
 		scans   int
 	}{"a short horizon": {mild(3), 1}, "a long horizon": {mild(40), 2}, "costs far above their spread": {far, 2}} {
 		p, cache := c.problem, new(loop.Cache)
-		log := &scanCounter{Blocks: loggedEpisodes(t, p, 40_000/p.Horizon, p.Horizon+1, 1)}
+		log := &countedLog{Blocks: loggedEpisodes(t, p, 40_000/p.Horizon, p.Horizon+1, 1)}
 		var got loop.Result
 		for range 2 {
 			var err error
