@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 // parseRow adds the row in p.cells to the batch. From here on, nothing depends on the format.
@@ -142,7 +140,5 @@ func (p *parser) parseKeys(r *row, line int64) (placed bool, err error) {
 	}
 	return true, nil
 }
-
-func episodeOf(label string) uint64 { return xxhash.Sum64String(label) }
 
 func namesUnit(label string) bool { return label != "" && len(label) <= maxUnitBytes }

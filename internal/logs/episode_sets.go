@@ -8,6 +8,19 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
+// episodeOf hashes a label. One that ends in a number, such as run-12, gets that number added to the
+// hash of the rest, so that labels which count up give neighbours.
+func episodeOf(label string) uint64 {
+	const longest = 15
+	start, number, unit := len(label), uint64(0), uint64(1)
+	for ; start > 0 && len(label)-start < longest && label[start-1]-'0' <= 9; unit *= 10 {
+		start--
+		number += unit * uint64(label[start]-'0')
+	}
+	// Adding the unit keeps 7 apart from 07.
+	return xxhash.Sum64String(label[:start]) + number + unit
+}
+
 // An episodeSet takes next to no memory for episodes that are numbered in order, as most are.
 type episodeSet struct {
 	// ranges has the first and last of each run of numbers that were the greatest when they came.

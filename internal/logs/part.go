@@ -21,7 +21,7 @@ func (l *Log) ReadHead(ctx context.Context, names []string, use func(evaluation.
 		return Clock{}, err
 	}
 	if r != &l.reader {
-		defer r.Close()
+		defer r.unsort()
 	}
 	var blocks *cutter
 	err = r.inOrder(ctx, func() error {

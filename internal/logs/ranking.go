@@ -23,7 +23,8 @@ type runKey struct {
 
 type run struct {
 	runKey
-	start float64
+	// start is the time of its first kept row, and first that of any.
+	start, first float64
 }
 
 func (k *ranking) begin(s shape) {
@@ -32,11 +33,12 @@ func (k *ranking) begin(s shape) {
 
 func (k *ranking) take(b batch) error {
 	for _, r := range b.rows {
+		start := r.time
 		if r.content == filtered {
-			r.time = math.Inf(1) // A run starts with its first kept row.
+			start = math.Inf(1)
 		}
 		if i, seen := k.index[runKey{r.unit, r.episode}]; seen {
-			k.runs[i].start = min(k.runs[i].start, r.time)
+			k.runs[i].start, k.runs[i].first = min(k.runs[i].start, start), min(k.runs[i].first, r.time)
 			continue
 		}
 		unit, seen := k.units[r.unit]
@@ -46,7 +48,7 @@ func (k *ranking) take(b batch) error {
 		}
 		key := runKey{unit, r.episode}
 		k.index[key] = len(k.runs)
-		k.runs = append(k.runs, run{key, r.time})
+		k.runs = append(k.runs, run{key, start, r.time})
 		if err := k.shape.checkCounts(r, len(k.units), len(k.runs)); err != nil {
 			return err
 		}
@@ -56,6 +58,11 @@ func (k *ranking) take(b batch) error {
 
 // settle puts the runs in order. Shorter names go first, so that unit 9 precedes unit 10.
 func (k *ranking) settle() {
+	for i, r := range k.runs {
+		if math.IsInf(r.start, 1) {
+			k.runs[i].start = r.first // In a part, it may be the end of a run that has kept rows.
+		}
+	}
 	slices.SortStableFunc(k.runs, func(a, b run) int {
 		return cmp.Or(cmp.Compare(len(a.unit), len(b.unit)), cmp.Compare(a.unit, b.unit), cmp.Compare(a.start, b.start))
 	})

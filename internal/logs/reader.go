@@ -51,7 +51,7 @@ func (l *reader) scan(ctx context.Context, stopped *error, to drain) error {
 // read calls use, and again on sorted rows if they turn out to be out of order. If use
 // scans nothing to its end, scanAll must.
 func (l *reader) read(ctx context.Context, use, scanAll func() error) (summary Summary, err error) {
-	defer l.Close()
+	defer l.unsort()
 	err = l.inOrder(ctx, func() (err error) {
 		summary, err = l.attempt(ctx, use, scanAll)
 		return err
@@ -74,8 +74,16 @@ func (l *reader) inOrder(ctx context.Context, try func() error) error {
 	return try()
 }
 
-// Close removes what sorting has left on disk. Only a reading of the head leaves any.
+// Close removes what is kept on disk for later scans.
 func (l *reader) Close() {
+	l.unsort()
+	for _, o := range l.snapshot.objects {
+		o.copied.close()
+		o.copied = spool{}
+	}
+}
+
+func (l *reader) unsort() {
 	if l.sorted != nil {
 		l.sorted.spool.close()
 		l.sorted = nil
