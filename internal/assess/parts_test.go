@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/assess/assesstest"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/shards"
 )
@@ -56,16 +57,9 @@ func (b *bucket) Do(ctx context.Context, order shards.Order, take func(int, []by
 	if !order.Survey {
 		b.rounds = append(b.rounds, order.Shards)
 	}
-	for shard := range order.Shards {
-		payload, err := Work(ctx, b, order.Content, shard)
-		if err == nil {
-			err = take(shard, payload)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return assesstest.Crew(func(ctx context.Context, content []byte, shard int) ([]byte, error) {
+		return Work(ctx, b, content, shard)
+	}).Do(ctx, order, take)
 }
 
 // run evaluates with a shelf, which may be nil, and with so many workers, which may be none.

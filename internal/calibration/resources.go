@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -17,30 +16,37 @@ import (
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/assess/assesstest"
 )
 
 // throughResources judges as the CLI and the controller do: resources and CSV in, status out.
 func throughResources(s *Scenario, log evaluation.Blocks) func(context.Context, policy) (judgement, error) {
-	file := &corev1.ConfigMap{BinaryData: map[string][]byte{"log.csv": csvOf(s.problem(policy{}).Columns(), log)}}
+	files := filesOf(csvOf(s.problem(policy{}).Columns(), log), max(1, s.Shards))
 	return func(ctx context.Context, plan policy) (judgement, error) {
 		p := s.problem(plan)
-		store := assess.Manifests{
+		store := folder{files: files, Manifests: assess.Manifests{
 			PlantModels: map[string]*v1alpha1.PlantModel{"plant": {Spec: v1alpha1.PlantModelSpec{
 				States: p.States, Inputs: p.Inputs, Actions: p.Actions,
 				Dynamics: &v1alpha1.Dynamics{A: p.Plant.A, B: p.Plant.B, Noise: p.Plant.Noise},
 			}}},
-			Plans:      map[string]*v1alpha1.Plan{"plan": planResource(p.Plan), "logger": planResource(p.Logger)},
-			ConfigMaps: map[string]*corev1.ConfigMap{"log": file},
-		}
+			Plans: map[string]*v1alpha1.Plan{"plan": planResource(p.Plan), "logger": planResource(p.Logger)},
+		}}
 		spec := v1alpha1.PlanEvaluationSpec{
 			PlantRef: v1alpha1.Reference{Name: "plant"}, PlanRef: v1alpha1.Reference{Name: "plan"}, LoggerRef: &v1alpha1.Reference{Name: "logger"},
 			Cost: &v1alpha1.Cost{Q: p.Cost.Q, R: p.Cost.R, TargetInputs: p.Cost.TargetInputs}, Horizon: int32(p.Horizon),
-			Logs: &v1alpha1.Logs{ConfigMapRef: &v1alpha1.ConfigMapKeyRef{Name: "log"}, Columns: v1alpha1.LogColumns{Context: p.Context}},
+			Logs: &v1alpha1.Logs{Path: "log", Columns: v1alpha1.LogColumns{Context: p.Context}},
 		}
 		if s.looks > 0 {
 			spec.Interval = &metav1.Duration{Duration: time.Minute}
 		}
-		report := assess.Evaluate(ctx, store, &v1alpha1.PlanEvaluation{Spec: spec})
+		job, err := assess.Resolve(ctx, store, &v1alpha1.PlanEvaluation{Spec: spec})
+		if err != nil {
+			return judgement{}, err
+		}
+		if s.Shards > 0 {
+			job = job.WithCrew(assesstest.Crew(store.work), s.Shards)
+		}
+		report := job.Run(ctx)
 		return judgementOf(report.Status), report.Err
 	}
 }

@@ -1,0 +1,33 @@
+package calibration
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// A folder is resources with a log in memory, at whatever path.
+type folder struct {
+	assess.Manifests
+	files []logs.Object
+}
+
+func (f folder) Path(path string) logs.Source { return logs.Of(path, f.files...) }
+
+func (f folder) work(ctx context.Context, order []byte, shard int) ([]byte, error) {
+	return assess.Work(ctx, f, order, shard)
+}
+
+// filesOf cuts CSV into so many files, with no regard for its units and episodes.
+func filesOf(csv []byte, count int) (files []logs.Object) {
+	lines := slices.Collect(bytes.Lines(csv))
+	for rows := range slices.Chunk(lines[1:], (len(lines)-1)/count+1) {
+		files = append(files, logs.Held(fmt.Sprintf("%d.csv", len(files)), slices.Concat(lines[0], slices.Concat(rows...)), time.Time{}))
+	}
+	return files
+}
