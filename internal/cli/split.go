@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -135,11 +136,11 @@ func (s *splitter) Do(ctx context.Context, order shards.Order, take func(int, []
 }
 
 func (s *splitter) printNext(w io.Writer) error {
-	merge := indent + "plangate merge"
+	merge := []string{indent + "plangate merge"}
 	for _, path := range s.paths {
-		merge += " -f " + shellWord(path)
+		merge = append(merge, shellWord(path))
 	}
 	_, err := fmt.Fprintf(w, "Run these, in any order and wherever the folder and the logs can be reached:\n%sThen, for the verdict:\n%s --dir %s\n",
-		sumCommands(s.dir, *s.posted), merge, shellWord(s.dir))
+		sumCommands(s.dir, *s.posted), strings.Join(merge, " -f "), shellWord(s.dir))
 	return err
 }

@@ -38,11 +38,17 @@ func answerOf(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv("ANSWER", files[0])
 }
 
-// agrees FILE checks that the last JSON has the verdict, the logs and, to 1e-9, the difference of that in a file.
+// agrees FILE checks that the last JSON has the verdict, the logs and, to 1e-9, the difference of its
+// evaluation in a file.
 func agrees(ts *testscript.TestScript, _ bool, args []string) {
 	var got, want v1alpha1.PlanEvaluation
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &got))
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &want))
+	var list v1alpha1.PlanEvaluationList
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &list))
+	if i := slices.IndexFunc(list.Items, func(e v1alpha1.PlanEvaluation) bool { return e.Name == got.Name }); i >= 0 {
+		want = list.Items[i]
+	}
 	a, b := got.Status, want.Status
 	if a.Verdict != b.Verdict || a.Inputs.Logs.RowsRead != b.Inputs.Logs.RowsRead || a.Inputs.Logs.Digest != b.Inputs.Logs.Digest ||
 		math.Abs(*a.Difference.Value-*b.Difference.Value) > 1e-9 {

@@ -19,7 +19,8 @@ type Folder string
 
 const orderFile = "plangate.order"
 
-var answerFile = regexp.MustCompile(`^[0-9a-f]{16}-[0-9]+\.answer$`)
+// answerFile also matches what a writer that was killed has left.
+var answerFile = regexp.MustCompile(`^([0-9a-f]{16}-[0-9]+\.answer|\.unfinished-[A-Z2-7]{26,})$`)
 
 func (f Folder) path(a address) string {
 	if a.Shard == wholeOrder {
@@ -100,11 +101,11 @@ func (e *IncompleteError) Error() string {
 	if len(numbers) > 1 {
 		noun = "shards"
 	}
-	text := fmt.Sprintf("%d of %d answers are there, and none for %s %s", e.Of-len(e.Shards), e.Of, noun, strings.Join(numbers, ", "))
+	clauses := []string{fmt.Sprintf("%d of %d answers are there, and none for %s %s", e.Of-len(e.Shards), e.Of, noun, strings.Join(numbers, ", "))}
 	for _, err := range e.Unfit {
-		text += "; " + err.Error()
+		clauses = append(clauses, err.Error())
 	}
-	return text
+	return strings.Join(clauses, "; ")
 }
 
 func (e *IncompleteError) Unwrap() []error { return e.Unfit }
