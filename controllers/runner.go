@@ -27,6 +27,9 @@ const (
 // secondLooks is how often a doubtful look is repeated, firstRetry apart, before it counts.
 const secondLooks = 2
 
+// shelfBytes bounds the sums that are kept from one look at a log to the next.
+const shelfBytes = 64 << 20
+
 // A question identifies everything that an evaluation's answer depends on.
 type question struct {
 	object     types.UID
@@ -57,6 +60,7 @@ type runner struct {
 	turns   *turns
 	timeout time.Duration
 	counts  *metrics.Runs
+	shelf   *assess.Shelf
 	workers *workers.Dispatcher
 
 	// Start sets these before the controller's first reconcile.
@@ -72,6 +76,7 @@ func newRunner(concurrency int, timeout time.Duration) *runner {
 		turns:   newTurns(concurrency),
 		timeout: timeout,
 		counts:  metrics.NewRuns(),
+		shelf:   assess.NewShelf(shelfBytes, withoutTurn),
 		runs:    map[types.NamespacedName]*run{},
 	}
 }
@@ -195,7 +200,7 @@ func (r *runner) attempt(ctx context.Context, key types.NamespacedName, mine *ru
 				return
 			}
 			if shared != nil {
-				resolved = resolved.WithCrew(crew{r, mine, s.evaluation, resolved}, int(shared.Count))
+				resolved = resolved.WithShelf(r.shelf).WithCrew(crew{r, mine, s.evaluation, resolved}, int(shared.Count))
 			}
 			began := time.Now()
 			if outcome := resolved.Run(limited); turn.Err() == nil { // A run that was called off has not failed.
