@@ -50,6 +50,10 @@ calibrate: ## Measure false passes, coverage and power on simulated logs (long; 
 bench: build $(PYTHON) ## Time the CLI against NumPy and polars (needs GNU time; options in ARGS)
 	$(PYTHON) test/baseline/bench.py bin/plangate $(ARGS)
 
+.PHONY: load
+load: build ## Time the operator on 1,000 evaluations or, with ARGS='-rows N', on a log that grows
+	go run ./hack/load $(ARGS) bin/plangate-operator
+
 .PHONY: crosscheck
 crosscheck: $(PYTHON) ## Compare point estimates with a NumPy implementation (needs micromamba, or PYTHON=...)
 	PLANGATE_PYTHON=$(abspath $(PYTHON)) go test -count=1 ./test/baseline

@@ -13,6 +13,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
@@ -102,7 +103,7 @@ func (n tenant) startOperator() (stop func()) {
 		LeaderElection:                true,
 		LeaderElectionNamespace:       "plangate-system",
 		LeaderElectionReleaseOnCancel: true,
-	}, controllers.EvaluationOptions{LogsDir: n.volume, Shard: n.shard, Concurrency: 1, Timeout: time.Minute})
+	}, controllers.EvaluationOptions{LogsDir: n.volume, Shard: n.shard, Concurrency: 1, Timeout: time.Minute, CacheSize: resource.MustParse("64Mi")})
 	if err != nil {
 		close(done)
 		n.Fatal(err)

@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -43,6 +44,8 @@ type EvaluationOptions struct {
 	Timeout time.Duration
 	// Workers are off unless they have an image. Their networks are AllowedNetworks.
 	Workers workers.Options
+	// CacheSize bounds the sums that are kept, so that a log is not read twice.
+	CacheSize resource.Quantity
 	// Metrics is where the leader registers its series. It may be nil.
 	Metrics prometheus.Registerer
 }
@@ -56,7 +59,7 @@ func setupPlanEvaluations(ctx context.Context, mgr manager.Manager, logs configM
 		client: mgr.GetClient(),
 		store:  clusterStore{cached: mgr.GetClient(), direct: mgr.GetAPIReader(), configMaps: logs, logsDir: options.LogsDir, allowed: options.AllowedNetworks},
 		shard:  options.Shard,
-		runner: newRunner(options.Concurrency, options.Timeout),
+		runner: newRunner(options),
 		events: mgr.GetEventRecorder("plangate"),
 	}
 	if err := exportMetrics(mgr, options.Metrics, options.Shard, r.runner); err != nil {

@@ -27,9 +27,6 @@ const (
 // secondLooks is how often a doubtful look is repeated, firstRetry apart, before it counts.
 const secondLooks = 2
 
-// shelfBytes bounds the sums that are kept from one look at a log to the next.
-const shelfBytes = 64 << 20
-
 // A question identifies everything that an evaluation's answer depends on.
 type question struct {
 	object     types.UID
@@ -71,12 +68,12 @@ type runner struct {
 	runs map[types.NamespacedName]*run
 }
 
-func newRunner(concurrency int, timeout time.Duration) *runner {
+func newRunner(options EvaluationOptions) *runner {
 	return &runner{
-		turns:   newTurns(concurrency),
-		timeout: timeout,
+		turns:   newTurns(options.Concurrency),
+		timeout: options.Timeout,
 		counts:  metrics.NewRuns(),
-		shelf:   assess.NewShelf(shelfBytes, withoutTurn),
+		shelf:   assess.NewShelf(int(options.CacheSize.Value()), withoutTurn),
 		runs:    map[types.NamespacedName]*run{},
 	}
 }
@@ -199,8 +196,8 @@ func (r *runner) attempt(ctx context.Context, key types.NamespacedName, mine *ru
 			if err != nil || resolved.Digests != mine.question.references {
 				return
 			}
-			if shared != nil {
-				resolved = resolved.WithShelf(r.shelf).WithCrew(crew{r, mine, s.evaluation, resolved}, int(shared.Count))
+			if resolved = resolved.WithShelf(r.shelf); shared != nil {
+				resolved = resolved.WithCrew(crew{r, mine, s.evaluation, resolved}, int(shared.Count))
 			}
 			began := time.Now()
 			if outcome := resolved.Run(limited); turn.Err() == nil { // A run that was called off has not failed.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
@@ -67,7 +68,7 @@ func runOn(t *testing.T, store assess.Store, interval *metav1.Duration) (r *runn
 	}
 	queue := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]())
 	t.Cleanup(queue.ShutDown)
-	r = newRunner(1, time.Hour)
+	r = newRunner(EvaluationOptions{Concurrency: 1, Timeout: time.Hour, CacheSize: resource.MustParse("64Mi")})
 	if err := r.Start(t.Context(), queue); err != nil {
 		t.Fatal(err)
 	}
@@ -188,6 +189,47 @@ func TestAPassIsNotRestoredOverAnotherOperatorsLaterLook(t *testing.T) {
 		}
 		if got := r.status(key, r.runs[key].question, job, subject{store, e}).Verdict; got != v1alpha1.VerdictUnfavourable {
 			t.Errorf("verdict %s", got)
+		}
+	})
+}
+
+// A heldStore's log is one stamped object, which opens once release is closed.
+type heldStore struct {
+	assess.Manifests
+	release chan struct{}
+	opened  *atomic.Int32
+}
+
+func (s heldStore) Path(path string) logs.Source {
+	return logs.Of(path, logs.Object{Name: path, Size: -1, Version: "1", Open: func(ctx context.Context) (io.ReadCloser, error) {
+		s.opened.Add(1)
+		select {
+		case <-s.release:
+			return io.NopCloser(strings.NewReader(assesstest.Log(assesstest.Rows))), nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}})
+}
+
+func TestRunsOnOneLogWaitForOneScanWithoutATurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := heldStore{tank(), make(chan struct{}), new(atomic.Int32)}
+		_, ask := runOn(t, store, nil)
+		names := []string{"a", "b", "c", "d"}
+		for _, name := range names {
+			ask(name, 1)
+		}
+		time.Sleep(time.Minute)
+		close(store.release)
+		synctest.Wait()
+		for _, name := range names {
+			if reason := ask(name, 1); reason != "Favourable" {
+				t.Errorf("%s is %s", name, reason)
+			}
+		}
+		if opened := store.opened.Load(); opened != 1 {
+			t.Errorf("the log was opened %d times", opened)
 		}
 	})
 }

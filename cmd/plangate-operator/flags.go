@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
@@ -34,6 +35,16 @@ func parseSelector(text string) (labels.Selector, error) {
 		return nil, errors.New("it would match every evaluation: name a label, as in team=pricing")
 	}
 	return selector, err
+}
+
+func addQuantity(flags *flag.FlagSet, into *resource.Quantity, name, usual, usage string) {
+	*into = resource.MustParse(usual)
+	flags.Func(name, usage+" (default "+usual+")", func(text string) (err error) {
+		if *into, err = resource.ParseQuantity(text); err == nil && into.Sign() <= 0 {
+			err = errors.New("must be positive")
+		}
+		return err
+	})
 }
 
 // parseFlags reads the command line, and writes help to usage.
@@ -75,6 +86,7 @@ func parseFlags(args []string, usage io.Writer) (settings, error) {
 		return err
 	})
 	flags.DurationVar(&s.evaluations.Timeout, "evaluation-timeout", 10*time.Minute, "longest that one evaluation may run")
+	addQuantity(flags, &s.evaluations.CacheSize, "cache-size", "64Mi", "most `memory` for the sums of logs that were read")
 	addWorkerFlags(flags, &s.evaluations.Workers)
 	s.logging.BindFlags(flags)
 	if err := flags.Parse(args); err != nil {

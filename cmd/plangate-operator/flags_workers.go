@@ -5,8 +5,6 @@ import (
 	"flag"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/plangate/plangate/internal/workers"
 )
 
@@ -17,18 +15,9 @@ func addWorkerFlags(flags *flag.FlagSet, o *workers.Options) {
 	flags.BoolVar(&o.Claims, "worker-claims", false, "let workers mount the PersistentVolumeClaims that are labelled for it")
 	flags.BoolVar(&o.ServiceAccounts, "worker-service-accounts", false, "let workers run as the ServiceAccounts that are labelled for it")
 	flags.DurationVar(&o.Timeout, "worker-timeout", time.Hour, "longest that one Job may run")
-	quantity := func(into *resource.Quantity, name, usual, usage string) {
-		*into = resource.MustParse(usual)
-		flags.Func(name, usage+" (default "+usual+")", func(text string) (err error) {
-			if *into, err = resource.ParseQuantity(text); err == nil && into.Sign() <= 0 {
-				err = errors.New("must be positive")
-			}
-			return err
-		})
-	}
-	quantity(&o.MaxCPU, "worker-max-cpu", "4", "most `processors` that a worker may ask for")
-	quantity(&o.MaxMemory, "worker-max-memory", "4Gi", "most `memory` that a worker may ask for")
-	quantity(&o.Scratch, "worker-scratch", "20Gi", "`size` of a worker's /tmp")
+	addQuantity(flags, &o.MaxCPU, "worker-max-cpu", "4", "most `processors` that a worker may ask for")
+	addQuantity(flags, &o.MaxMemory, "worker-max-memory", "4Gi", "most `memory` that a worker may ask for")
+	addQuantity(flags, &o.Scratch, "worker-scratch", "20Gi", "`size` of a worker's /tmp")
 }
 
 func checkWorkers(o workers.Options) error {

@@ -165,10 +165,7 @@ func (z *summariser) addToEpisode(r *row) {
 		if len(z.chunk.transitions) == 0 {
 			z.tick, z.cluster = r.tick, z.seen // No transition has said where the batch belongs.
 		}
-		table := z.sums.Table(startRow.table(z.startDepth), packed(len(z.start)))
-		for i, v := range z.start {
-			floats.AddScaled(table[packed(i):packed(i+1)], v, z.start[:i+1])
-		}
+		z.keepStart(z.startDepth, z.start)
 		floats.Add(z.sums.Table(episodeCosts, 2), []float64{1, z.spent})
 	}
 }

@@ -1,6 +1,8 @@
 // Command load measures an operator with its default flags on a throwaway control plane:
 //
 //	go run ./hack/load [-evaluations 1000] [-logs 20] [-gates 5] [-idle 15s] bin/plangate-operator
+//
+// With -rows it follows one long log instead, as that grows.
 package main
 
 import (
@@ -30,6 +32,11 @@ const (
 type settings struct {
 	evaluations, logs, gates int
 	idle                     time.Duration
+
+	rows   int
+	format string
+	// volume and metrics are the operator's folder of logs and its address, where it follows a log.
+	volume, metrics string
 }
 
 func main() {
@@ -38,6 +45,8 @@ func main() {
 	flag.IntVar(&s.logs, "logs", 20, "ConfigMaps that they read")
 	flag.IntVar(&s.gates, "gates", 5, "Deployments, one of which every fourth evaluation gates")
 	flag.DurationVar(&s.idle, "idle", 15*time.Second, "how long to count writes afterwards")
+	flag.IntVar(&s.rows, "rows", 0, "in place of all that, follow a log of so many rows of 10 columns as it grows by 1 %")
+	flag.StringVar(&s.format, "format", "parquet", "of that log: parquet or csv")
 	flag.Parse()
 	if err := run(s, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "load:", err)
@@ -46,7 +55,7 @@ func main() {
 }
 
 func run(s settings, args []string) (err error) {
-	if len(args) != 1 || min(s.evaluations, s.logs, s.gates) < 1 || s.idle <= 0 {
+	if len(args) != 1 || min(s.evaluations, s.logs, s.gates) < 1 || s.idle <= 0 || s.format != "parquet" && s.format != "csv" {
 		return errors.New("usage: load [FLAG...] OPERATOR, with every flag positive")
 	}
 	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -60,6 +69,19 @@ func run(s settings, args []string) (err error) {
 	defer func() { err = errors.Join(err, plane.Stop()) }()
 
 	operator := exec.CommandContext(ctx, args[0], "--kubeconfig", plane.Kubeconfig)
+	measure := measureMany
+	if s.rows > 0 {
+		if s.volume, err = os.MkdirTemp("", "plangate-load-"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(s.volume)) }()
+		ports, err := controlplane.FreePorts(ctx, 1)
+		if err != nil {
+			return err
+		}
+		s.metrics = fmt.Sprintf("127.0.0.1:%d", ports[0])
+		measure, operator.Args = measureGrowth, append(operator.Args, "--logs-dir", s.volume, "--metrics-bind-address", s.metrics, "--metrics-secure=false")
+	}
 	if err := operator.Start(); err != nil {
 		return err
 	}
@@ -82,7 +104,7 @@ func run(s settings, args []string) (err error) {
 	return nil
 }
 
-func measure(ctx context.Context, plane *controlplane.ControlPlane, s settings) error {
+func measureMany(ctx context.Context, plane *controlplane.ControlPlane, s settings) error {
 	m, err := newMarket(ctx, plane, s)
 	if err != nil {
 		return err

@@ -123,8 +123,8 @@ func (m *market) awaitReady(ctx context.Context, batch client.MatchingLabels, co
 			if !ok {
 				continue
 			}
-			if c := meta.FindStatusCondition(e.Status.Conditions, v1alpha1.ConditionStalled); c != nil && c.Status == metav1.ConditionTrue {
-				return fmt.Errorf("%s is stalled: %s", e.Name, c.Message)
+			if err := stall(e); err != nil {
+				return err
 			}
 			if meta.IsStatusConditionTrue(e.Status.Conditions, v1alpha1.ConditionReady) {
 				if ready[e.Name] = true; len(ready) == count {
@@ -133,4 +133,11 @@ func (m *market) awaitReady(ctx context.Context, batch client.MatchingLabels, co
 			}
 		}
 	}
+}
+
+func stall(e *v1alpha1.PlanEvaluation) error {
+	if c := meta.FindStatusCondition(e.Status.Conditions, v1alpha1.ConditionStalled); c != nil && c.Status == metav1.ConditionTrue {
+		return fmt.Errorf("%s is stalled: %s", e.Name, c.Message)
+	}
+	return nil
 }

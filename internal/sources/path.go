@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/plangate/plangate/internal/logs"
 )
@@ -29,13 +30,13 @@ func Path(dir, path string) logs.Source {
 		dir = filepath.VolumeName(path) + string(filepath.Separator)
 		path = filepath.Clean(path)[len(dir):]
 	}
-	return files(dir, path, func(name string) (*os.File, error) { return os.OpenFile(name, readFlags, 0) })
+	return files(dir, path, false, func(name string) (*os.File, error) { return os.OpenFile(name, readFlags, 0) })
 }
 
 // Confined is the file, folder or glob at path in a namespace's folder of a volume, out of
 // which not even a symbolic link leads. Its errors leave out the volume's own path.
 func Confined(volume, namespace, path string) logs.Source {
-	return files("", path, func(name string) (*os.File, error) {
+	return files("", path, true, func(name string) (*os.File, error) {
 		if !filepath.IsLocal(path) {
 			return nil, &logs.InputError{Source: path, Problem: "must be relative to the namespace's folder of the log volume, and stay within it"}
 		}
@@ -54,10 +55,11 @@ func Confined(volume, namespace, path string) logs.Source {
 	})
 }
 
-func files(dir, path string, open opener) logs.Source {
+// files stamps its objects if their sums may be kept.
+func files(dir, path string, stamped bool, open opener) logs.Source {
 	name := filepath.Join(dir, path)
 	return logs.Source{Name: name, List: func(ctx context.Context) ([]logs.Object, error) {
-		w := walk{open: open, seen: map[likeness][]fs.FileInfo{}}
+		w := walk{open: open, stamped: stamped, seen: map[likeness][]fs.FileInfo{}}
 		// A name that exists is no glob, whatever characters it has.
 		_, _, err := open.inspect(name, false)
 		switch {
@@ -86,8 +88,14 @@ func (open opener) inspect(name string, list bool) (info fs.FileInfo, entries []
 	return info, entries, err
 }
 
-func (open opener) object(name string, info fs.FileInfo) logs.Object {
-	return logs.Object{Name: name, Size: info.Size(), Stamp: stamp(info), Modified: info.ModTime(), Open: func(context.Context) (io.ReadCloser, error) {
+func (open opener) object(name string, info fs.FileInfo, stamped bool) logs.Object {
+	var mark string
+	var holds time.Time
+	if stamped {
+		mark, holds = stamp(info)
+	}
+	return logs.Object{Name: name, Size: info.Size(), Stamp: mark, Modified: info.ModTime(), Open: func(context.Context) (io.ReadCloser, error) {
+		time.Sleep(time.Until(holds))
 		file, err := open(name)
 		if err != nil {
 			return nil, err

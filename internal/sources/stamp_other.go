@@ -2,7 +2,10 @@
 
 package sources
 
-import "io/fs"
+import (
+	"io/fs"
+	"time"
+)
 
 // stamp is empty, so files are read each time. Only the operator keeps sums, and it runs on Linux.
-func stamp(fs.FileInfo) string { return "" }
+func stamp(fs.FileInfo) (string, time.Time) { return "", time.Time{} }

@@ -16,6 +16,7 @@ import (
 // each file once however many names lead to it.
 type walk struct {
 	open    opener
+	stamped bool
 	seen    map[likeness][]fs.FileInfo
 	objects []logs.Object
 }
@@ -52,7 +53,7 @@ func (w *walk) visit(ctx context.Context, name string, p pattern) error {
 		if !info.Mode().IsRegular() {
 			return notRegular(name)
 		}
-		w.objects = append(w.objects, w.open.object(name, info))
+		w.objects = append(w.objects, w.open.object(name, info, w.stamped))
 	}
 	slices.Sort(entries)
 	for _, entry := range entries {

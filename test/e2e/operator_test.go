@@ -3,7 +3,6 @@ package e2e
 import (
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -136,12 +135,10 @@ func TestBadInputStallsAndTheGateStaysShut(t *testing.T) {
 func TestAStandbyIsHealthyAndWorksOnlyOnceItLeads(t *testing.T) {
 	s := newScene(t, shared)
 	replica := func() process {
-		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-		must(t, err)
-		must(t, listener.Close())
-		p := s.startOperator("--leader-elect", "--health-probe-bind-address", listener.Addr().String())
+		address := fmt.Sprintf("127.0.0.1:%d", freePorts(t, 1)[0])
+		p := s.startOperator("--leader-elect", "--health-probe-bind-address", address)
 		for _, probe := range []string{"/healthz", "/readyz"} {
-			eventually(t, func() error { return s.probe("http://" + listener.Addr().String() + probe) })
+			eventually(t, func() error { return s.probe("http://" + address + probe) })
 		}
 		return p
 	}

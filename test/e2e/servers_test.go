@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -12,6 +11,8 @@ import (
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"github.com/plangate/plangate/internal/controlplane"
 )
 
 const (
@@ -29,15 +30,10 @@ func logServer(t *testing.T, program string) string {
 	return filepath.Join(strings.TrimSpace(string(folder)), program)
 }
 
-// freePorts returns distinct ports of the loopback address.
-func freePorts(t *testing.T, n int) (ports []int) {
+func freePorts(t *testing.T, n int) []int {
 	t.Helper()
-	for range n {
-		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-		must(t, err)
-		defer listener.Close()
-		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
-	}
+	ports, err := controlplane.FreePorts(t.Context(), n)
+	must(t, err)
 	return ports
 }
 

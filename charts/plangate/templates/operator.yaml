@@ -72,6 +72,9 @@ spec:
         {{- end }}
         - --max-concurrent-evaluations={{ int .Values.evaluations.concurrency }}
         - --evaluation-timeout={{ .Values.evaluations.timeout }}
+        {{- with .Values.evaluations.cacheSize }}
+        - --cache-size={{ . }}
+        {{- end }}
         - --zap-log-level={{ .Values.logLevel }}
         {{- if .Values.logs.volume }}
         - --logs-dir=/logs
