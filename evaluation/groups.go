@@ -91,6 +91,9 @@ type Groups struct {
 // Together reports whether two keys fall in one stretch. Once true, it stays true.
 func (g *Groups) Together(a, b int64) bool { return a>>g.shift == b>>g.shift }
 
+// Left counts the keys from this one to the end of its stretch.
+func (g *Groups) Left(key int64) int64 { return (key>>g.shift+1)<<g.shift - key }
+
 // Add adds sums to the stretch of key.
 func (g *Groups) Add(key int64, sums Sums) {
 	if g.stretches == nil {
@@ -106,7 +109,7 @@ func (g *Groups) Add(key int64, sums Sums) {
 
 // Reserve lets the stretches grow as if sums had been added for each key from up to to.
 func (g *Groups) Reserve(from, to int64) {
-	for key := from; key < to; key = (key>>g.shift + 1) << g.shift {
+	for key := from; key < to; key += g.Left(key) {
 		g.Add(key, nil)
 	}
 }

@@ -3,7 +3,6 @@ package loop
 import (
 	"cmp"
 	"context"
-	"math"
 
 	"github.com/plangate/plangate/evaluation"
 )
@@ -58,25 +57,6 @@ func sumLoads(scan func(handover) error, sum func(*scratch, *load)) (total evalu
 		next(new(load))
 	}
 	return total, err
-}
-
-// eachStated is [source.each] with the values as they are stated, for a log whose summing has vouched for them.
-func (s source) eachStated(ctx context.Context, visit func(*row)) error {
-	width, observed := s.layout.width(), s.layout.observed()
-	var r row
-	return s.log.Scan(ctx, func(b evaluation.Block) error {
-		r.unit, r.episode, r.tick, r.starts = b.Unit, b.Episode, b.Tick, b.Link == evaluation.Starts
-		r.acted = r.acted && b.Link == evaluation.Continues
-		for rest := b.Values; len(rest) >= width; rest = rest[width:] {
-			if r.depth++; !r.acted {
-				r.depth = 0
-			}
-			r.values, r.acted = rest[:width], !math.IsNaN(rest[observed])
-			visit(&r)
-			r.tick, r.starts = r.tick+1, false
-		}
-		return nil
-	})
 }
 
 // loadTransitions hands over every transition, cut evenly into so many tables.

@@ -1,11 +1,11 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 )
@@ -132,42 +132,71 @@ func ragged(b evaluation.Block, width int) error {
 	return fault("logs", fmt.Sprintf("has a block of %d values, which is no whole number of rows of %d", len(b.Values), width))
 }
 
-// each shows every row to visit, which must not keep it.
-func (s source) each(ctx context.Context, visit func(*row)) error {
-	r := s.newRow()
-	return s.log.Scan(ctx, func(b evaluation.Block) error { return s.walk(r, b, visit) })
+// enter readies r, which has advanced past the block before, for a block's first row.
+func (r *row) enter(b evaluation.Block) {
+	r.unit, r.episode, r.tick, r.starts = b.Unit, b.Episode, b.Tick, b.Link == evaluation.Starts
+	if b.Link != evaluation.Continues {
+		r.depth = 0
+	}
 }
 
-func (s *source) newRow() *row { return &row{values: make([]float64, s.layout.width())} }
+// advance moves r on by so many rows of its block, all but the last of which have an action.
+func (r *row) advance(rows int) {
+	if r.depth, r.tick, r.starts = r.depth+rows, r.tick+int64(rows), false; !r.acted {
+		r.depth = 0
+	}
+}
 
-// walk makes r, which is the row before the block, into each of the block's rows in turn.
-func (s *source) walk(r *row, b evaluation.Block, visit func(*row)) error {
+// eachStated shows every row to visit, which must not keep it. The values are as they are stated, and
+// the log's summing must have vouched for them.
+func (s source) eachStated(ctx context.Context, visit func(*row)) error {
 	width, observed := s.layout.width(), s.layout.observed()
-	if len(b.Values)%width != 0 {
-		return ragged(b, width)
-	}
-	r.unit, r.episode, r.tick, r.starts = b.Unit, b.Episode, b.Tick, b.Link == evaluation.Starts
-	r.acted = r.acted && b.Link == evaluation.Continues
-	for stated := range slices.Chunk(b.Values, width) {
-		if r.depth++; !r.acted {
-			r.depth = 0
+	var r row
+	return s.log.Scan(ctx, func(b evaluation.Block) error {
+		r.enter(b)
+		for rest := b.Values; len(rest) >= width; rest = rest[width:] {
+			r.values, r.acted = rest[:width], !math.IsNaN(rest[observed])
+			visit(&r)
+			r.advance(1)
 		}
-		s.frame.standardise(r.values, stated)
-		if r.acted = !math.IsNaN(stated[observed]); !r.acted {
-			clear(r.values[observed:])
+		return nil
+	})
+}
+
+// each is eachStated with the values in the frame, and zeros for an action that is lacking.
+func (s source) each(ctx context.Context, visit func(*row)) error {
+	framed := make([]float64, s.layout.width())
+	return s.eachStated(ctx, func(r *row) {
+		if s.frame.standardise(framed, r.values); !r.acted {
+			clear(framed[s.layout.observed():])
 		}
-		for column, v := range r.values {
-			if !(math.Abs(v) < farthestValue) {
-				return fault("logs", fmt.Sprintf("has the value %g in column %q, where the others lie near %g",
-					stated[column], s.columns[column], s.frame.centre[column]))
-			}
-			if s.clamp > 0 && math.Abs(v) > s.clamp {
-				r.values[column] = math.Copysign(s.clamp, v)
-			}
-		}
+		r.values = framed
 		visit(r)
-		r.tick, r.starts = r.tick+1, false
+	})
+}
+
+// push adds rows to a chunk, in the frame. Unless acted is set, the last has no action.
+func (s *source) push(c *chunk, stated []float64, acted bool) error {
+	width := len(c.columns)
+	rows := len(stated) / width
+	for column, values := range c.columns {
+		values, from := values[c.rows:][:rows], stated[column:]
+		if !acted && column >= s.layout.observed() {
+			values[rows-1], values = 0, values[:rows-1]
+		}
+		centre, scale, limit := s.frame.centre[column], s.frame.scale[column], cmp.Or(s.clamp, farthestValue)
+		for i := range values {
+			v := (from[i*width] - centre) / scale
+			if far := math.Abs(v); !(far < limit) {
+				if !(far < farthestValue) {
+					return fault("logs", fmt.Sprintf("has the value %g in column %q, where the others lie near %g", from[i*width], s.columns[column], centre))
+				}
+				v = math.Copysign(limit, v)
+			}
+			values[i] = v
+		}
 	}
+	c.rows += rows
 	return nil
 }
 

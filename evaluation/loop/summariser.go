@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -13,7 +14,8 @@ import (
 type summariser struct {
 	recipe
 	*totals
-	source source
+	source      source
+	seenColumns []int
 	// batch is being filled, while the others of the ring are summed.
 	*batch
 	ring    [ringSize]*batch
@@ -21,8 +23,8 @@ type summariser struct {
 	// muted says that rows only move the summariser on, since another will sum them.
 	muted bool
 
-	// row is the last, and filters the inputs' filters after it.
-	row     *row
+	// row is the next, and filters the inputs' filters before it.
+	row     row
 	unit    int
 	filters []float64
 	cutter  cutter
@@ -40,7 +42,7 @@ type summariser struct {
 }
 
 func newSummariser(s source, r recipe, onto *totals) *summariser {
-	z := &summariser{recipe: r, totals: onto, source: s, row: s.newRow(), cutter: cutter{horizon: r.horizon}}
+	z := &summariser{recipe: r, totals: onto, source: s, seenColumns: r.view.columns(), cutter: cutter{horizon: r.horizon}}
 	for i := range z.ring {
 		z.ring[i] = &batch{of: &z.recipe, chunk: newChunk(s.layout), filtered: newChunk(layout{states: s.layout.filters()})}
 	}
@@ -82,7 +84,27 @@ func (z *summariser) take(b evaluation.Block) error {
 	if b.Link == evaluation.Starts && len(b.Values) > 0 && !z.muted {
 		z.Runs++
 	}
-	return z.source.walk(z.row, b, z.add)
+	width := len(z.chunk.columns)
+	if len(b.Values)%width != 0 {
+		return ragged(b, width)
+	}
+	z.row.enter(b)
+	if cluster := z.row.cluster(); cluster != z.seen {
+		z.seen, z.clusters = cluster, z.clusters+1
+	}
+	for rest := b.Values; len(rest) > 0; {
+		rows := z.makeRoom(len(rest) / width)
+		for i, action := 0, rest[z.view.stored.observed():]; i < rows; i++ {
+			if z.row.acted = !math.IsNaN(action[i*width]); !z.row.acted {
+				rows = i + 1
+			}
+		}
+		if err := z.add(rest[:rows*width], rows); err != nil {
+			return err
+		}
+		rest = rest[rows*width:]
+	}
+	return nil
 }
 
 // finish waits for the sums of all rows taken.
@@ -93,45 +115,80 @@ func (z *summariser) finish() {
 	z.Begun, z.Complete = z.Begun+z.cutter.begun, z.Complete+z.cutter.complete
 }
 
-func (z *summariser) add(r *row) {
-	summed := r.depth > 0 && !z.muted
-	if z.chunk.full() || summed && !z.sameGroup(r) {
+// makeRoom returns how many of the next rows, at least one, fit in the chunk with their transitions in its group.
+func (z *summariser) makeRoom(rows int) int {
+	// The first of those transitions starts at this tick.
+	r := &z.row
+	tick := r.tick - int64(min(r.depth, 1))
+	joins := z.ByCluster.Together(int64(z.cluster), int64(z.seen)) && (z.Clustered || z.ByTime.Together(z.tick, tick))
+	if z.chunk.full() || !z.muted && !joins {
 		z.flush()
 	}
-	z.chunk.push(r.values)
-	if l := &z.view.stored; l.inputs > 0 {
+	if rows = min(rows, len(z.chunk.columns[0])-z.chunk.rows); z.Clustered || z.muted {
+		return rows
+	}
+	return int(min(int64(rows), z.ByTime.Left(tick)))
+}
+
+// add takes rows that fit, of which only the last may lack an action.
+func (z *summariser) add(stated []float64, rows int) error {
+	r, c, first := &z.row, z.chunk, z.chunk.rows
+	if err := z.source.push(c, stated, r.acted); err != nil {
+		return err
+	}
+	if skipped := 1 - min(r.depth, 1); !z.muted {
+		for i := skipped; i < rows; i++ {
+			c.transitions = append(c.transitions, transition{first + i - 1, min(r.depth+i-1, maxLags), r.tick + int64(i) - 1})
+		}
+		z.tick, z.cluster, z.Transitions = r.tick+int64(max(skipped, rows-1))-1, z.seen, z.Transitions+rows-skipped
+		z.Clustered = z.Clustered || z.clusters >= fewestClusters && rows > skipped
+	}
+	acted := c.rows
+	if !r.acted {
+		acted--
+	}
+	for i, column := range c.columns[z.view.stored.observed():] {
+		low, high := z.Ranges[i][0], z.Ranges[i][1]
+		for _, v := range column[first:acted] {
+			if v < low || v > high {
+				low, high = min(low, v), max(high, v)
+			}
+		}
+		z.Ranges[i] = [2]float64{low, high}
+	}
+	if z.filtered.rows += rows; z.view.stored.inputs > 0 {
+		z.filter(first)
+	}
+	for at, each := first, *r; z.horizon > 0 && at < c.rows; at++ {
+		each.acted = at < acted
+		z.addToEpisode(&each, at)
+		each.advance(1)
+	}
+	r.advance(rows)
+	return nil
+}
+
+// filter runs the inputs through their filters, from a row of the chunk on.
+func (z *summariser) filter(first int) {
+	l := z.view.stored
+	for at := first; at < z.chunk.rows; at++ {
+		z.y = z.y[:0]
+		for _, column := range z.chunk.columns[l.states:][:l.inputs] {
+			z.y = append(z.y, column[at])
+		}
 		// Before a unit's first row, its inputs are taken to have stood still.
-		inputs := r.values[l.states:][:l.inputs]
-		if z.filters == nil || r.starts {
-			z.filters = slices.Repeat(inputs, len(filterLengths))
+		if z.filters == nil || at == first && z.row.starts {
+			z.filters = slices.Repeat(z.y, len(filterLengths))
 		}
-		filter(z.filters, inputs)
-	}
-	z.filtered.push(z.filters)
-	if cluster := r.cluster(); cluster != z.seen {
-		z.seen, z.clusters = cluster, z.clusters+1
-	}
-	if summed {
-		z.tick, z.cluster, z.Clustered = r.tick-1, z.seen, z.Clustered || z.clusters >= fewestClusters
-		z.chunk.transitions = append(z.chunk.transitions, transition{z.chunk.rows - 2, min(r.depth-1, maxLags), z.tick})
-		z.Transitions++
-	}
-	for i, v := range r.values[len(r.values)-len(z.Ranges):] {
-		if r.acted && (v < z.Ranges[i][0] || v > z.Ranges[i][1]) {
-			z.Ranges[i] = [2]float64{min(z.Ranges[i][0], v), max(z.Ranges[i][1], v)}
+		filter(z.filters, z.y)
+		for i, column := range z.filtered.columns {
+			column[at] = z.filters[i]
 		}
-	}
-	if z.horizon > 0 {
-		z.addToEpisode(r)
 	}
 }
 
-// sameGroup reports whether the transition that ends at r joins the chunk's.
-func (z *summariser) sameGroup(r *row) bool {
-	return z.ByCluster.Together(int64(z.cluster), int64(r.cluster())) && (z.Clustered || z.ByTime.Together(z.tick, r.tick-1))
-}
-
-func (z *summariser) addToEpisode(r *row) {
+// addToEpisode takes the row at a place in the chunk.
+func (z *summariser) addToEpisode(r *row, at int) {
 	if r.depth == 0 {
 		z.endRun()
 	}
@@ -149,22 +206,18 @@ func (z *summariser) addToEpisode(r *row) {
 		z.start = append(append(z.start[:0], make([]float64, stored.observed())...), 1)
 		for lag := range z.startDepth + 1 {
 			for _, column := range z.chunk.columns {
-				z.start = append(z.start, column[z.chunk.rows-1-lag])
+				z.start = append(z.start, column[at-lag])
 			}
 		}
 	}
-	z.y = z.view.present(z.y, r)
-	if z.cost.history > 0 {
-		// A first action is no change.
-		for _, column := range z.view.columns() {
-			z.y = append(z.y, z.chunk.columns[column][z.chunk.rows-1-min(1, r.depth)])
+	z.y = append(z.y[:0], 1)
+	for lag := range 1 + z.cost.history {
+		for _, column := range z.seenColumns {
+			z.y = append(z.y, z.chunk.columns[column][at-min(lag, r.depth)]) // A first action is no change.
 		}
 	}
 	z.spent += z.cost.at(step, z.y)
 	if step == z.horizon-1 && !z.muted {
-		if len(z.chunk.transitions) == 0 {
-			z.tick, z.cluster = r.tick, z.seen // No transition has said where the batch belongs.
-		}
 		z.keepStart(z.startDepth, z.start)
 		floats.Add(z.sums.Table(episodeCosts, 2), []float64{1, z.spent})
 	}

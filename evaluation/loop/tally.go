@@ -108,7 +108,7 @@ func (t *Tally) follow(z *summariser, p piece, seams map[int]evaluation.Seam, ep
 	seam, joined := seams[p.Unit]
 	guide := Guide{Unit: p.Unit, Ticks: seam.Ticks}
 	if last := t.trails[p.Unit]; last != nil {
-		if z.resume(p.Unit, *last); last.Acted && seam.Link == evaluation.Continues && z.LastEpisode == 0 {
+		if z.resume(p.Unit, *last); last.Depth > 0 && seam.Link == evaluation.Continues && z.LastEpisode == 0 {
 			guide.Step = last.Step
 		}
 	}
@@ -127,7 +127,7 @@ func (t *Tally) follow(z *summariser, p piece, seams map[int]evaluation.Seam, ep
 	inStep = !p.Summed || len(p.Lead) == 0 || end.Step == p.LeadStep || z.LastEpisode > 0
 	if p.Summed {
 		behind := end.Step - p.LeadStep
-		if end = p.End; !inStep && end.Depth == p.Rows-1 {
+		if end = p.End; !inStep && end.Depth == p.Rows {
 			end.Step = (end.Step + behind + z.horizon) % z.horizon
 		}
 	}

@@ -124,7 +124,7 @@ func (d *Decisions) ReadHeld(g *DecisionLedger, source string, settled float64, 
 	}
 	s := g.Keys.shape(source)
 	s.objects = names.objects
-	if err := s.checkCounts(row{}, 0, g.passed.len()+len(g.order)); err != nil {
+	if err := s.checkCounts(0, 0, g.passed.len()+len(g.order)); err != nil {
 		return summary, err
 	}
 	order := slices.SortedStableFunc(slices.Values(g.order), func(a, b uint64) int { return cmp.Compare(g.held[a][0].Unit, g.held[b][0].Unit) })

@@ -47,7 +47,7 @@ func (e *episodes) next(last, r *row) (continues bool, err error) {
 	switch {
 	case r.episode != last.episode || r.unit != last.unit || e.order.runs == 0:
 		e.tied, e.moved = 0, false
-		_, err := e.order.next(row{line: r.line, unit: r.unit, episode: r.episode})
+		_, err := e.order.next(&row{line: r.line, unit: r.unit, episode: r.episode})
 		return false, err
 	case r.content != last.content:
 		return false, &InputError{Source: e.shape.source, Row: r.line, Column: e.shape.episode, Problem: fmt.Sprintf(

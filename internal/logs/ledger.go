@@ -87,7 +87,7 @@ func (g *Ledger) sew(before, now *piece, seams map[int]evaluation.Seam) error {
 	if before.Placed && head.episode == before.Tail.Episode && s.shape.time != "" && head.time == before.Tail.Time {
 		return ErrTangled // Which of the two counts is for a deduplicator to say.
 	}
-	if c.place(s.keep(head)) != nil {
+	if c.place(new(s.keep(head))) != nil {
 		return ErrTangled
 	}
 	g.Counts.Gaps += c.summary.Gaps
@@ -158,5 +158,5 @@ func (g *Ledger) Summary(source string) (Summary, error) {
 	if fault, ok := errors.AsType[*InputError](unsteady); ok && g.pace.Odd.Row > 0 {
 		fault.Source, fault.Row = g.pace.Odd.Source, g.pace.Odd.Row
 	}
-	return summary, cmp.Or(s.checkCounts(row{}, len(g.trails), g.episodes.len()), (&sieve{shape: s, cut: g.pace.Cut, joined: g.pace.Joined}).check(), unsteady)
+	return summary, cmp.Or(s.checkCounts(0, len(g.trails), g.episodes.len()), (&sieve{shape: s, cut: g.pace.Cut, joined: g.pace.Joined}).check(), unsteady)
 }

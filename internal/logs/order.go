@@ -32,9 +32,16 @@ const (
 	newUnit
 )
 
-func (o *order) next(r row) (change, error) {
-	last := o.last
-	o.last = r
+func (o *order) next(r *row) (change, error) {
+	change, err := o.follow(&o.last, r)
+	o.last.line, o.last.time, o.last.episode = r.line, r.time, r.episode
+	if change == newUnit {
+		o.last.unit = r.unit
+	}
+	return change, err
+}
+
+func (o *order) follow(last, r *row) (change, error) {
 	switch {
 	case o.runs == 0 || r.unit != last.unit:
 		if _, seen := o.units[r.unit]; seen {
@@ -45,10 +52,11 @@ func (o *order) next(r row) (change, error) {
 		}
 		o.units[strings.Clone(r.unit)] = struct{}{}
 		o.episodes = episodeSet{}
+		err := o.begin(r)
 		if o.midway {
-			r.time = math.Inf(-1)
+			o.start = math.Inf(-1)
 		}
-		return newUnit, o.begin(r)
+		return newUnit, err
 	case r.episode != last.episode:
 		if o.episodes.has(r.episode) || r.time < o.start {
 			return newEpisode, errUnordered
@@ -63,25 +71,25 @@ func (o *order) next(r row) (change, error) {
 	}
 }
 
-func (o *order) begin(r row) error {
+func (o *order) begin(r *row) error {
 	o.episodes.add(r.episode)
 	o.start = r.time
 	o.runs++
-	return o.shape.checkCounts(r, len(o.units), o.runs)
+	return o.shape.checkCounts(r.line, len(o.units), o.runs)
 }
 
-func (s shape) checkCounts(r row, units, runs int) error {
+func (s shape) checkCounts(line int64, units, runs int) error {
 	switch {
 	case units > maxUnits:
-		return &InputError{Source: s.source, Row: r.line, Column: s.unit, Problem: fmt.Sprintf("passes the limit of %d units", maxUnits)}
+		return &InputError{Source: s.source, Row: line, Column: s.unit, Problem: fmt.Sprintf("passes the limit of %d units", maxUnits)}
 	case runs > maxEpisodes:
-		return &InputError{Source: s.source, Row: r.line, Column: s.episode, Problem: fmt.Sprintf("passes the limit of %d episodes", maxEpisodes)}
+		return &InputError{Source: s.source, Row: line, Column: s.episode, Problem: fmt.Sprintf("passes the limit of %d episodes", maxEpisodes)}
 	default:
 		return nil
 	}
 }
 
-func (o *order) sameTime(a, b row) error {
+func (o *order) sameTime(a, b *row) error {
 	advice := "remove the repeated row, log time more finely, or set logs.duplicates to KeepFirst or KeepLast"
 	if o.shape.episode == "" {
 		advice = "if time restarts with each episode, name that column in logs.columns.episode; else " + advice

@@ -49,7 +49,7 @@ func (k *ranking) take(b batch) error {
 		key := runKey{unit, r.episode}
 		k.index[key] = len(k.runs)
 		k.runs = append(k.runs, run{key, start, r.time})
-		if err := k.shape.checkCounts(r, len(k.units), len(k.runs)); err != nil {
+		if err := k.shape.checkCounts(r.line, len(k.units), len(k.runs)); err != nil {
 			return err
 		}
 	}

@@ -55,14 +55,23 @@ func (c *cutter) take(b batch) error {
 		}
 		b = batch{rows: b.rows[n:], values: b.values[n*c.shape.width:]}
 	}
-	for i, r := range b.rows {
+	// The values of the rows from this one on are not yet in the block.
+	width, from := c.shape.width, 0
+	for i := range b.rows {
+		r := &b.rows[i]
 		if err := c.place(r); err != nil {
 			return err
 		}
-		if err := c.add(r.content, b.values[i*c.shape.width:][:c.shape.width]); err != nil {
+		if r.content == whole && c.link == evaluation.Continues && len(c.block.Values)+(i-from)*width < blockRows*width {
+			c.summary.Kept++
+			continue
+		}
+		c.block.Values, from = append(c.block.Values, b.values[from*width:i*width]...), i+1
+		if err := c.add(r.content, b.values[i*width:][:width]); err != nil {
 			return err
 		}
 	}
+	c.block.Values = append(c.block.Values, b.values[from*width:len(b.rows)*width]...)
 	return nil
 }
 
@@ -72,7 +81,7 @@ func (c *cutter) setClock() error {
 }
 
 // place finds a row's tick, and how it follows the row before.
-func (c *cutter) place(r row) error {
+func (c *cutter) place(r *row) error {
 	interval := r.time - c.order.last.time
 	change, err := c.order.next(r)
 	if err != nil {

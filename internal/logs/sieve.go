@@ -52,7 +52,7 @@ func (s *sieve) take(b batch) error {
 
 // follow checks that a row is in order, and starts afresh if it begins a run.
 func (s *sieve) follow(r row) error {
-	change, err := s.runs.next(row{line: r.line, unit: r.unit, episode: r.episode})
+	change, err := s.runs.next(&row{line: r.line, unit: r.unit, episode: r.episode})
 	if change != sameRun {
 		s.kept, s.since = math.Inf(-1), 0
 	} else if r.time < s.time {
