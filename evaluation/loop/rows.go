@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 )
@@ -76,6 +77,9 @@ func readHead(ctx context.Context, width int, log evaluation.Log) (head evaluati
 			return ragged(b, width)
 		}
 		room := headRows*width - len(values)
+		if len(values)+len(b.Values) > cap(values) {
+			values = slices.Grow(values, min(room, len(b.Values)+3*len(values)))
+		}
 		values = append(values, b.Values[:min(room, len(b.Values))]...)
 		if head = append(head, b); len(b.Values) > room {
 			head[len(head)-1].Values = b.Values[:room]

@@ -122,9 +122,17 @@ type loopStudy struct {
 
 func (s loopStudy) evaluate(ctx context.Context) (Report, error) {
 	var result loop.Result
-	summary, err := s.Read(ctx, func(log evaluation.Log) (err error) {
-		result, err = loop.Evaluate(ctx, s.job.problem(), log)
+	p := s.job.problem()
+	evaluate := func(log evaluation.Log) (err error) {
+		result, err = loop.Evaluate(ctx, p, log)
 		return err
+	}
+	summary, err := s.Read(ctx, func(log evaluation.Log) error {
+		// The operator is evicted if its temporary folder fills, so it parses the log for each scan.
+		if p.Summable() || !s.job.store.Network().Personal {
+			return evaluate(log)
+		}
+		return logs.Taped(log, evaluate)
 	})
 	if err != nil {
 		return Report{}, err

@@ -79,7 +79,6 @@ func (l *reader) Close() {
 	l.unsort()
 	for _, o := range l.snapshot.objects {
 		o.copied.close()
-		o.copied = spool{}
 	}
 }
 

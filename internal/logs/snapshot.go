@@ -98,7 +98,9 @@ func (s *snapshot) prefetch(ctx context.Context) error {
 
 // confirm fails if an object was rewritten under its only whole reading.
 func (s *snapshot) confirm(ctx context.Context) error {
-	return s.each(ctx, func(o *pinned) bool { return o.readings < 2 && (o.local || o.Version == "") })
+	return s.each(ctx, func(o *pinned) bool {
+		return o.readings < 2 && (o.local || o.Version == "") && (o.Untouched == nil || !o.Untouched())
+	})
 }
 
 // each reads the chosen objects from their origin to their end.

@@ -31,6 +31,8 @@ type Object struct {
 	// Stamp, if set, is another whenever the content is, so that what was read of the object can be
 	// kept. A Version serves as one.
 	Stamp string
+	// Untouched, if set, reports whether the content is sure to be as it was when it was listed.
+	Untouched func() bool
 	// Modified is when the content last changed, or zero if that is unknown. Where Open
 	// returns an fs.File, the file says.
 	Modified time.Time

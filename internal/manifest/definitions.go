@@ -2,10 +2,10 @@ package manifest
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,19 +16,24 @@ import (
 	"github.com/plangate/plangate/internal/spelling"
 )
 
-// definitions holds the embedded CRDs by kind, and compiles each at its first use.
-type definitions struct {
-	crds     map[string]*apiextensionsv1.CustomResourceDefinition
-	compiled map[string]*schema
-}
+// A definition compiles one kind's CRD, once.
+type definition func() (*schema, error)
+
+// definitions has the embedded CRDs by kind. Compiling them takes longer than evaluating a small log, so
+// the largest is begun beside the others.
+var definitions = sync.OnceValue(func() map[string]definition {
+	all := map[string]definition{}
+	for _, kind := range []string{"PlanEvaluation", "Plan", "PlantModel", "RolloutGate"} {
+		all[kind] = sync.OnceValues(func() (*schema, error) { return load(kind) })
+	}
+	go all["PlanEvaluation"]() //nolint:errcheck // Whoever needs it gets the error too.
+	return all
+})
 
 // find returns the schema of one of plangate's kinds, and nil for another's kind.
 // A type that was meant to be plangate's is an error, lest an evaluation go unseen.
-func (d *definitions) find(t metav1.TypeMeta) (*schema, error) {
-	if err := d.load(); err != nil {
-		return nil, err
-	}
-	definition, known := d.crds[t.Kind]
+func find(t metav1.TypeMeta) (*schema, error) {
+	compiled, known := definitions()[t.Kind]
 	group, _, _ := strings.Cut(t.APIVersion, "/")
 	_, nearGroup := spelling.Nearest(group, []string{v1alpha1.GroupVersion.Group, "plangate"})
 	switch {
@@ -37,31 +42,19 @@ func (d *definitions) find(t metav1.TypeMeta) (*schema, error) {
 	case t.APIVersion != v1alpha1.GroupVersion.String():
 		return nil, fmt.Errorf("apiVersion: is %q, but must be %s", t.APIVersion, v1alpha1.GroupVersion)
 	case !known:
-		return nil, fmt.Errorf("kind: must be one of %s", strings.Join(slices.Sorted(maps.Keys(d.crds)), ", "))
+		return nil, fmt.Errorf("kind: must be one of %s", strings.Join(slices.Sorted(maps.Keys(definitions())), ", "))
 	}
-	var err error
-	if d.compiled[t.Kind] == nil {
-		d.compiled[t.Kind], err = compile(definition.Spec.Versions[0].Schema.OpenAPIV3Schema)
-	}
-	return d.compiled[t.Kind], err
+	return compiled()
 }
 
-func (d *definitions) load() error {
-	if d.crds != nil {
-		return nil
+func load(kind string) (*schema, error) {
+	text, err := crd.Files.ReadFile(v1alpha1.GroupVersion.Group + "_" + strings.ToLower(kind) + "s.yaml")
+	if err != nil {
+		return nil, err
 	}
-	d.crds, d.compiled = map[string]*apiextensionsv1.CustomResourceDefinition{}, map[string]*schema{}
-	return fs.WalkDir(crd.Files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		text, err := crd.Files.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		definition := new(apiextensionsv1.CustomResourceDefinition)
-		err = yaml.Unmarshal(text, definition)
-		d.crds[definition.Spec.Names.Kind] = definition
-		return err
-	})
+	var definition apiextensionsv1.CustomResourceDefinition
+	if err := yaml.Unmarshal(text, &definition); err != nil {
+		return nil, err
+	}
+	return compile(definition.Spec.Versions[0].Schema.OpenAPIV3Schema)
 }

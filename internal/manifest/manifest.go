@@ -66,7 +66,6 @@ type identity struct{ kind, namespace, name string }
 
 // A loader files objects by namespace.
 type loader struct {
-	definitions definitions
 	namespaces  map[string]assess.Manifests
 	seen        map[identity]object
 	evaluations []Evaluation
@@ -115,7 +114,7 @@ func (l *loader) admit(o *object) (kept bool, err error) {
 	if o.APIVersion == "v1" && (o.Kind == "ConfigMap" || o.Kind == "Secret") {
 		return true, o.repeated
 	}
-	definition, err := l.definitions.find(o.TypeMeta)
+	definition, err := find(o.TypeMeta)
 	if definition == nil {
 		return false, err
 	}

@@ -55,7 +55,7 @@ func Confined(volume, namespace, path string) logs.Source {
 	})
 }
 
-// files stamps its objects if their sums may be kept.
+// files is stamped if sums may be kept, so that it pays to wait for a file that has only just changed to get its stamp.
 func files(dir, path string, stamped bool, open opener) logs.Source {
 	name := filepath.Join(dir, path)
 	return logs.Source{Name: name, List: func(ctx context.Context) ([]logs.Object, error) {
@@ -89,12 +89,19 @@ func (open opener) inspect(name string, list bool) (info fs.FileInfo, entries []
 }
 
 func (open opener) object(name string, info fs.FileInfo, stamped bool) logs.Object {
-	var mark string
-	var holds time.Time
-	if stamped {
-		mark, holds = stamp(info)
+	mark, holds := stamp(info)
+	if !stamped && time.Now().Before(holds) {
+		mark, holds = "", time.Time{}
 	}
-	return logs.Object{Name: name, Size: info.Size(), Stamp: mark, Modified: info.ModTime(), Open: func(context.Context) (io.ReadCloser, error) {
+	untouched := func() bool {
+		now, _, err := open.inspect(name, false)
+		if err != nil || mark == "" {
+			return false
+		}
+		again, _ := stamp(now)
+		return again == mark
+	}
+	return logs.Object{Name: name, Size: info.Size(), Stamp: mark, Untouched: untouched, Modified: info.ModTime(), Open: func(context.Context) (io.ReadCloser, error) {
 		time.Sleep(time.Until(holds))
 		file, err := open(name)
 		if err != nil {

@@ -16,6 +16,7 @@ func TestAStampChangesWithEveryWriteAfterAReading(t *testing.T) {
 			t.Fatal("cannot write", err)
 		}
 	}
+	var untouched func() bool
 	read := func() string {
 		objects, err := Confined(volume, ".", "log.csv").List(t.Context())
 		if err != nil {
@@ -25,13 +26,16 @@ func TestAStampChangesWithEveryWriteAfterAReading(t *testing.T) {
 		if err != nil || file.Close() != nil {
 			t.Fatal("cannot open", err)
 		}
+		untouched = objects[0].Untouched
 		return objects[0].Stamp
 	}
 	last := ""
 	for _, content := range []string{"a", "b", "a", "b", "a"} {
-		write(content)
+		if write(content); last != "" && untouched() {
+			t.Fatal("a file that was written is untouched")
+		}
 		now := read()
-		if now == last || now != read() {
+		if now == last || now != read() || !untouched() {
 			t.Fatalf("the stamp was %q, then %q and %q", last, now, read())
 		}
 		last = now

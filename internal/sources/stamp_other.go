@@ -7,5 +7,5 @@ import (
 	"time"
 )
 
-// stamp is empty, so files are read each time. Only the operator keeps sums, and it runs on Linux.
+// stamp is empty, so a file is read again to see that it has not changed. Only the operator keeps sums, and it runs on Linux.
 func stamp(fs.FileInfo) (string, time.Time) { return "", time.Time{} }

@@ -1,0 +1,49 @@
+package logs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/plangate/plangate/evaluation"
+)
+
+func TestATapeReplaysTheFirstWholeScan(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	text := "unit,episode,time,x,u\n"
+	for i := range 3000 {
+		action := fmt.Sprint(random.Float64())
+		if random.IntN(20) == 0 {
+			action = ""
+		}
+		text += fmt.Sprintf("%d,%d,%d,%g,%s\n", i/1000, i/50, i+3*(i/17), random.NormFloat64(), action)
+	}
+	log, scans := textLog(text), 0
+	counted := scanner(func(ctx context.Context, visit func(evaluation.Block) error) error {
+		scans++
+		return log.Scan(ctx, visit)
+	})
+	must(t, Taped(counted, func(taped evaluation.Log) error {
+		stop := errors.New("enough")
+		if err := taped.Scan(t.Context(), func(evaluation.Block) error { return stop }); !errors.Is(err, stop) {
+			t.Errorf("a scan that was stopped gave %v", err)
+		}
+		var seen [3]strings.Builder
+		for i := range seen {
+			must(t, taped.Scan(t.Context(), func(b evaluation.Block) error {
+				_, err := fmt.Fprintln(&seen[i], b)
+				return err
+			}))
+			if seen[i].Len() < len(text)/2 || seen[i].String() != seen[0].String() {
+				t.Errorf("scan %d has other blocks", i)
+			}
+		}
+		return nil
+	}))
+	if scans != 2 {
+		t.Errorf("the log was scanned %d times", scans)
+	}
+}
