@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -169,5 +172,33 @@ func TestAWaitForAnotherScanCanBeCalledOff(t *testing.T) {
 	})
 	if err == nil {
 		t.Error("two scans ran at once")
+	}
+}
+
+func TestOnlyAStrongAndSettledETagSparesADownload(t *testing.T) {
+	for _, c := range []struct {
+		tag   string
+		age   time.Duration
+		query string
+		kept  bool
+	}{{`"1"`, time.Hour, "", true}, {`"1"`, time.Hour, "?other", false}, {`W/"1"`, time.Hour, "", false}, {`"1"`, 0, "", false}, {"", time.Hour, "", false}} {
+		var content atomic.Pointer[string]
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			now := time.Now()
+			w.Header().Set("ETag", c.tag)
+			w.Header().Set("Date", now.UTC().Format(http.TimeFormat))
+			http.ServeContent(w, r, "", now.Add(-c.age), strings.NewReader(*content.Load()))
+		}))
+		b, shelf := newBucket(t), newShelf()
+		// The server does not change its tag, so the rows show whether the log was read again.
+		rowsRead := func(rows int, query string) int64 {
+			content.Store(new(assesstest.Log(rows)))
+			b.e.Spec.Logs = &v1alpha1.Logs{URL: server.URL + "/log.csv" + query}
+			return b.run(t, shelf, 0).Status.Inputs.Logs.RowsRead
+		}
+		if first, second := rowsRead(1000, ""), rowsRead(2000, c.query); (first == second) != c.kept {
+			t.Errorf("%+v: %d rows, then %d", c, first, second)
+		}
+		server.Close()
 	}
 }

@@ -3,12 +3,9 @@ package assess
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/evaluation"
-	"github.com/plangate/plangate/internal/logs"
 )
 
 // Work does one shard of an order's content. What is wrong with the logs is in the payload, for
@@ -65,49 +62,4 @@ func (j *Job) work(ctx context.Context, o *order, shard int) (a answer, err erro
 	read := a.Part.stock()
 	read.Entries, err = s.Measure(ctx, o.Earlier, read.Entries)
 	return a, err
-}
-
-// A fault is an error on its way from a worker, which keeps its class.
-type fault struct {
-	Tangled bool
-	Input   *logs.InputError
-	// Field is that of an error of the library, and Unavailable the source that was.
-	Field, Unavailable string
-	NoRows             bool
-	Missing            []string
-	Problem            string
-}
-
-func faultOf(err error) *fault {
-	f := &fault{Tangled: tangled(err), NoRows: errors.Is(err, evaluation.ErrNoRows), Problem: err.Error()}
-	f.Input, _ = errors.AsType[*logs.InputError](err)
-	if stated, ok := errors.AsType[*evaluation.InputError](err); ok {
-		f.Field, f.Problem = stated.Field, stated.Problem
-	}
-	if unavailable, ok := errors.AsType[*logs.UnavailableError](err); ok {
-		f.Unavailable, f.Problem = unavailable.Source, unavailable.Err.Error()
-	}
-	if missing, ok := errors.AsType[*missingError](err); ok {
-		f.Missing = missing.references
-	}
-	return f
-}
-
-func (f *fault) err() error {
-	switch {
-	case f.Tangled:
-		return logs.ErrTangled
-	case f.Input != nil:
-		return f.Input
-	case f.NoRows:
-		return evaluation.NoRows(f.Problem)
-	case f.Field != "":
-		return evaluation.Fault(f.Field, f.Problem)
-	case f.Unavailable != "":
-		return &logs.UnavailableError{Source: f.Unavailable, Err: errors.New(f.Problem)}
-	case f.Missing != nil:
-		return &missingError{f.Missing}
-	default:
-		return errors.New("a worker failed: " + f.Problem)
-	}
 }

@@ -123,6 +123,9 @@ func (s *snapshot) entries() []Entry {
 		if o.readings > 0 {
 			entries[i].Bytes, entries[i].Digest = o.bytes, digestOf(o.sum)
 		}
+		if o.readings > 0 && o.Size >= 0 && o.bytes != o.Size {
+			entries[i].Stamp = "" // It grew after it was stamped.
+		}
 	}
 	return entries
 }

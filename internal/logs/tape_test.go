@@ -13,15 +13,15 @@ import (
 
 func TestATapeReplaysTheFirstWholeScan(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	text := "unit,episode,time,x,u\n"
+	text := []byte("unit,episode,time,x,u\n")
 	for i := range 3000 {
 		action := fmt.Sprint(random.Float64())
 		if random.IntN(20) == 0 {
 			action = ""
 		}
-		text += fmt.Sprintf("%d,%d,%d,%g,%s\n", i/1000, i/50, i+3*(i/17), random.NormFloat64(), action)
+		text = fmt.Appendf(text, "%d,%d,%d,%g,%s\n", i/1000, i/50, i+3*(i/17), random.NormFloat64(), action)
 	}
-	log, scans := textLog(text), 0
+	log, scans := textLog(string(text)), 0
 	counted := scanner(func(ctx context.Context, visit func(evaluation.Block) error) error {
 		scans++
 		return log.Scan(ctx, visit)

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/plangate/plangate/internal/logs"
 )
@@ -30,7 +31,7 @@ func (n Network) URL(text string, secret Secret) logs.Source {
 			return nil, err
 		}
 		modified, _ := http.ParseTime(first.Header.Get("Last-Modified")) // Zero means unknown.
-		return []logs.Object{{Name: name, Size: first.ContentLength, Modified: modified, Open: func(ctx context.Context) (io.ReadCloser, error) {
+		return []logs.Object{{Name: name, Size: first.ContentLength, Stamp: stampOf(first.Header, modified), Modified: modified, Open: func(ctx context.Context) (io.ReadCloser, error) {
 			response := first
 			if first = nil; response == nil {
 				if response, err = c.file(ctx, address); err != nil {
@@ -43,6 +44,16 @@ func (n Network) URL(text string, secret Secret) logs.Source {
 			return response.Body, nil
 		}}}, nil
 	}}
+}
+
+// stampOf is a strong ETag. Many servers make that of the second of the last change, so a file has none until
+// that second is over.
+func stampOf(header http.Header, modified time.Time) string {
+	sent, _ := http.ParseTime(header.Get("Date"))
+	if tag := header.Get("ETag"); strings.HasPrefix(tag, `"`) && len(tag) <= 256 && sent.Sub(modified) > time.Second {
+		return tag
+	}
+	return ""
 }
 
 // file gets a whole file.

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times plangate and its peers as whole processes, and prints the table of docs/speed.md."""
+"""Times plangate and its peers as whole processes, and prints the tables of docs/speed.md."""
 
 import argparse
 import os
@@ -16,15 +16,16 @@ from scipy.signal import lfilter
 
 HERE = pathlib.Path(__file__).parent
 HORIZON = 3
-# The NumPy baseline holds the whole log and its features.
-MOST_BASELINE_ROWS = 2_000_000
+FORMATS = {"parquet": "Parquet", "csv": "CSV", "jsonl": "JSON Lines"}
+# The NumPy baseline holds the whole log and its features, and is run only if they fit in this much, in MiB.
+ROOM = 0.6 * os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
-def measure(command: list[str], repeats: int) -> tuple[float, float]:
+def measure(command: list[str], rows: int) -> tuple[float, float]:
     """The least wall time in seconds, and the greatest peak memory in MiB."""
     environment = {k: v for k, v in os.environ.items() if k not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
     times, peaks = [], []
-    for _ in range(repeats):
+    for _ in range(5 if rows <= 2_000_000 else 2):
         start = time.perf_counter()
         # A child of this process would start with its peak memory, so GNU time stands between.
         done = subprocess.run(["time", "--quiet", "--format=%M", *command], env=environment, capture_output=True, text=True)
@@ -88,6 +89,69 @@ def decisions(rows: int) -> pl.DataFrame:
 
 def save(table: pl.DataFrame, path: pathlib.Path) -> None:
     {".csv": table.write_csv, ".parquet": table.write_parquet, ".jsonl": table.write_ndjson}[path.suffix](path)
+    os.sync()  # Or the writing would take a core from whoever is timed first.
+
+
+class Bench:
+    def __init__(self, plangate: str, folder: pathlib.Path, formats: list[str]):
+        self.plangate, self.folder, self.formats = plangate, folder, formats
+        # For each of the baseline's cases, the rows and the peak memory of its last run.
+        self.appetites: dict[tuple[str, int], tuple[int, float]] = {}
+
+    def run(self, resources: list[dict], program: list[str], rows: int) -> tuple[float, float]:
+        manifest = self.folder / "case.yaml"
+        manifest.write_text(yaml.safe_dump_all(resources))
+        return measure([*program, str(manifest)], rows)
+
+    def baseline(self, loop: Loop, path: pathlib.Path, method: str, rows: int) -> tuple[float, float] | None:
+        seen_rows, seen_peak = self.appetites.get((method, loop.states), (0, 0))
+        # A short log says little of a long one's needs, and then FQE's features on ten columns stand in.
+        needs = rows * (seen_peak / seen_rows if seen_rows >= 1_000_000 else 2200 / 2**20)
+        if path.suffix == ".jsonl" or needs > ROOM:
+            return None
+        result = self.run(loop.resources(path.name, method), [sys.executable, str(HERE / "numpy_baseline.py")], rows)
+        self.appetites[method, loop.states] = rows, result[1]
+        return result
+
+    def loops(self, rows: int, columns: int, methods: list[str]) -> None:
+        loop, results = Loop(columns), {method: [] for method in methods}
+        table = loop.log(rows)
+        for suffix in self.formats:
+            path, peers, episodic = self.folder / f"log.{suffix}", {}, None
+            for method in methods:
+                if episodic != (method == "PDIS"):
+                    episodic = method == "PDIS"
+                    save(table.with_columns(episode=pl.int_range(rows) // (HORIZON + 1)) if episodic else table, path)
+                # Auto and Model have no baseline of their own, and are set against FQE's.
+                rival = method if method in ("MIS", "DR", "PDIS") else "FQE"
+                if rival not in peers:
+                    peers[rival] = self.baseline(loop, path, rival, rows)
+                results[method].append((self.run(loop.resources(path.name, method), [self.plangate, "evaluate", "-f"], rows), peers[rival]))
+            path.unlink()
+        for method in methods:
+            report(f"{method}, {columns} columns", results[method])
+
+    def decisions(self, rows: int) -> None:
+        results = []
+        for suffix in self.formats:
+            path = self.folder / f"log.{suffix}"
+            save(decisions(rows), path)
+            scored = [
+                resource("Plan", "plan", {"decision": {"probabilityColumn": "target_prob"}}),
+                resource("PlanEvaluation", "e", {"planRef": {"name": "plan"}, "logs": {"path": path.name}, "reward": {"column": "reward"}}),
+            ]
+            peer = measure([sys.executable, str(HERE / "polars_decisions.py"), str(path)], rows)
+            results.append((self.run(scored, [self.plangate, "evaluate", "-f"], rows), peer))
+            path.unlink()
+        report("Decisions", results)
+
+
+def report(what: str, results: list[tuple]) -> None:
+    """One line, from plangate's and the peer's time and memory for each format."""
+    times = [f"{ours[0]:.2f}" + (f" ({peer[0]:.2f}) **{peer[0] / ours[0]:.1f}×**" if peer else "") for ours, peer in results]
+    peaks = [peer[1] for _, peer in results if peer]
+    memory = f"{max(ours[1] for ours, _ in results):.0f}" + (f" ({max(peaks):.0f})" if peaks else "")
+    print("|", " | ".join([what, *times, memory]), "|", flush=True)
 
 
 def main() -> None:
@@ -95,44 +159,18 @@ def main() -> None:
     parser.add_argument("plangate")
     parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 2_000_000, 20_000_000])
     parser.add_argument("--columns", type=int, nargs="*", default=[3, 10])
-    parser.add_argument("--formats", nargs="+", default=["parquet", "csv", "jsonl"])
+    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=list(FORMATS))
     parser.add_argument("--methods", nargs="+", default=["Auto", "Model", "FQE", "MIS", "DR", "PDIS"])
-    parser.add_argument("--repeats", type=int, default=2)
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        manifest = pathlib.Path(folder, "case.yaml")
-
-        def run(resources: list[dict], program: list[str]) -> tuple[float, float]:
-            manifest.write_text(yaml.safe_dump_all(resources))
-            return measure([*program, str(manifest)], options.repeats)
-
-        def report(what: str, rows: int, suffix: str, ours: tuple[float, float], peer: tuple[float, float] | None) -> None:
-            theirs = f"{peer[0]:.2f} s | {peer[1]:.0f} MiB | {peer[0] / ours[0]:.1f}" if peer else "– | – | –"
-            print(f"| {what} | {rows:,} | {suffix} | {ours[0]:.2f} s | {ours[1]:.0f} MiB | {theirs} |", flush=True)
-
-        plangate, baseline = [options.plangate, "evaluate", "-f"], [sys.executable, str(HERE / "numpy_baseline.py")]
-        print("| Evaluation | Rows | Format | plangate | Memory | Peer | Its memory | Times as fast |\n|---|--:|---|--:|--:|--:|--:|--:|")
+        bench = Bench(options.plangate, pathlib.Path(folder), options.formats)
         for rows in options.rows:
-            for suffix in options.formats:
-                path = pathlib.Path(folder, "log." + suffix)
-                for loop in map(Loop, options.columns):
-                    table, peers = loop.log(rows), {}
-                    for method in options.methods:
-                        # Auto and Model have no baseline of their own, and are set against FQE's.
-                        rival = method if method in ("MIS", "DR", "PDIS") else "FQE"
-                        save(table.with_columns(episode=pl.int_range(rows) // (HORIZON + 1)) if method == "PDIS" else table, path)
-                        if rival not in peers and rows <= MOST_BASELINE_ROWS and suffix != "jsonl":
-                            peers[rival] = run(loop.resources(path.name, rival), baseline)
-                        what = f"{method}, {loop.states + loop.actions} columns"
-                        report(what, rows, suffix, run(loop.resources(path.name, method), plangate), peers.get(rival))
-                save(decisions(rows), path)
-                scored = [
-                    resource("Plan", "plan", {"decision": {"probabilityColumn": "target_prob"}}),
-                    resource("PlanEvaluation", "e", {"planRef": {"name": "plan"}, "logs": {"path": path.name}, "reward": {"column": "reward"}}),
-                ]
-                peer = measure([sys.executable, str(HERE / "polars_decisions.py"), str(path)], options.repeats)
-                report("Decisions", rows, suffix, run(scored, plangate), peer)
+            print(f"\n| {rows:,} rows |", " | ".join(FORMATS[suffix] for suffix in options.formats), "| MiB |")
+            print("|---|" + "--:|" * (len(options.formats) + 1))
+            for columns in options.columns:
+                bench.loops(rows, columns, options.methods)
+            bench.decisions(rows)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,53 @@
+package assess
+
+import (
+	"errors"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// A fault is an error on its way from a worker, which keeps its class.
+type fault struct {
+	Tangled bool
+	Input   *logs.InputError
+	// Field is that of an error of the library, and Unavailable the source that was.
+	Field, Unavailable string
+	NoRows             bool
+	Missing            []string
+	Problem            string
+}
+
+func faultOf(err error) *fault {
+	f := &fault{Tangled: tangled(err), NoRows: errors.Is(err, evaluation.ErrNoRows), Problem: err.Error()}
+	f.Input, _ = errors.AsType[*logs.InputError](err)
+	if stated, ok := errors.AsType[*evaluation.InputError](err); ok {
+		f.Field, f.Problem = stated.Field, stated.Problem
+	}
+	if unavailable, ok := errors.AsType[*logs.UnavailableError](err); ok {
+		f.Unavailable, f.Problem = unavailable.Source, unavailable.Err.Error()
+	}
+	if missing, ok := errors.AsType[*missingError](err); ok {
+		f.Missing = missing.references
+	}
+	return f
+}
+
+func (f *fault) err() error {
+	switch {
+	case f.Tangled:
+		return logs.ErrTangled
+	case f.Input != nil:
+		return f.Input
+	case f.NoRows:
+		return evaluation.NoRows(f.Problem)
+	case f.Field != "":
+		return evaluation.Fault(f.Field, f.Problem)
+	case f.Unavailable != "":
+		return &logs.UnavailableError{Source: f.Unavailable, Err: errors.New(f.Problem)}
+	case f.Missing != nil:
+		return &missingError{f.Missing}
+	default:
+		return errors.New("a worker failed: " + f.Problem)
+	}
+}
