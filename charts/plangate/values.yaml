@@ -20,7 +20,7 @@ logLevel: info
 evaluations:
   concurrency: 2 # in each of two lanes
   timeout: 10m
-  cacheSize: 64Mi # for the sums of logs that were read
+  cacheSize: 128Mi # for the sums of logs that were read
 
 # More operators, such as [{name: pricing, selector: team=pricing}], perhaps with resources of
 # their own. The first whose label selector matches a PlanEvaluation answers it. The main

@@ -107,6 +107,12 @@ func (g *gathering) readByCrew(ctx context.Context, how summing, d *deal, take f
 		if shard != taken || !slices.Equal(namesOf(a.Part.stock().Entries), d.Shares[shard].Objects) {
 			return fmt.Errorf("the answer of shard %d is not for its objects", shard)
 		}
+		for _, read := range a.Part.stock().Entries {
+			at, _ := slices.BinarySearchFunc(g.listed, read, logs.CompareEntries)
+			if err := read.Against(g.listed[at]); err != nil {
+				return err
+			}
+		}
 		taken++
 		return take(shard, a.Part)
 	})

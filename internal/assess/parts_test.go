@@ -29,6 +29,8 @@ type bucket struct {
 	// opened has the files that were read, and rounds the number of shards in each order.
 	opened map[string]int
 	rounds []int
+	// surveyed, if set, is called between a survey and its shards.
+	surveyed func()
 }
 
 func newBucket(t *testing.T) *bucket {
@@ -42,7 +44,7 @@ func (b *bucket) Path(path string) logs.Source {
 	for name, content := range b.files {
 		o := logs.Held(name, []byte(content), time.Time{})
 		open := o.Open
-		o.Stamp, o.Open = string(v1alpha1.DigestOf([]byte(content))), func(ctx context.Context) (io.ReadCloser, error) {
+		o.Version, o.Open = string(v1alpha1.DigestOf([]byte(content))), func(ctx context.Context) (io.ReadCloser, error) {
 			b.mutex.Lock()
 			defer b.mutex.Unlock()
 			b.opened[name]++
@@ -56,6 +58,9 @@ func (b *bucket) Path(path string) logs.Source {
 func (b *bucket) Do(ctx context.Context, order shards.Order, take func(int, []byte) error) error {
 	if !order.Survey {
 		b.rounds = append(b.rounds, order.Shards)
+	}
+	if !order.Survey && b.surveyed != nil {
+		b.surveyed()
 	}
 	return assesstest.Crew(func(ctx context.Context, content []byte, shard int) ([]byte, error) {
 		return Work(ctx, b, content, shard)
@@ -295,6 +300,13 @@ func TestAFaultPastTheHeadComesFromItsShard(t *testing.T) {
 	if wantSame(t, got, b.run(t, nil, 0)); !is[*logs.InputError](got.Err) || len(b.rounds) != 1 {
 		t.Errorf("error %v after rounds of %d shards", got.Err, b.rounds)
 	}
+}
+
+func TestAnObjectThatIsReplacedAfterTheSurveyGivesNoVerdict(t *testing.T) {
+	b := newBucket(t)
+	b.files = map[string]string{"a.csv": assesstest.Log(1000)}
+	b.surveyed = func() { b.files["a.csv"] = assesstest.Log(2000) }
+	wantState(t, b.run(t, nil, 2).Status, "Reconciling", v1alpha1.ReasonLogsUnavailable, "replaced or cut")
 }
 
 func TestWorkersRefuseTheWeightedMethods(t *testing.T) {

@@ -10,6 +10,9 @@ import (
 	"github.com/plangate/plangate/internal/logs"
 )
 
+// Short logs, which are soon read again, take at most one part in cheapShare of a shelf.
+const cheapShare = 4
+
 // A Shelf keeps the heads and the sums of the logs that were last read, up to so many bytes. It is
 // safe for concurrent use.
 type Shelf struct {
@@ -17,7 +20,8 @@ type Shelf struct {
 	idle Idler
 
 	mutex sync.Mutex
-	used  int
+	// used counts the bytes of all slots, and usedCheaply those of the cheap ones.
+	used, usedCheaply int
 	// recent has every slot, the last one used in front.
 	recent list.List
 	slots  map[string]*list.Element
@@ -92,15 +96,22 @@ func (s *Shelf) weigh(taken *slot) {
 	bytes := len(taken.key) + taken.kept.bytes()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.used, taken.bytes, taken.cheap = s.used+bytes-taken.bytes, bytes, taken.kept.cheap
+	s.count(taken, -1)
+	taken.bytes, taken.cheap = bytes, taken.kept.cheap
+	s.count(taken, 1)
+}
+
+func (s *Shelf) count(of *slot, times int) {
+	if s.used += times * of.bytes; of.cheap {
+		s.usedCheaply += times * of.bytes
+	}
 }
 
 func (s *Shelf) take(key string) *slot {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.slots[key] == nil {
-		s.slots[key] = s.recent.PushFront(&slot{key: key, turn: semaphore.NewWeighted(1), bytes: len(key)})
-		s.used += len(key)
+		s.slots[key] = s.recent.PushFront(&slot{key: key, turn: semaphore.NewWeighted(1)})
 	}
 	s.recent.MoveToFront(s.slots[key])
 	taken := slotIn(s.slots[key])
@@ -116,7 +127,7 @@ func (s *Shelf) put(taken *slot) {
 		s.drop(s.slots[taken.key]) // It must not push out all the others first.
 	}
 	for _, cheap := range []bool{true, false} {
-		for oldest := s.recent.Back(); oldest != nil && s.used > s.room; {
+		for oldest := s.recent.Back(); oldest != nil && (s.used > s.room || cheap && s.usedCheaply > s.room/cheapShare); {
 			next := oldest.Prev()
 			if slotIn(oldest).cheap == cheap {
 				s.drop(oldest)
@@ -129,7 +140,7 @@ func (s *Shelf) put(taken *slot) {
 // drop forgets a slot, unless it is in use.
 func (s *Shelf) drop(place *list.Element) {
 	if old := slotIn(place); old.users == 0 {
-		s.used -= old.bytes
+		s.count(old, -1)
 		s.recent.Remove(place)
 		delete(s.slots, old.key)
 	}

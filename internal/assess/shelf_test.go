@@ -157,7 +157,9 @@ func TestAShelfStaysWithinItsRoom(t *testing.T) {
 	for i := range 5 {
 		fill(fmt.Sprint("short", i), 200, true)
 	}
-	fill("huge", 2000, false)
+	if fill("huge", 2000, false); shelf.Bytes() > 404+250 {
+		t.Errorf("the short logs take %d bytes", shelf.Bytes()-404)
+	}
 	if !fill("long", 400, false) || !fill("short4", 200, true) || fill("short0", 200, true) || fill("huge", 2000, false) {
 		t.Error("the wrong sums were kept")
 	}

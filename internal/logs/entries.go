@@ -2,6 +2,7 @@ package logs
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 )
@@ -10,7 +11,9 @@ import (
 type Entry struct {
 	Name string
 	// Stamp is empty unless another reading of an object with this stamp would give the same rows.
-	Stamp    string
+	Stamp string
+	// Version is as in an Object.
+	Version  string
 	Size     int64
 	Modified time.Time
 	// Bytes and Digest are set once it is read to its end.
@@ -19,6 +22,14 @@ type Entry struct {
 	// Start is the digest of its first StartBytes, where an earlier Extent ends within it.
 	StartBytes int64
 	Start      string
+}
+
+// Against fails if an object, as it was read, was replaced or cut since it was listed.
+func (e Entry) Against(listed Entry) error {
+	if e.Version != listed.Version || e.Bytes < listed.Size {
+		return unavailable(e.Name, errors.New("it was replaced or cut after the log was listed; start again once it is written"))
+	}
+	return nil
 }
 
 // CompareEntries orders objects as a log has them.

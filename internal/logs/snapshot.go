@@ -119,7 +119,7 @@ func (s *snapshot) each(ctx context.Context, chosen func(*pinned) bool) error {
 func (s *snapshot) entries() []Entry {
 	entries := make([]Entry, len(s.objects))
 	for i, o := range s.objects {
-		entries[i] = Entry{Name: o.Name, Stamp: cmp.Or(o.Stamp, o.Version), Size: o.Size, Modified: o.Modified}
+		entries[i] = Entry{Name: o.Name, Stamp: cmp.Or(o.Stamp, o.Version), Version: o.Version, Size: o.Size, Modified: o.Modified}
 		if o.readings > 0 {
 			entries[i].Bytes, entries[i].Digest = o.bytes, digestOf(o.sum)
 		}
