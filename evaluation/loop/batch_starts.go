@@ -1,8 +1,8 @@
 package loop
 
-// keepStart has an episode's first (0, y) summed with the batch.
+// keepStart has an episode's first y summed with the batch.
 func (b *batch) keepStart(depth int, start []float64) {
-	b.starts[depth] = append(b.starts[depth], start[b.of.view.stored.observed():]...)
+	b.starts[depth] = append(b.starts[depth], start...)
 }
 
 // sumStarts fills startRow's tables, and forgets the starts.

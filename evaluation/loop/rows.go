@@ -137,7 +137,7 @@ func ragged(b evaluation.Block, width int) error {
 }
 
 // enter readies r, which has advanced past the block before, for a block's first row.
-func (r *row) enter(b evaluation.Block) {
+func (r *row) enter(b *evaluation.Block) {
 	r.unit, r.episode, r.tick, r.starts = b.Unit, b.Episode, b.Tick, b.Link == evaluation.Starts
 	if b.Link != evaluation.Continues {
 		r.depth = 0
@@ -157,7 +157,7 @@ func (s source) eachStated(ctx context.Context, visit func(*row)) error {
 	width, observed := s.layout.width(), s.layout.observed()
 	var r row
 	return s.log.Scan(ctx, func(b evaluation.Block) error {
-		r.enter(b)
+		r.enter(&b)
 		for rest := b.Values; len(rest) >= width; rest = rest[width:] {
 			r.values, r.acted = rest[:width], !math.IsNaN(rest[observed])
 			visit(&r)
@@ -185,7 +185,7 @@ func (s *source) push(c *chunk, stated []float64, acted bool) error {
 	rows := len(stated) / width
 	for column, values := range c.columns {
 		values, from := values[c.rows:][:rows], stated[column:]
-		if !acted && column >= s.layout.observed() {
+		if !acted && column >= width-s.layout.actions {
 			values[rows-1], values = 0, values[:rows-1]
 		}
 		centre, scale, limit := s.frame.centre[column], s.frame.scale[column], cmp.Or(s.clamp, farthestValue)

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/plangate/plangate/evaluation"
 )
 
@@ -16,6 +14,7 @@ type summariser struct {
 	*totals
 	source      source
 	seenColumns []int
+	observed    int
 	// batch is being filled, while the others of the ring are summed.
 	*batch
 	ring    [ringSize]*batch
@@ -32,7 +31,7 @@ type summariser struct {
 	tick           int64
 	cluster        int
 	clusters, seen int
-	// start is (0, y) at the first row of the open episode, and spent its cost so far.
+	// start is y at the first row of the open episode, and spent its cost so far.
 	start      []float64
 	startDepth int
 	spent      float64
@@ -42,9 +41,9 @@ type summariser struct {
 }
 
 func newSummariser(s source, r recipe, onto *totals) *summariser {
-	z := &summariser{recipe: r, totals: onto, source: s, seenColumns: r.view.columns(), cutter: cutter{horizon: r.horizon}}
+	z := &summariser{recipe: r, totals: onto, source: s, seenColumns: r.view.columns(), observed: s.layout.observed(), cutter: cutter{horizon: r.horizon}}
 	for i := range z.ring {
-		z.ring[i] = &batch{of: &z.recipe, chunk: newChunk(s.layout), filtered: newChunk(layout{states: s.layout.filters()})}
+		z.ring[i] = &batch{of: &r, chunk: newChunk(s.layout), filtered: newChunk(layout{states: s.layout.filters()})}
 	}
 	z.batch = z.ring[0]
 	return z
@@ -88,13 +87,13 @@ func (z *summariser) take(b evaluation.Block) error {
 	if len(b.Values)%width != 0 {
 		return ragged(b, width)
 	}
-	z.row.enter(b)
+	z.row.enter(&b)
 	if cluster := z.row.cluster(); cluster != z.seen {
 		z.seen, z.clusters = cluster, z.clusters+1
 	}
 	for rest := b.Values; len(rest) > 0; {
 		rows := z.makeRoom(len(rest) / width)
-		for i, action := 0, rest[z.view.stored.observed():]; i < rows; i++ {
+		for i, action := 0, rest[z.observed:]; i < rows; i++ {
 			if z.row.acted = !math.IsNaN(action[i*width]); !z.row.acted {
 				rows = i + 1
 			}
@@ -147,7 +146,7 @@ func (z *summariser) add(stated []float64, rows int) error {
 	if !r.acted {
 		acted--
 	}
-	for i, column := range c.columns[z.view.stored.observed():] {
+	for i, column := range c.columns[z.observed:] {
 		low, high := z.Ranges[i][0], z.Ranges[i][1]
 		for _, v := range column[first:acted] {
 			if v < low || v > high {
@@ -159,12 +158,15 @@ func (z *summariser) add(stated []float64, rows int) error {
 	if z.filtered.rows += rows; z.view.stored.inputs > 0 {
 		z.filter(first)
 	}
-	for at, each := first, *r; z.horizon > 0 && at < c.rows; at++ {
-		each.acted = at < acted
-		z.addToEpisode(&each, at)
-		each.advance(1)
+	if z.horizon == 0 {
+		r.advance(rows)
+		return nil
 	}
-	r.advance(rows)
+	for at := first; at < c.rows; at++ {
+		r.acted = at < acted
+		z.addToEpisode(r, at)
+		r.advance(1)
+	}
 	return nil
 }
 
@@ -199,11 +201,10 @@ func (z *summariser) addToEpisode(r *row, at int) {
 	if !ok {
 		return
 	}
-	stored := z.view.stored
 	if step == 0 {
 		z.FirstStart, z.LastStart = min(z.FirstStart, r.tick), max(z.LastStart, r.tick)
 		z.startDepth, z.spent = min(r.depth, maxLags), 0
-		z.start = append(append(z.start[:0], make([]float64, stored.observed())...), 1)
+		z.start = append(z.start[:0], 1)
 		for lag := range z.startDepth + 1 {
 			for _, column := range z.chunk.columns {
 				z.start = append(z.start, column[at-lag])
@@ -219,7 +220,8 @@ func (z *summariser) addToEpisode(r *row, at int) {
 	z.spent += z.cost.at(step, z.y)
 	if step == z.horizon-1 && !z.muted {
 		z.keepStart(z.startDepth, z.start)
-		floats.Add(z.sums.Table(episodeCosts, 2), []float64{1, z.spent})
+		costs := z.sums.Table(episodeCosts, 2)
+		costs[0], costs[1] = costs[0]+1, costs[1]+z.spent
 	}
 }
 

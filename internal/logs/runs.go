@@ -127,7 +127,8 @@ func (c *cutter) add(has content, values []float64) error {
 		if err := c.flush(); err != nil {
 			return err
 		}
-		c.block = evaluation.Block{Values: c.block.Values[:0], Link: c.link, Unit: c.unit, Episode: c.summary.Episodes, Tick: c.tick}
+		b := &c.block
+		b.Values, b.Link, b.Unit, b.Episode, b.Tick = b.Values[:0], c.link, c.unit, c.summary.Episodes, c.tick
 	}
 	c.block.Values = append(c.block.Values, values...)
 	c.summary.Kept++

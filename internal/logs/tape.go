@@ -1,27 +1,30 @@
 package logs
 
 import (
-	"bufio"
 	"context"
-	"encoding/binary"
-	"io"
+	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/plangate/plangate/evaluation"
 )
 
 const (
-	// maxTapeBytes bounds a tape. A longer log is parsed for each scan.
-	maxTapeBytes = 1 << 30
-	// tapeWords is how many numbers come before a block's values.
-	tapeWords = 5
+	// reelWords is about how many numbers are written or read at a time.
+	reelWords = 1 << 15
+	// labelWords is how many come before a block's values.
+	labelWords = 5
 )
 
-// A tape is a log whose first whole scan leaves its blocks in a temporary file, for the later ones.
+// A tape is a log whose first whole scan leaves its blocks in a temporary file, for the later ones. A
+// log that does not fit there is parsed for each scan.
 type tape struct {
 	log   evaluation.Log
 	spool spool
-	whole bool
+	// reels has the length of each write, which is of whole blocks.
+	reels  []int
+	whole  bool
+	spoilt bool
 }
 
 // Taped calls use with the log, for several scans at the price of one parsing.
@@ -35,48 +38,61 @@ func (t *tape) Scan(ctx context.Context, visit func(evaluation.Block) error) err
 	if t.whole {
 		return t.replay(ctx, visit)
 	}
-	out, size := bufio.NewWriterSize(&t.spool, 1<<20), 0
-	var encoded []byte
+	t.spool.close()
+	t.reels = nil
+	var reel []float64
+	word := func(n int64) float64 { return math.Float64frombits(uint64(n)) }
 	err := t.log.Scan(ctx, func(b evaluation.Block) error {
-		if size += 8 * (tapeWords + len(b.Values)); size <= maxTapeBytes {
-			encoded, _ = binary.Append(encoded[:0], binary.LittleEndian, []int64{int64(len(b.Values)), int64(b.Link), int64(b.Unit), int64(b.Episode), b.Tick})
-			encoded, _ = binary.Append(encoded, binary.LittleEndian, b.Values)
-			_, _ = out.Write(encoded) // Flush repeats an error.
+		reel = append(reel, word(int64(len(b.Values))), word(int64(b.Link)), word(int64(b.Unit)), word(int64(b.Episode)), word(b.Tick))
+		if reel = append(reel, b.Values...); len(reel) >= reelWords {
+			t.write(reel)
+			reel = reel[:0]
 		}
 		return visit(b)
 	})
-	if t.whole = err == nil && size <= maxTapeBytes && out.Flush() == nil; !t.whole {
-		t.spool.close()
+	if err == nil {
+		t.write(reel)
+		t.whole = !t.spoilt
 	}
 	return err
 }
 
-func (t *tape) replay(ctx context.Context, visit func(evaluation.Block) error) error {
-	in := bufio.NewReaderSize(io.NewSectionReader(t.spool.file, 0, t.spool.size), 256<<10)
-	var encoded []byte
-	read := func(numbers int) error {
-		encoded = slices.Grow(encoded[:0], 8*numbers)[:8*numbers]
-		_, err := io.ReadFull(in, encoded)
-		return err
+// bytesOf is the numbers' own memory. Only this process reads the tape.
+func bytesOf(numbers []float64) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), 8*len(numbers))
+}
+
+func (t *tape) write(reel []float64) {
+	if t.spoilt {
+		return
 	}
-	var values []float64
-	words := make([]int64, tapeWords)
-	for left := t.spool.size; left > 0; left -= 8 * (tapeWords + words[0]) {
-		err := read(tapeWords)
-		if err == nil {
-			_, _ = binary.Decode(encoded, binary.LittleEndian, words)
-			err = read(int(words[0]))
-		}
-		if err != nil {
-			return unavailable("a temporary file", err)
-		}
-		values = slices.Grow(values[:0], int(words[0]))[:words[0]]
-		_, _ = binary.Decode(encoded, binary.LittleEndian, values)
+	t.reels = append(t.reels, len(reel))
+	if _, err := t.spool.Write(bytesOf(reel)); err != nil || t.spool.size > maxSpoolBytes {
+		t.spoilt = true
+		t.spool.close()
+	}
+}
+
+func (t *tape) replay(ctx context.Context, visit func(evaluation.Block) error) error {
+	var reel []float64
+	var at int64
+	for _, length := range t.reels {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := visit(evaluation.Block{Values: values, Link: evaluation.Link(words[1]), Unit: int(words[2]), Episode: int(words[3]), Tick: words[4]}); err != nil {
-			return err
+		reel = slices.Grow(reel[:0], length)[:length]
+		if _, err := t.spool.file.ReadAt(bytesOf(reel), at); err != nil {
+			return unavailable("a temporary file", err)
+		}
+		at += 8 * int64(length)
+		for rest := reel; len(rest) > 0; {
+			label := func(i int) int64 { return int64(math.Float64bits(rest[i])) }
+			end := labelWords + int(label(0))
+			b := evaluation.Block{Values: rest[labelWords:end:end], Link: evaluation.Link(label(1)), Unit: int(label(2)), Episode: int(label(3)), Tick: label(4)}
+			if err := visit(b); err != nil {
+				return err
+			}
+			rest = rest[end:]
 		}
 	}
 	return nil

@@ -14,7 +14,7 @@ import (
 func TestATapeReplaysTheFirstWholeScan(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	text := []byte("unit,episode,time,x,u\n")
-	for i := range 3000 {
+	for i := range 30_000 {
 		action := fmt.Sprint(random.Float64())
 		if random.IntN(20) == 0 {
 			action = ""
