@@ -61,7 +61,7 @@ spec:
         - --metrics-bind-address=:8443
         - --max-concurrent-evaluations=2
         - --evaluation-timeout=10m
-        - --cache-size=64Mi
+        - --cache-size=128Mi
         - --zap-log-level=info
         ports:
         - {name: health, containerPort: 8081}
