@@ -98,7 +98,14 @@ func (l *layout) index() {
 		}
 	}
 	l.keys = slices.DeleteFunc([]int{l.time, l.unit, l.episode}, func(place int) bool { return place == absent })
-	l.presentValues, l.presentTexts = linksOf(l.values), linksOf(l.texts)
+	l.used, l.keys, l.presentValues, l.presentTexts = apart(l.used), apart(l.keys), apart(linksOf(l.values)), apart(linksOf(l.texts))
+}
+
+// apart copies a list that is touched for each row to memory of its own. A small one would share a cache
+// line with what another core writes, and slow both.
+func apart[T int | link | cell](list []T) []T {
+	const least = 64
+	return append(make([]T, 0, len(list)+least), list...)
 }
 
 // place finds the selection's columns that are shared, or those that are not.

@@ -22,7 +22,7 @@ type parser struct {
 // start empties the parser. It serves one layout all its life.
 func (p *parser) start(l *layout) {
 	if p.layout == nil {
-		p.layout, p.cells = l, make([]cell, len(l.names))
+		p.layout, p.cells = l, apart(make([]cell, len(l.names)))
 	}
 	p.batch.reset()
 	p.numbers, p.tally = numberParser{wary: true}, tally{}
