@@ -9,7 +9,7 @@ CONTROLLER_GEN := bin/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-gen
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 PYTHON := bin/python/bin/python
 GENERATED := api/v1alpha1/zz_generated.deepcopy.go config/crd/plangate.dev_*.yaml config/rbac/role.yaml docs/fields.md \
-	config/default/operator.yaml charts/plangate/files/*/*
+	config/admission/fail-closed-policy.yaml config/default/operator.yaml charts/plangate/files/*/*
 
 VERSION ?= $(shell sed -n 's/^version: //p' charts/plangate/Chart.yaml)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64

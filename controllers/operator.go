@@ -48,6 +48,9 @@ func NewOperator(ctx context.Context, config *rest.Config, options manager.Optio
 	if err != nil {
 		return nil, fmt.Errorf("connect to the cluster: %w", err)
 	}
+	if err := indexGates(ctx, mgr); err != nil {
+		return nil, fmt.Errorf("watch RolloutGates (are the CRDs installed?): %w", err)
+	}
 	logs := newConfigMaps(mgr.GetClient(), mgr.GetAPIReader())
 	if err := setupPlanEvaluations(ctx, mgr, logs, evaluations); err != nil {
 		return nil, fmt.Errorf("watch PlanEvaluations (are the CRDs installed?): %w", err)

@@ -47,7 +47,7 @@ func (r *evaluationReconciler) Reconcile(ctx context.Context, request reconcile.
 		r.runner.stop(request.NamespacedName)
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	gate, err := r.gateOf(ctx, e)
+	gate, err := gateOf(ctx, r.client, e)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -84,18 +84,6 @@ func (r *evaluationReconciler) answer(ctx context.Context, e *v1alpha1.PlanEvalu
 		secret, err := store.secretVersion(ctx, e.Spec.SecretRef())
 		return r.runner.status(key, question{e.UID, e.Generation, job.Digests, secret}, job, subject{store, e.DeepCopy()}), err
 	}
-}
-
-// gateOf returns the gate of e's workload, or nil if there is none.
-func (r *evaluationReconciler) gateOf(ctx context.Context, e *v1alpha1.PlanEvaluation) (*v1alpha1.RolloutGate, error) {
-	if e.Spec.RolloutRef == nil {
-		return nil, nil
-	}
-	gate := &v1alpha1.RolloutGate{}
-	if err := r.client.Get(ctx, client.ObjectKey{Namespace: e.Namespace, Name: gateNameOf(e)}, gate); err != nil {
-		return nil, client.IgnoreNotFound(err)
-	}
-	return gate, nil
 }
 
 // write stores the status if it says anything new.

@@ -152,10 +152,10 @@ func TestAVerdictIsKeptWhileItsRevisionIsLive(t *testing.T) {
 	e, logs := assesstest.Evaluation(), assesstest.ConfigMap()
 	e.Spec.RolloutRef = &v1alpha1.RolloutRef{Name: "pump"}
 	n.create(pump, assesstest.Plant(), assesstest.Logger(), assesstest.Better(), logs, e)
-	gate := &v1alpha1.RolloutGate{}
-	n.until("a pass", func(ctx context.Context) error {
-		return n.Get(ctx, client.ObjectKey{Name: "deployment-pump"}, gate)
-	}, func() bool { return len(gate.Status.Allowed) > 0 })
+	gates := &v1alpha1.RolloutGateList{}
+	n.until("a pass", func(ctx context.Context) error { return n.List(ctx, gates) }, func() bool {
+		return len(gates.Items) == 1 && len(gates.Items[0].Status.Allowed) > 0
+	})
 
 	rollOut("v2")
 	live := n.await("trial", "Ready", "RolledOut", "v2")

@@ -70,7 +70,7 @@ func setupPlanEvaluations(ctx context.Context, mgr manager.Manager, logs configM
 		return err
 	}
 	return evaluations.
-		WithOptions(controller.Options{MaxConcurrentReconciles: reconcilers}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: reconcilers, NewQueue: newNamespaceQueue}).
 		For(&v1alpha1.PlanEvaluation{}).
 		Watches(&v1alpha1.PlantModel{}, r.dependents("PlantModel")).
 		Watches(&v1alpha1.Plan{}, r.dependents("Plan")).
@@ -86,7 +86,7 @@ func setupPlanEvaluations(ctx context.Context, mgr manager.Manager, logs configM
 func concernsEvaluations(update event.UpdateEvent) bool {
 	was, now := *update.ObjectOld.(*v1alpha1.RolloutGate), *update.ObjectNew.(*v1alpha1.RolloutGate)
 	for _, status := range []*v1alpha1.RolloutGateStatus{&was.Status, &now.Status} {
-		status.Allowed, status.Held, status.Published = nil, nil, nil
+		status.Allowed, status.Held, status.Published, status.ConfigMaps = nil, nil, nil, nil
 	}
 	return was.UID != now.UID || was.Generation != now.Generation || !equality.Semantic.DeepEqual(was.Status, now.Status)
 }
@@ -113,7 +113,7 @@ func dependenciesOf(object client.Object) []string {
 		keys = append(keys, "Secret/"+ref.Name)
 	}
 	if spec.RolloutRef != nil {
-		keys = append(keys, "RolloutGate/"+gateNameOf(e))
+		keys = append(keys, "RolloutGate/"+gateNameOf(e), "Plan/"+spec.From())
 	}
 	return keys
 }
@@ -132,8 +132,12 @@ func (r *evaluationReconciler) dependents(kind string) handler.EventHandler {
 
 func dependentsOf(ctx context.Context, cached client.Reader, kind string, object client.Object) []v1alpha1.PlanEvaluation {
 	var list v1alpha1.PlanEvaluationList
+	name := object.GetName()
+	if g, ok := object.(*v1alpha1.RolloutGate); ok {
+		name = gate.Target(g)
+	}
 	if err := cached.List(ctx, &list, client.InNamespace(object.GetNamespace()), client.UnsafeDisableDeepCopy,
-		client.MatchingFields{dependencyIndex: kind + "/" + object.GetName()}); err != nil {
+		client.MatchingFields{dependencyIndex: kind + "/" + name}); err != nil {
 		log.FromContext(ctx).Error(err, "Cannot list dependent evaluations", "kind", kind, "name", object.GetName())
 	}
 	return list.Items

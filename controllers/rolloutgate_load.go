@@ -7,6 +7,7 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/plangate/plangate/api/v1alpha1"
@@ -36,6 +37,9 @@ func (r *gateReconciler) namespace(ctx context.Context, g *v1alpha1.RolloutGate)
 
 // find reads the named object into blank and returns it, or nil if there is none.
 func find[Object client.Object](ctx context.Context, reader client.Reader, namespace, name string, blank Object, options ...client.GetOption) (none Object, err error) {
+	if len(validation.IsDNS1123Subdomain(name)) > 0 {
+		return none, nil // A revision is anybody's text.
+	}
 	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, blank, options...); err != nil {
 		return none, client.IgnoreNotFound(err)
 	}

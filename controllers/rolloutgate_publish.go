@@ -19,35 +19,58 @@ import (
 // publisher is the field manager that the admission policy expects of a published Plan.
 const publisher = client.FieldOwner("plangate-publisher")
 
-// copies reads what is stored under the revisions' names. Other gates are read past the
-// cache, so that no two tie one name to different plans.
+// copies reads what is stored under the revisions' names, if they are those of ConfigMaps.
 func (r *gateReconciler) copies(ctx context.Context, g *v1alpha1.RolloutGate, revisions []string) (map[string]gate.Copies, error) {
-	var gates v1alpha1.RolloutGateList
-	if err := r.server.List(ctx, &gates, client.InNamespace(g.Namespace)); err != nil {
-		return nil, err
-	}
-	claims := map[string]v1alpha1.Digest{}
-	for _, other := range gates.Items {
-		for _, p := range other.Status.Published {
-			if other.Name != g.Name {
-				claims[p.Revision] = p.Digest
-			}
-		}
-	}
 	copies := map[string]gate.Copies{}
 	for _, revision := range revisions {
-		name := revision + v1alpha1.PublishedSuffix
-		if len(validation.IsDNS1123Subdomain(name)) > 0 {
+		configMap, err := find(ctx, r.server, g.Namespace, gate.ConfigMapOf(g.Spec.PlanFrom, revision), &corev1.ConfigMap{})
+		if err != nil {
+			return nil, err
+		}
+		if !g.Spec.PlanFrom.Published || len(revision+v1alpha1.PublishedSuffix) > validation.DNS1123SubdomainMaxLength {
+			if copies[revision], err = plainCopy(configMap); err != nil {
+				return nil, err
+			}
 			continue
 		}
-		plan, planErr := find(ctx, r.client, g.Namespace, revision, &v1alpha1.Plan{})
-		configMap, err := find(ctx, r.server, g.Namespace, name, &corev1.ConfigMap{})
+		plan, planErr := find(ctx, r.client, g.Namespace, revision, &v1alpha1.Plan{}, client.UnsafeDisableDeepCopy)
+		claimed, err := r.claimed(ctx, g, revision)
 		if err := errors.Join(planErr, err); err != nil {
 			return nil, err
 		}
-		copies[revision] = gate.Copies{Plan: plan.Digest(), ConfigMap: publishedDigest(configMap), Claimed: claims[revision]}
+		copies[revision] = gate.Copies{Plan: plan.Digest(), ConfigMap: publishedDigest(configMap), Claimed: claimed}
 	}
 	return copies, nil
+}
+
+func plainCopy(c *corev1.ConfigMap) (gate.Copies, error) {
+	if c == nil {
+		return gate.Copies{}, nil
+	}
+	content, err := json.Marshal(struct {
+		Data       map[string]string `json:"data,omitempty"`
+		BinaryData map[string][]byte `json:"binaryData,omitempty"`
+	}{c.Data, c.BinaryData})
+	stored := gate.Copies{ConfigMap: v1alpha1.DigestOf(content)}
+	if len(c.BinaryData) == 0 {
+		stored.Data = c.Data
+	}
+	return stored, err
+}
+
+// claimed returns the plan that the gate of another workload publishes under a revision's name, or "".
+func (r *gateReconciler) claimed(ctx context.Context, g *v1alpha1.RolloutGate, revision string) (v1alpha1.Digest, error) {
+	var gates v1alpha1.RolloutGateList
+	// Two are enough, since one may be g, and all others agree.
+	err := r.gates.List(ctx, &gates, client.InNamespace(g.Namespace), client.MatchingFields{gatesByPublication: revision}, client.Limit(2), client.UnsafeDisableDeepCopy)
+	for _, other := range gates.Items {
+		for _, p := range other.Status.Published {
+			if p.Revision == revision && gate.Target(&other) != gate.Target(g) {
+				return p.Digest, err
+			}
+		}
+	}
+	return "", err
 }
 
 // publishedDigest returns the digest of the plan in a ConfigMap, or "" for nil. One that

@@ -23,12 +23,8 @@ import (
 	"github.com/plangate/plangate/internal/gate"
 )
 
-const (
-	// gatesByWorkloadRef indexes RolloutGates by status.workloadRef.
-	gatesByWorkloadRef = "workloadRef"
-	// discoveryPause is the time between looks for a kind that is not installed.
-	discoveryPause = 5 * time.Second
-)
+// discoveryPause is the time between looks for a kind that is not installed.
+const discoveryPause = 5 * time.Second
 
 var argoRollout = schema.GroupVersionKind{Group: "argoproj.io", Version: "v1alpha1", Kind: "Rollout"}
 
@@ -62,7 +58,7 @@ func readWorkload(ctx context.Context, reader client.Reader, g *v1alpha1.Rollout
 	case !wellFormed:
 		workload.Ref = g.Status.WorkloadRef
 	case ref == nil:
-		workload.Revision = gate.Revision(g.Spec.PlanFrom, &read.Spec.Template)
+		workload.Template = read.Spec.Template
 	case ref.Kind != "Deployment" || len(validation.IsDNS1123Subdomain(ref.Name)) > 0:
 		workload.Ref = gate.RefTo(ref.Kind, ref.Name)
 	default:
@@ -70,18 +66,11 @@ func readWorkload(ctx context.Context, reader client.Reader, g *v1alpha1.Rollout
 		var deployment *appsv1.Deployment
 		deployment, err = find(ctx, reader, g.Namespace, ref.Name, &appsv1.Deployment{})
 		if workload.Exists = deployment != nil; workload.Exists {
-			workload.Revision, subject.Referenced = gate.Revision(g.Spec.PlanFrom, &deployment.Spec.Template), &deployment.ObjectMeta
+			workload.Template, subject.Referenced = deployment.Spec.Template, &deployment.ObjectMeta
 		}
 	}
+	workload.Revision, workload.Seen = gate.Revision(g.Spec.PlanFrom, &workload.Template), time.Now()
 	return workload, subject, err
-}
-
-// gatesOf leads from a workload to its own gate, and to those of the Rollouts that refer to it.
-func (r *gateReconciler) gatesOf(kind string) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []ctrl.Request {
-		referring := r.gatesIn(ctx, o.GetNamespace(), client.MatchingFields{gatesByWorkloadRef: gate.RefTo(kind, o.GetName())})
-		return append(referring, gateRequest(o.GetNamespace(), kind, o.GetName())...)
-	})
 }
 
 // onceInstalled watches a kind from when the API server has it, and keeps no controller waiting.

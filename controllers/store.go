@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/plangate/plangate/api/v1alpha1"
@@ -50,6 +51,15 @@ func (s clusterStore) Plan(ctx context.Context, name string) (*v1alpha1.Plan, er
 func (s clusterStore) ConfigMap(ctx context.Context, name string) (*corev1.ConfigMap, error) {
 	configMap, err := s.configMaps.get(ctx, client.ObjectKey{Namespace: s.namespace, Name: name})
 	return configMap, lookupError(err)
+}
+
+// LiveSince implements assess.Store.
+func (s clusterStore) LiveSince(ctx context.Context, e *v1alpha1.PlanEvaluation) (*metav1.Time, error) {
+	gate, err := gateOf(ctx, s.cached, e)
+	if gate == nil {
+		return nil, err
+	}
+	return gate.Status.LiveSince(e.Spec.From()), nil
 }
 
 // Secret implements assess.Store. One without the label is as good as absent.

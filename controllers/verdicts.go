@@ -23,7 +23,7 @@ func ServeVerdicts(mgr manager.Manager, address string) error {
 	if err != nil {
 		return err
 	}
-	uncached := &gateReconciler{client: direct, server: direct, logs: newConfigMaps(direct, direct)}
+	uncached := &gateReconciler{client: direct, server: direct, gates: mgr.GetCache(), logs: newConfigMaps(direct, direct)}
 	cluster := verdicts.Cluster{
 		Reader:   direct,
 		Evidence: uncached.allEvidence,
@@ -46,8 +46,8 @@ func (r *gateReconciler) allEvidence(ctx context.Context, g *v1alpha1.RolloutGat
 	if err := r.server.List(ctx, &evaluations, client.InNamespace(g.Namespace)); err != nil {
 		return nil, err
 	}
-	all, _, err := r.evidence(ctx, slices.DeleteFunc(evaluations.Items, func(e v1alpha1.PlanEvaluation) bool {
-		return e.Spec.RolloutRef == nil || gateNameOf(&e) != g.Name
+	all, _, err := r.evidence(ctx, g, slices.DeleteFunc(evaluations.Items, func(e v1alpha1.PlanEvaluation) bool {
+		return e.Spec.RolloutRef == nil || gateNameOf(&e) != gate.Target(g)
 	}), nil)
 	return all, err
 }

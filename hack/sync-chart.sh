@@ -6,6 +6,13 @@ cd "$(dirname "$0")/.."
 helm=$(hack/helm-binary.sh)
 chart=charts/plangate
 
+# The policy that fails closed works out all that the main one does, and refuses only on an error.
+{
+  echo '# Generated from policy.yaml by make generate. Do not edit.'
+  sed -e '/^ *#/d' -e '/^  auditAnnotations:/,$d' -e 's/^  name: plangate$/&-fail-closed/' -e 's/failurePolicy: Ignore/failurePolicy: Fail/' config/admission/policy.yaml
+  printf '  validations:\n  - expression: variables.auditing || variables.admitted || !variables.admitted\n'
+} >config/admission/fail-closed-policy.yaml
+
 rm -rf "$chart/files"
 for folder in crd rbac admission prometheus; do
   mkdir -p "$chart/files/$folder"

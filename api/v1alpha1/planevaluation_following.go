@@ -12,6 +12,10 @@ type Following struct {
 	// +kubebuilder:validation:MaxLength=4096
 	// +optional
 	Objects string `json:"objects,omitempty"`
+	// The inputs.liveSince that those looks were for. They start anew when it changes.
+	// +kubebuilder:validation:MaxLength=32
+	// +optional
+	LiveSince string `json:"liveSince,omitempty"`
 	// True once the log has not begun with them. There is then no verdict until the spec changes.
 	// +optional
 	Rewritten bool `json:"rewritten,omitempty"`

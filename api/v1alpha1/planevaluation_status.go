@@ -225,6 +225,10 @@ type Digests struct {
 	// The digest of the logs' key of the ConfigMap.
 	// +optional
 	ConfigMap Digest `json:"configMap,omitempty"`
+	// When the revision in rolloutRef.from went live, if the plan is compared with the logs' own cost or reward. Earlier rows are left out.
+	// +kubebuilder:validation:MaxLength=32
+	// +optional
+	LiveSince string `json:"liveSince,omitempty"`
 }
 
 // LogsRead counts what an evaluation read.

@@ -25,6 +25,9 @@ type PlanEvaluation struct {
 	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
 	Status PlanEvaluationStatus `json:"status,omitzero"`
+
+	// Undecodable, unless it is zero, is a field of the stored spec that this object lacks.
+	Undecodable FieldFault `json:"-"`
 }
 
 // PlanEvaluationSpec says which plan to evaluate, on which logs and by which cost or reward.
@@ -43,7 +46,7 @@ type PlanEvaluationSpec struct {
 	// The Plan that made the logs. Fitted from the logs if absent. For a decision plan it only names the revision that rolloutRef.from defaults to.
 	// +optional
 	LoggerRef *Reference `json:"loggerRef,omitempty"`
-	// The Plan to compare with, evaluated by the same method. If absent, the logs' own cost or reward.
+	// The Plan to compare with, evaluated by the same method. If absent, the Plan that rolloutRef.from names, unless that is the logger; else the logs' own cost or reward.
 	// +optional
 	BaselineRef *Reference `json:"baselineRef,omitempty"`
 
@@ -73,6 +76,7 @@ type PlanEvaluationSpec struct {
 	// Asks for the cost over this many steps from the logs' starts. If absent, the average cost a step or, for a schedule, the cost over its length.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=5000
+	// +kubebuilder:validation:XValidation:rule="self == int(self)",message="must be a whole number"
 	// +optional
 	Horizon int32 `json:"horizon,omitempty"`
 	// The Gaussian that episodes start from, for `plangate certify`. If absent, the logger's stationary law.
@@ -81,6 +85,7 @@ type PlanEvaluationSpec struct {
 	// The number of earlier steps that join the state, for FQE and Model. If absent, as many as the logs show to matter, up to 3.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=8
+	// +kubebuilder:validation:XValidation:rule="self == int(self)",message="must be a whole number"
 	// +optional
 	History *int32 `json:"history,omitempty"`
 	// How PDIS resamples a log of several units.
@@ -131,6 +136,7 @@ type BootstrapSettings struct {
 	// The number of draws. If absent, 200.
 	// +kubebuilder:validation:Minimum=2
 	// +kubebuilder:validation:Maximum=2000
+	// +kubebuilder:validation:XValidation:rule="self == int(self)",message="must be a whole number"
 	// +optional
 	Resamples int32 `json:"resamples,omitempty"`
 	// The share of draws that the certificate may refuse before the verdict is Inconclusive. If absent, 0.05.

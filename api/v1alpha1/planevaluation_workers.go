@@ -11,6 +11,7 @@ type Workers struct {
 	// The most pods that share the objects.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=64
+	// +kubebuilder:validation:XValidation:rule="self == int(self)",message="must be a whole number"
 	Count int32 `json:"count"`
 	// What each pod is given, up to the administrator's limits.
 	// +optional

@@ -3,8 +3,10 @@ package v1alpha1
 import (
 	"maps"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // Referents are the objects that an evaluation's references lead to, with nil for one
@@ -15,13 +17,46 @@ type Referents struct {
 	Plant                  *PlantModel
 	Plan, Logger, Baseline *Plan
 	ConfigMap              *corev1.ConfigMap
+	// LiveSince is the time before which rows are not the replaced revision's.
+	LiveSince *metav1.Time
 }
+
+// Replacing returns the referents with which a pass is a comparison with the revision that it
+// replaces. from is the Plan of that revision's name, and since is when the revision replaced
+// another. Either may be nil.
+//
+// The Plan is the baseline. It is not needed as one if it made the logs, but only a revision that
+// had no predecessor is taken at its word for that, since a log may be older than its name. Without
+// a baseline the logs stand for the revision, and so only their rows from since on count.
+func (r Referents) Replacing(spec *PlanEvaluationSpec, from *Plan, since *metav1.Time) Referents {
+	logged := spec.LoggerRef != nil && spec.LoggerRef.Name == spec.From()
+	switch {
+	case spec.BaselineRef != nil:
+	case from == nil || logged && (since == nil || from.Scored()):
+		r.LiveSince = since
+	default:
+		r.Baseline = from
+	}
+	return r
+}
+
+// HasPlans reports whether the plant and the plans that a spec needs are all there.
+func (r Referents) HasPlans(spec *PlanEvaluationSpec) bool {
+	return r.Plan != nil && (spec.BaselineRef == nil || r.Baseline != nil) &&
+		(r.Plan.Decides() || r.Plant != nil && (spec.LoggerRef == nil || r.Logger != nil))
+}
+
+// Scored reports whether a Plan, which may be nil, is known only by a column of some log.
+func (p *Plan) Scored() bool { return p.Decides() && p.Spec.Decision.ProbabilityColumn != "" }
 
 // Digests identifies what the spec reads of these objects.
 func (r Referents) Digests(spec *PlanEvaluationSpec) Digests {
 	d := Digests{Plant: r.Plant.Digest(), Plan: r.Plan.Digest(), Logger: r.Logger.Digest(), Baseline: r.Baseline.Digest()}
 	if r.Plan.Decides() {
 		d.Logger = "" // The propensities are in the logs, and loggerRef is only a name.
+	}
+	if r.LiveSince != nil {
+		d.LiveSince = r.LiveSince.UTC().Format(time.RFC3339)
 	}
 	if ref := spec.ConfigMapRef(); ref != nil && r.ConfigMap != nil {
 		if _, content, ok := ref.In(r.ConfigMap); ok {
@@ -71,7 +106,7 @@ func KeysOf(configMap *corev1.ConfigMap) []string {
 // With an interval, a status outlasts the growth of its ConfigMap.
 func (e *PlanEvaluation) IsFor(inputs Digests) bool {
 	switch in := e.Status.Inputs; {
-	case in == nil || e.Status.ObservedGeneration != e.Generation:
+	case in == nil || e.Undecodable != FieldFault{} || e.Status.ObservedGeneration != e.Generation:
 		return false
 	case e.Spec.Interval != nil:
 		return in.WithoutLogs() == inputs.WithoutLogs()

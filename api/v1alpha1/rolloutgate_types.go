@@ -5,6 +5,19 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // PlanAnnotation is where a gate without planFrom reads the revision.
 const PlanAnnotation = "plangate.dev/plan"
 
+// The operator copies to these annotations of a gate what the gate could not work out
+// again, since backups keep annotations and drop the status.
+const (
+	// CheckpointAnnotation holds the history, as JSON.
+	CheckpointAnnotation = "plangate.dev/checkpoint"
+	// LiveAnnotation holds the live revision, for the admission policy.
+	LiveAnnotation = "plangate.dev/live"
+)
+
+// AutomaticPrefix begins the name of a gate that the operator made. It leaves the name
+// <kind>-<name> free, so that any tool can create the user's own gate at any time.
+const AutomaticPrefix = "auto-"
+
 // A published Plan is an immutable ConfigMap. The admission policy lets only the
 // operator create one with such a name.
 const (
@@ -42,6 +55,12 @@ const (
 	ReasonAudit = "Audit"
 	// ReasonPlanNotPublished says that the live revision's ConfigMap cannot be made, or holds another plan.
 	ReasonPlanNotPublished = "PlanNotPublished"
+	// ReasonRevisionChanged says that the live revision's ConfigMap has other data than it was admitted with.
+	ReasonRevisionChanged = "RevisionChanged"
+	// ReasonAwaitingGate says of an evaluation that its workload has no gate with a status yet.
+	ReasonAwaitingGate = "AwaitingGate"
+	// ReasonAdoptable says of an evaluation whose logs are gone that its workload may be created without a verdict.
+	ReasonAdoptable = "Adoptable"
 )
 
 // An Arrival is how a revision came to be live.
@@ -84,10 +103,10 @@ type TargetReference struct {
 }
 
 // A RevisionSource is the place in a pod template that says which plan runs.
-// +kubebuilder:validation:XValidation:rule="[has(self.volume), has(self.container), has(self.annotation)].exists_one(set, set)",message="set exactly one of volume, container and annotation"
+// +kubebuilder:validation:XValidation:rule="[has(self.volume), has(self.container), has(self.env), has(self.annotation)].exists_one(set, set)",message="set exactly one of volume, container, env and annotation"
 // +kubebuilder:validation:XValidation:rule="!has(self.published) || !self.published || has(self.volume)",message="published needs volume"
 type RevisionSource struct {
-	// Volume names a volume. The revision is the name of its ConfigMap.
+	// Volume names a volume. The revision is the name of its ConfigMap, whose data then cannot change.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
@@ -101,12 +120,31 @@ type RevisionSource struct {
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	Container string `json:"container,omitempty"`
+	// Env names variables of a container. The revision is their values, as in `KP=1.2,KI=0.1`.
+	// +optional
+	Env *EnvSource `json:"env,omitempty"`
 	// Annotation names an annotation of the pod template. The revision is its value,
 	// which is only a claim about what runs.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=317
 	// +optional
 	Annotation string `json:"annotation,omitempty"`
+}
+
+// An EnvSource is the environment variables that hold a plan.
+type EnvSource struct {
+	// Container names the container.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	Container string `json:"container"`
+	// Names lists the variables, in the revision's order. Each needs a value of its own in the
+	// container's env: with `valueFrom` or `$(OTHER)` there is no revision.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=128
+	// +listType=atomic
+	Names []string `json:"names"`
 }
 
 // A Requirement is an evaluation that every pass needs.
@@ -150,7 +188,6 @@ type RolloutGateSpec struct {
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="targetRef is immutable"
 	TargetRef TargetReference `json:"targetRef"`
 	// PlanFrom is where the workload's revision is read.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="planFrom is immutable: delete the gate and create it again"
 	// +kubebuilder:default={annotation: "plangate.dev/plan"}
 	// +optional
 	PlanFrom RevisionSource `json:"planFrom,omitzero"`
@@ -200,6 +237,28 @@ type Publication struct {
 	Digest Digest `json:"digest"`
 }
 
+// A Tenure says since when a revision of the history last ran.
+type Tenure struct {
+	// Revision is the revision.
+	// +kubebuilder:validation:MaxLength=512
+	Revision string `json:"revision"`
+	// Since is when the gate saw it replace another. It is left out for one that the gate found in place.
+	// +optional
+	Since *metav1.Time `json:"since,omitempty"`
+}
+
+// A ConfigMapRevision ties a revision to the data that its ConfigMap had when it was admitted.
+type ConfigMapRevision struct {
+	// Revision is the ConfigMap's name.
+	// +kubebuilder:validation:MaxLength=512
+	Revision string `json:"revision"`
+	// Digest is that of its data and binaryData.
+	Digest Digest `json:"digest"`
+	// Data is its data, which it can be created with again. It is left out if it is large or has binaryData.
+	// +optional
+	Data map[string]string `json:"data,omitempty"`
+}
+
 // RolloutGateStatus is what the admission policy looks up.
 type RolloutGateStatus struct {
 	// ObservedGeneration is the generation that this status is for. Allowed and
@@ -225,10 +284,21 @@ type RolloutGateStatus struct {
 	// +listType=atomic
 	// +optional
 	History []string `json:"history,omitempty"`
+	// Tenures says when each revision of the history went live. Earlier rows are not its log.
+	// +kubebuilder:validation:MaxItems=6
+	// +listType=atomic
+	// +optional
+	Tenures []Tenure `json:"tenures,omitempty"`
 	// Adopting is true while the workload may be created with any revision that is
 	// not held, because the gate has never seen one.
 	// +optional
 	Adopting bool `json:"adopting,omitempty"`
+	// Adoptable lists, while the gate is adopting, the revisions that it would hold but for their evaluations' logs being gone.
+	// +kubebuilder:validation:MaxItems=128
+	// +kubebuilder:validation:items:MaxLength=512
+	// +listType=atomic
+	// +optional
+	Adoptable []string `json:"adoptable,omitempty"`
 	// Allowed lists the changes from the live revision that have a pass.
 	// +kubebuilder:validation:MaxItems=128
 	// +listType=atomic
@@ -245,6 +315,12 @@ type RolloutGateStatus struct {
 	// +listType=atomic
 	// +optional
 	Published []Publication `json:"published,omitempty"`
+	// ConfigMaps lists, with a planFrom.volume that is not published, the ConfigMap of each revision
+	// that is in the history or has a pass. Their data cannot change.
+	// +kubebuilder:validation:MaxItems=134
+	// +listType=atomic
+	// +optional
+	ConfigMaps []ConfigMapRevision `json:"configMaps,omitempty"`
 	// Conditions are Ready and Bypassed.
 	// +kubebuilder:validation:MaxItems=8
 	// +listType=map
@@ -257,7 +333,8 @@ type RolloutGateStatus struct {
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:categories=plangate
-// +kubebuilder:validation:XValidation:rule="self.metadata.name == self.spec.targetRef.kind.lowerAscii() + '-' + self.spec.targetRef.name",message="a gate is named <kind>-<name> after its target, in lower case, such as deployment-pricer"
+// +kubebuilder:validation:XValidation:rule="self.metadata.name == self.spec.targetRef.kind.lowerAscii() + '-' + self.spec.targetRef.name || self.metadata.name.startsWith('auto-')",message="a gate is named <kind>-<name> after its target, in lower case, such as deployment-pricer"
+// +kubebuilder:validation:XValidation:rule="self.spec.planFrom == oldSelf.spec.planFrom || self.metadata.name.startsWith('auto-') && !oldSelf.?status.?live.hasValue()",message="planFrom is immutable: delete the gate and create it again",fieldPath=".spec.planFrom"
 // +kubebuilder:printcolumn:name="Mode",type=string,JSONPath=`.spec.mode`
 // +kubebuilder:printcolumn:name="Live",type=string,JSONPath=`.status.live`
 // +kubebuilder:printcolumn:name="Arrival",type=string,JSONPath=`.status.arrival`
@@ -273,6 +350,16 @@ type RolloutGate struct {
 	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
 	Status RolloutGateStatus `json:"status,omitzero"`
+}
+
+// LiveSince returns when a revision of the history last replaced another, or nil.
+func (s *RolloutGateStatus) LiveSince(revision string) *metav1.Time {
+	for _, t := range s.Tenures {
+		if t.Revision == revision {
+			return t.Since
+		}
+	}
+	return nil
 }
 
 // RolloutGateList is a list of RolloutGates.

@@ -1,5 +1,3 @@
-# The operator makes the RolloutGate CRD the owner of this binding, so that deleting
-# the CRD deletes it too. A manifest cannot, because it does not know the CRD's UID.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:

@@ -1,9 +1,11 @@
-# Install config/crd first: while the RolloutGate CRD is missing, the policy refuses
-# every workload that it matches. To uninstall, delete the binding first.
+# The operator binds the policy plangate-fail-closed, once the API server knows the RolloutGate CRD.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
 - policy.yaml
 - binding.yaml
+- fail-closed-policy.yaml
+- configmaps-policy.yaml
+- configmaps-binding.yaml
 - published-policy.yaml
 - published-binding.yaml

@@ -5,13 +5,14 @@ kind: ValidatingAdmissionPolicy
 metadata:
   name: plangate
 spec:
-  failurePolicy: Fail
+  # Until the API server has discovered the RolloutGate CRD, Fail would refuse every workload
+  # that this policy matches. The policy plangate-fail-closed refuses what this one cannot judge.
+  failurePolicy: Ignore
   paramKind:
     apiVersion: plangate.dev/v1alpha1
     kind: RolloutGate
   matchConstraints:
-    # Here and not in the binding: while the API server cannot find the RolloutGate
-    # CRD, it refuses all that these constraints match, and reads no binding.
+    # Here and not in the binding, which the API server does not read while it cannot find the CRD.
     namespaceSelector:
       matchExpressions:
       - key: kubernetes.io/metadata.name
@@ -50,6 +51,12 @@ spec:
         : has(params.spec.planFrom.container)
           ? o.?spec.?template.?spec.?containers.orValue([])
               .filter(c, c.?name.orValue('') == params.spec.planFrom.container)[?0].?image.orValue('')
+        : has(params.spec.planFrom.env)
+          ? [o.?spec.?template.?spec.?containers.orValue([])
+              .filter(c, c.?name.orValue('') == params.spec.planFrom.env.container)[?0].?env.orValue([])]
+            .map(env, params.spec.planFrom.env.names.map(n, env.filter(e, e.?name.orValue('') == n)))
+            .map(named, named.all(l, size(l) > 0 && !has(l[size(l) - 1].valueFrom) && !string(l[size(l) - 1].?value.orValue('')).contains('$('))
+              ? named.map(l, string(l[0].name) + '=' + string(l[size(l) - 1].?value.orValue(''))).join(',') : '')[0]
         : o.?spec.?template.?metadata.?annotations[?params.spec.planFrom.annotation].orValue(''))
   # The new revision and the old one, as Revision in internal/gate reads them.
   - name: revisions
@@ -82,9 +89,17 @@ spec:
     expression: params.?status.?observedGeneration.orValue(-1) == params.metadata.generation
   - name: history
     expression: params.?status.?history.orValue([]).map(r, string(r))
+  # An automatic gate cannot know where a workload that does not exist yet will have its revision.
+  - name: elsewhere
+    expression: >-
+      !variables.first || variables.to != '' ? []
+      : object.?spec.?template.?spec.?volumes.orValue([]).map(v, string(v.?configMap.?name.orValue('')))
+        + object.?spec.?template.?spec.?containers.orValue([]).map(c, string(c.?image.orValue('')))
   # The revision behind a workloadRef is out of sight, so it may be any that is held.
   - name: held
-    expression: params.?status.?held.orValue([]).filter(h, h.revision == variables.to || variables.refs[0] != '')
+    expression: >-
+      params.?status.?held.orValue([]).filter(h, h.revision == variables.to || variables.refs[0] != ''
+        || h.revision in variables.elsewhere || h.revision + '.plangate' in variables.elsewhere)
 
   - name: unchanged
     expression: variables.to == variables.from && !variables.first
@@ -106,9 +121,14 @@ spec:
     expression: >-
       variables.first && variables.current
       && params.status.?adopting.orValue(false) && size(variables.held) == 0
+  # A gate that comes from a backup has its annotations, and no status until the operator runs.
+  - name: recovered
+    expression: >-
+      variables.first && variables.to != '' && params.?status.?observedGeneration.orValue(-1) < 0
+      && params.metadata.?annotations[?'plangate.dev/live'].orValue('') == variables.to
   - name: admitted
     expression: >-
-      variables.overridden || variables.adopted
+      variables.overridden || variables.adopted || variables.recovered
       || !variables.moved && (variables.unchanged || variables.passed || variables.restored)
   - name: auditing
     expression: params.spec.?mode.orValue('') == 'Audit'
@@ -132,6 +152,8 @@ spec:
         ? variables.change + ' is held: a change of workloadRef needs an override in the RolloutGate, with these as its from and revision.'
       : !variables.current || (variables.from != variables.live && variables.from != '')
         ? variables.change + ' is held: the RolloutGate has no status yet for its spec and the live revision. Try again, check that the operator runs, or add an override to the gate.'
+      : variables.first && size(variables.held) > 0
+        ? string(variables.held[0].message) + ' If it is being restored, add an override from "".'
       : variables.to == '' || (variables.from == '' && !variables.creating)
         ? variables.change + ' is held: adding or removing the revision needs an override in the RolloutGate.'
       : size(variables.held) > 0

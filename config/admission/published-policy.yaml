@@ -23,10 +23,11 @@ spec:
   - name: has-a-reserved-name
     expression: object.metadata.name.endsWith('.plangate')
   validations:
-  # Whoever may write a gate's status can open it anyway. The field manager keeps an
-  # administrator, or a delivery tool with those rights, from publishing by mistake.
+  # Whoever may write a gate's status can open it anyway. The first test keeps an administrator, or a
+  # delivery tool with those rights, from publishing by mistake, and lets a backup's copy come back.
   - expression: >-
-      dyn(request.options).?fieldManager.orValue('') == 'plangate-publisher'
+      (dyn(request.options).?fieldManager.orValue('') == 'plangate-publisher'
+        || object.?immutable.orValue(false) && object.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') == 'plangate')
       && authorizer.group('plangate.dev').resource('rolloutgates').subresource('status')
         .namespace(request.namespace).check('update').allowed()
     reason: Forbidden

@@ -14,8 +14,9 @@ import (
 const maxMessage = 4096
 
 // summarize derives Ready, Reconciling and Stalled from Evaluated, so that at most
-// one of them is True. A release, which may be nil, makes that one Ready.
-func summarize(status *v1alpha1.PlanEvaluationStatus, released *release) {
+// one of them is True. A release makes that one Ready, and a gate that is open keeps it from being.
+// Each may be nil.
+func summarize(status *v1alpha1.PlanEvaluationStatus, released *release, open *metav1.Condition) {
 	evaluated := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionEvaluated)
 	if evaluated == nil {
 		return
@@ -30,6 +31,9 @@ func summarize(status *v1alpha1.PlanEvaluationStatus, released *release) {
 		state = v1alpha1.ConditionReconciling
 	case reason == v1alpha1.ReasonCertified:
 		state = "" // a certificate alone is neither a pass nor a failure
+	}
+	if state == v1alpha1.ConditionReady && open != nil {
+		state, reason, message = v1alpha1.ConditionReconciling, open.Reason, open.Message
 	}
 	setCondition(status, v1alpha1.ConditionReady, statusOf(state == v1alpha1.ConditionReady), reason, message)
 	for _, abnormal := range []string{v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled} {
@@ -61,7 +65,7 @@ func (j *Job) Settled() bool {
 func (r *Report) conclude(evaluated metav1.ConditionStatus, reason string) {
 	r.settleAdvice()
 	setCondition(&r.Status, v1alpha1.ConditionEvaluated, evaluated, reason, r.Finding+" "+r.Remedy)
-	summarize(&r.Status, nil)
+	summarize(&r.Status, nil, nil)
 }
 
 // setCertified sets Certified and its opposite from the finding and, for a

@@ -54,9 +54,18 @@ func followingOf(e *v1alpha1.PlanEvaluation) *v1alpha1.Following {
 	}
 }
 
+// following is followingOf, unless the earlier looks were at other rows.
+func (j *Job) following() *v1alpha1.Following {
+	following := followingOf(j.evaluation)
+	if following != nil && following.LiveSince != j.Digests.LiveSince {
+		return &v1alpha1.Following{LiveSince: j.Digests.LiveSince}
+	}
+	return following
+}
+
 // look evaluates a log that must begin as it did at the last look.
 func (j *Job) look(ctx context.Context, study study) (Report, error) {
-	following := followingOf(j.evaluation)
+	following := j.following()
 	if following.Rewritten {
 		return Report{}, errRewritten
 	}

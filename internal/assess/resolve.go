@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/shards"
@@ -37,8 +39,14 @@ type Job struct {
 // Resolve looks up what e refers to, and opens no file. Failed turns its error
 // into a report.
 func Resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) (*Job, error) {
+	if fault := e.Undecodable; fault.Path != "" {
+		return nil, &specError{"PlanEvaluation", e.Name, fault.Path, fault.Problem}
+	}
 	if e.Spec.Logs == nil {
 		return nil, &specError{"PlanEvaluation", e.Name, "spec.logs", "is required to evaluate: set path, configMapRef, url or prometheus"}
+	}
+	if err := checkWindow(e); err != nil {
+		return nil, err
 	}
 	j, err := resolve(ctx, store, e, e.Spec.Logs)
 	if err == nil && e.Spec.Cost == nil && !j.referents.Plan.Decides() {
@@ -77,11 +85,12 @@ func resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, from 
 		found.Logger = plan(spec.LoggerRef, "spec.loggerRef")
 	}
 	found.Baseline = plan(spec.BaselineRef, "spec.baselineRef")
+	unlike := j.replacing(ctx, store, &lookup)
 	if from != nil && from.ConfigMapRef != nil {
 		found.ConfigMap, err = store.ConfigMap(ctx, from.ConfigMapRef.Name)
 		lookup.note(err, "ConfigMap", from.ConfigMapRef.Name, "spec.logs.configMapRef")
 	}
-	if err := cmp.Or(j.checkKind(), lookup.err(), checkSize(found.Plan), checkSize(found.Logger), checkSize(found.Baseline)); err != nil {
+	if err := cmp.Or(unlike, j.checkKind(), lookup.err(), checkSize(found.Plan), checkSize(found.Logger), checkSize(found.Baseline)); err != nil {
 		return nil, err
 	}
 
@@ -102,6 +111,20 @@ func (j *Job) locateLogs() {
 		j.source = j.server(sources.Secret{})
 	} else {
 		j.source = j.store.Path(j.evaluation.Spec.Logs.Path)
+	}
+}
+
+// checkWindow refuses the times that the schema's pattern lets through, and that no date is.
+func checkWindow(e *v1alpha1.PlanEvaluation) error {
+	const problem = "is not within the years 1 to 9999 in UTC: remove it to set no bound"
+	outside := func(t *metav1.Time) bool { return t.UTC().Year() < 1 || t.UTC().Year() > 9999 }
+	switch since, until := e.Spec.Logs.Since, e.Spec.Logs.Until; {
+	case since != nil && outside(since):
+		return &specError{"PlanEvaluation", e.Name, "spec.logs.since", problem}
+	case until != nil && (outside(until) || until.IsZero()):
+		return &specError{"PlanEvaluation", e.Name, "spec.logs.until", problem}
+	default:
+		return nil
 	}
 }
 

@@ -83,7 +83,7 @@ func (j *Job) newReport() Report {
 	return Report{Status: v1alpha1.PlanEvaluationStatus{
 		ObservedGeneration: j.evaluation.Generation,
 		Inputs:             &v1alpha1.Inputs{Digests: j.Digests},
-		Following:          followingOf(j.evaluation),
+		Following:          j.following(),
 	}}
 }
 

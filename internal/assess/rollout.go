@@ -1,7 +1,9 @@
 package assess
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,8 +15,8 @@ import (
 // A Rollout is what a gate means for one of its evaluations.
 type Rollout struct {
 	// Each pointer is nil unless what it names is so.
-	wentLive, overridden *release
-	lapse                *metav1.Condition
+	wentLive, overridden, adoptable *release
+	lapse                           *metav1.Condition
 	// answered says that reading again could only add rows to what the status is for.
 	answered bool
 }
@@ -33,6 +35,7 @@ func RolloutOf(e *v1alpha1.PlanEvaluation, g *v1alpha1.RolloutGate) Rollout {
 	return Rollout{
 		wentLive:   wentLive(e, g),
 		overridden: overridden(e, g),
+		adoptable:  adoptable(e, g),
 		lapse:      gate.Lapse(g),
 		answered:   answered(e),
 	}
@@ -58,12 +61,15 @@ func (r Rollout) Annotate(answer v1alpha1.PlanEvaluationStatus) v1alpha1.PlanEva
 	if r.lapse != nil {
 		setCondition(status, v1alpha1.ConditionGated, metav1.ConditionFalse, r.lapse.Reason, r.lapse.Message)
 	}
-	released := r.overridden
 	if r.wentLive != nil {
-		released = r.wentLive
-		setCondition(status, v1alpha1.ConditionRolledOut, metav1.ConditionTrue, released.reason, released.message)
+		setCondition(status, v1alpha1.ConditionRolledOut, metav1.ConditionTrue, r.wentLive.reason, r.wentLive.message)
 	}
-	summarize(status, released)
+	// Mode Audit is open on purpose, and an override may be what mends the gate.
+	open := r.lapse
+	if open != nil && (open.Reason == v1alpha1.ReasonAudit || r.overridden != nil) {
+		open = nil
+	}
+	summarize(status, cmp.Or(r.wentLive, r.overridden, r.adoptable), open)
 	return *status
 }
 
@@ -104,4 +110,15 @@ func overridden(e *v1alpha1.PlanEvaluation, g *v1alpha1.RolloutGate) *release {
 		}
 	}
 	return nil
+}
+
+// adoptable holds while the gate would let the workload be created with a revision whose logs are
+// gone, as after the loss of a cluster, so that a delivery tool goes on to apply it.
+func adoptable(e *v1alpha1.PlanEvaluation, g *v1alpha1.RolloutGate) *release {
+	revision := e.Spec.Revision()
+	if !slices.Contains(g.Status.Adoptable, revision) {
+		return nil
+	}
+	return &release{v1alpha1.ReasonAdoptable, fmt.Sprintf("The logs cannot be read, and the workload has never run under its gate, "+
+		"so it may be created with revision %s. The gate will show that as a bypass until a pass or an override accepts it.", revision)}
 }

@@ -11,7 +11,8 @@ import (
 )
 
 func gateAt(arrival v1alpha1.Arrival, history ...string) *v1alpha1.RolloutGate {
-	return &v1alpha1.RolloutGate{Status: v1alpha1.RolloutGateStatus{Live: history[0], Arrival: arrival, History: history}}
+	enforced := []metav1.Condition{{Type: "Ready", Status: "True", Reason: "Enforced"}}
+	return &v1alpha1.RolloutGate{Status: v1alpha1.RolloutGateStatus{Live: history[0], Arrival: arrival, History: history, Conditions: enforced}}
 }
 
 func TestReadyFollowsARefusedRevisionThroughItsOverride(t *testing.T) {

@@ -82,10 +82,10 @@ func (j *Job) options() logs.Options {
 		o.Header = append(o.Header, string(name))
 	}
 	if from.Since != nil {
-		o.Since = from.Since.Time
+		o.Since = from.Since.UTC()
 	}
 	if from.Until != nil {
-		o.Until = from.Until.Time
+		o.Until = from.Until.UTC()
 	}
 	if from.Prometheus != nil {
 		o.Format = "CSV"

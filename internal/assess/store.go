@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
@@ -28,6 +29,8 @@ type Store interface {
 	PlantModel(ctx context.Context, name string) (*v1alpha1.PlantModel, error)
 	Plan(ctx context.Context, name string) (*v1alpha1.Plan, error)
 	ConfigMap(ctx context.Context, name string) (*corev1.ConfigMap, error)
+	// LiveSince returns when the revision that an evaluation's pass replaces took the place of another, or nil.
+	LiveSince(ctx context.Context, e *v1alpha1.PlanEvaluation) (*metav1.Time, error)
 	Site
 }
 
@@ -54,6 +57,11 @@ func (m Manifests) Plan(_ context.Context, name string) (*v1alpha1.Plan, error) 
 // ConfigMap implements Store.
 func (m Manifests) ConfigMap(_ context.Context, name string) (*corev1.ConfigMap, error) {
 	return found(m.ConfigMaps[name])
+}
+
+// LiveSince implements Store. Only a gate would know.
+func (Manifests) LiveSince(context.Context, *v1alpha1.PlanEvaluation) (*metav1.Time, error) {
+	return nil, nil
 }
 
 // Secret implements Store.

@@ -118,10 +118,22 @@ func (c cluster) gate(ctx context.Context, workload string) (*v1alpha1.RolloutGa
 	if !known || name == "" {
 		return nil, fmt.Errorf("%q is not a workload: write deployment/NAME, statefulset/NAME, daemonset/NAME or rollout/NAME", workload)
 	}
-	g, err := fetchObject(ctx, c.get("rolloutgates", gate.Name(kind, name)), &v1alpha1.RolloutGate{})
+	g, err := c.gateOf(ctx, kind, name)
 	if g == nil && err == nil {
 		err = fmt.Errorf("%s %w in the namespace %s: check the name and -n, or apply a gate", workload, errNoGate, c.namespace)
 	}
+	return g, err
+}
+
+// gateOf returns the gate in charge of a workload, or nil.
+func (c cluster) gateOf(ctx context.Context, kind, name string) (*v1alpha1.RolloutGate, error) {
+	g, err := fetchObject(ctx, c.get("rolloutgates", gate.Name(kind, name)), &v1alpha1.RolloutGate{})
+	if g != nil || err != nil {
+		return g, err
+	}
+	var all v1alpha1.RolloutGateList
+	err = c.list(ctx, "rolloutgates", &all)
+	g, _ = gate.InCharge(all.Items, gate.Name(kind, name))
 	return g, err
 }
 

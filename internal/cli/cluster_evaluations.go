@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/gate"
@@ -17,7 +19,7 @@ func (c cluster) evaluationsOf(ctx context.Context, g *v1alpha1.RolloutGate) ([]
 	err := c.list(ctx, "planevaluations", &all)
 	return slices.DeleteFunc(all.Items, func(e v1alpha1.PlanEvaluation) bool {
 		ref := e.Spec.RolloutRef
-		return ref == nil || gate.Name(ref.Kind, ref.Name) != g.Name
+		return ref == nil || gate.Name(ref.Kind, ref.Name) != gate.Target(g)
 	}), err
 }
 
@@ -28,7 +30,7 @@ func (c cluster) currentVerdict(ctx context.Context, e *v1alpha1.PlanEvaluation)
 	}
 	var (
 		now  v1alpha1.Referents
-		errs [5]error
+		errs [7]error
 	)
 	if name := e.Spec.PlantRef.Name; name != "" {
 		now.Plant, errs[0] = fetchObject(ctx, c.get("plantmodels", name), &v1alpha1.PlantModel{})
@@ -38,6 +40,17 @@ func (c cluster) currentVerdict(ctx context.Context, e *v1alpha1.PlanEvaluation)
 	now.Baseline, errs[3] = c.plan(ctx, e.Spec.BaselineRef)
 	if ref := e.Spec.ConfigMapRef(); ref != nil && e.Spec.Interval == nil {
 		now.ConfigMap, errs[4] = fetchObject(ctx, c.get("configmaps", ref.Name).AbsPath("/api/v1"), &corev1.ConfigMap{})
+	}
+	if ref := e.Spec.RolloutRef; ref != nil {
+		var (
+			from *v1alpha1.Plan
+			g    *v1alpha1.RolloutGate
+		)
+		if len(validation.IsDNS1123Subdomain(e.Spec.From())) == 0 {
+			from, errs[5] = c.plan(ctx, &v1alpha1.Reference{Name: e.Spec.From()})
+		}
+		g, errs[6] = c.gateOf(ctx, ref.Kind, ref.Name)
+		now = now.Replacing(&e.Spec, from, cmp.Or(g, &v1alpha1.RolloutGate{}).Status.LiveSince(e.Spec.From()))
 	}
 	if err := errors.Join(errs[:]...); err != nil {
 		return "", err

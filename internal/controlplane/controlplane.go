@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/gate"
 )
 
 const patience = 2 * time.Minute
@@ -109,23 +110,24 @@ func (c *ControlPlane) install(ctx context.Context) error {
 }
 
 // AwaitPolicy returns once the admission policy applies, which takes a moment after
-// it or its binding is written. It shuts a gate and tries dry runs against it.
+// it or its binding is written. It shuts a gate and tries dry runs against it. This API server
+// is then known to have discovered the CRD, so it makes the binding that the operator would wait with.
 func (c *ControlPlane) AwaitPolicy(ctx context.Context) error {
-	gate := &v1alpha1.RolloutGate{}
-	gate.Namespace, gate.Name = "kube-public", "deployment-probe"
-	gate.Spec.TargetRef.Name = "probe"
-	if err := c.Client.Create(ctx, gate); err != nil {
+	probe := &v1alpha1.RolloutGate{}
+	probe.Namespace, probe.Name = "kube-public", "deployment-probe"
+	probe.Spec.TargetRef.Name = "probe"
+	if err := c.Client.Create(ctx, probe); err != nil {
 		return err
 	}
 	var answer error
 	err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
-		_, answer = output(c.Kubectl(ctx, "create", "deployment", "probe", "--namespace", gate.Namespace, "--image=probe", "--dry-run=server"))
+		_, answer = output(c.Kubectl(ctx, "create", "deployment", "probe", "--namespace", probe.Namespace, "--image=probe", "--dry-run=server"))
 		return answer != nil && strings.Contains(answer.Error(), " is held: "), nil
 	})
 	if err != nil {
 		return errors.Join(fmt.Errorf("wait for the admission policy: %w", err), answer)
 	}
-	return c.Client.Delete(ctx, gate)
+	return errors.Join(c.Client.Delete(ctx, probe), c.Client.Create(ctx, gate.FailClosedBinding()))
 }
 
 // Kubectl returns a kubectl command that reads none of the user's own configuration.

@@ -21,14 +21,24 @@ type Subject struct {
 	Referenced *metav1.ObjectMeta
 }
 
-// publishedPolicy names the policy that reserves the names of published Plans.
-const publishedPolicy = "plangate-published"
+// The policies that close what the one that judges workloads leaves open.
+const (
+	// FailClosedPolicy refuses a workload that cannot be judged.
+	FailClosedPolicy = "plangate-fail-closed"
+	// configMapsPolicy keeps the data of the ConfigMaps that are revisions.
+	configMapsPolicy = "plangate-configmaps"
+	// publishedPolicy reserves the names of published Plans.
+	publishedPolicy = "plangate-published"
+)
 
 // Enforced reports whether some policy that reads RolloutGates is bound so as to refuse
 // writes of the workload, and all else that its plan rests on is guarded too. It reads
 // selectors and rules, not CEL.
 func (s Subject) Enforced(policies []admissionv1.ValidatingAdmissionPolicy, bindings []admissionv1.ValidatingAdmissionPolicyBinding) bool {
-	if s.Gate.Spec.PlanFrom.Published && !s.reservesNames(policies, bindings) {
+	switch source := s.Gate.Spec.PlanFrom; {
+	case source.Published && !s.inForce(publishedPolicy, policies, bindings):
+		return false
+	case source.Volume != "" && !source.Published && !s.inForce(configMapsPolicy, policies, bindings):
 		return false
 	}
 	if s.Referenced != nil {
@@ -38,30 +48,36 @@ func (s Subject) Enforced(policies []admissionv1.ValidatingAdmissionPolicy, bind
 			return false
 		}
 	}
+	var judged, failsClosed bool
 	gates := admissionv1.ParamKind{APIVersion: v1alpha1.GroupVersion.String(), Kind: "RolloutGate"}
 	for _, policy := range policies {
 		if policy.Spec.ParamKind == nil || *policy.Spec.ParamKind != gates || !s.matches(policy.Spec.MatchConstraints) {
 			continue
 		}
 		if slices.ContainsFunc(bindings, func(b admissionv1.ValidatingAdmissionPolicyBinding) bool {
-			return b.Spec.PolicyName == policy.Name && slices.Contains(b.Spec.ValidationActions, admissionv1.Deny) &&
-				s.matches(b.Spec.MatchResources) && s.isParameter(b.Spec.ParamRef)
+			return denies(b, policy.Name) && s.matches(b.Spec.MatchResources) && s.isParameter(b.Spec.ParamRef)
 		}) {
-			return true
+			judged = judged || policy.Name != FailClosedPolicy
+			failsClosed = failsClosed || policy.Spec.FailurePolicy == nil || *policy.Spec.FailurePolicy == admissionv1.Fail
 		}
 	}
-	return false
+	return judged && failsClosed
 }
 
-func (s Subject) reservesNames(policies []admissionv1.ValidatingAdmissionPolicy, bindings []admissionv1.ValidatingAdmissionPolicyBinding) bool {
+// inForce reports whether the named policy is bound in the gate's namespace.
+func (s Subject) inForce(name string, policies []admissionv1.ValidatingAdmissionPolicy, bindings []admissionv1.ValidatingAdmissionPolicyBinding) bool {
 	covers := func(match *admissionv1.MatchResources) bool {
 		return match == nil || selects(match.NamespaceSelector, s.NamespaceLabels)
 	}
 	return slices.ContainsFunc(policies, func(p admissionv1.ValidatingAdmissionPolicy) bool {
-		return p.Name == publishedPolicy && covers(p.Spec.MatchConstraints)
+		return p.Name == name && covers(p.Spec.MatchConstraints)
 	}) && slices.ContainsFunc(bindings, func(b admissionv1.ValidatingAdmissionPolicyBinding) bool {
-		return b.Spec.PolicyName == publishedPolicy && slices.Contains(b.Spec.ValidationActions, admissionv1.Deny) && covers(b.Spec.MatchResources)
+		return denies(b, name) && covers(b.Spec.MatchResources)
 	})
+}
+
+func denies(binding admissionv1.ValidatingAdmissionPolicyBinding, policy string) bool {
+	return binding.Spec.PolicyName == policy && slices.Contains(binding.Spec.ValidationActions, admissionv1.Deny)
 }
 
 func (s Subject) isParameter(ref *admissionv1.ParamRef) bool {
@@ -104,4 +120,20 @@ func selects(selector *metav1.LabelSelector, set labels.Set) bool {
 	}
 	parsed, err := metav1.LabelSelectorAsSelector(selector)
 	return err == nil && parsed.Matches(set)
+}
+
+// FailClosedBinding returns the binding of FailClosedPolicy. No manifest has it, because that policy
+// refuses every workload until the API server has discovered the RolloutGate CRD.
+func FailClosedBinding() *admissionv1.ValidatingAdmissionPolicyBinding {
+	return &admissionv1.ValidatingAdmissionPolicyBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: FailClosedPolicy, Labels: map[string]string{
+			"app.kubernetes.io/managed-by":  "plangate",
+			"velero.io/exclude-from-backup": "true", // A restore would bring it back with the CRD.
+		}},
+		Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{
+			PolicyName:        FailClosedPolicy,
+			ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny},
+			ParamRef:          &admissionv1.ParamRef{Selector: &metav1.LabelSelector{}, ParameterNotFoundAction: new(admissionv1.AllowAction)},
+		},
+	}
 }

@@ -28,10 +28,18 @@ func EvidenceOf(e *v1alpha1.PlanEvaluation, now v1alpha1.Referents) Evidence {
 		return evidence
 	}
 	evidence.Verdict = e.CurrentVerdict(now)
-	evidence.Plan = now.Plan.Digest()
-	if ref := e.Spec.BaselineRef; ref != nil && ref.Name == evidence.Change.From {
+	if e.Status.Verdict == v1alpha1.VerdictFavourable && e.Status.Inputs != nil && e.Status.ObservedGeneration == e.Generation {
+		evidence.Plan = e.Status.Inputs.Plan
+	}
+	// A scored Plan is a column's name, and the revision's probabilities may be in any column.
+	if !now.Baseline.Scored() {
 		evidence.Baseline = now.Baseline.Digest()
 	}
+	evidence.Dated, evidence.LiveSince = now.Baseline == nil, now.LiveSince
+	if c := meta.FindStatusCondition(e.Status.Conditions, v1alpha1.ConditionRolledOut); c != nil {
+		evidence.RolledOut = c.LastTransitionTime.Time
+	}
+	evidence.LogsGone = logsGone(e, now)
 	if e.Status.Difference != nil {
 		evidence.Difference = *e.Status.Difference
 	}
@@ -44,6 +52,26 @@ func EvidenceOf(e *v1alpha1.PlanEvaluation, now v1alpha1.Referents) Evidence {
 		evidence.Cause = c.Reason
 	}
 	return evidence
+}
+
+// ReadsConfigMap reports whether an evaluation's evidence depends on the ConfigMap of its logs.
+func ReadsConfigMap(e *v1alpha1.PlanEvaluation) bool {
+	return e.Spec.Interval == nil && e.Status.Verdict != "" || reasonOf(e) == v1alpha1.ReasonReferenceNotFound
+}
+
+// reasonOf says why an evaluation's present spec has its verdict or none, or returns "".
+func reasonOf(e *v1alpha1.PlanEvaluation) string {
+	if c := meta.FindStatusCondition(e.Status.Conditions, v1alpha1.ConditionEvaluated); c != nil && c.ObservedGeneration == e.Generation {
+		return c.Reason
+	}
+	return ""
+}
+
+// logsGone reports whether an evaluation lacks nothing but its logs.
+func logsGone(e *v1alpha1.PlanEvaluation, now v1alpha1.Referents) bool {
+	reason := reasonOf(e)
+	return now.HasPlans(&e.Spec) &&
+		(reason == v1alpha1.ReasonLogsUnavailable || reason == v1alpha1.ReasonReferenceNotFound && e.Spec.ConfigMapRef() != nil && now.ConfigMap == nil)
 }
 
 // toleranceOf returns the tolerance in force, in the cost's or the reward's units. A percentage that
@@ -72,15 +100,19 @@ func Outcome(gate *v1alpha1.RolloutGate, revision string) string {
 	}
 }
 
-// Lapse returns the condition that says why a gate holds nothing, with the reason
-// RevisionNotFound, NotEnforced or Audit, and otherwise nil. The gate may be nil.
+// Lapse returns the condition that says why a gate, which may be nil, does not hold what it is for: with
+// the reason AwaitingGate, RevisionNotFound, RevisionChanged, NotEnforced or Audit. Otherwise it returns nil.
 func Lapse(gate *v1alpha1.RolloutGate) *metav1.Condition {
-	if gate == nil {
+	var ready *metav1.Condition
+	if gate != nil {
+		ready = meta.FindStatusCondition(gate.Status.Conditions, v1alpha1.ConditionReady)
+	}
+	switch {
+	case ready == nil:
+		return &metav1.Condition{Reason: v1alpha1.ReasonAwaitingGate, Message: "The workload has no RolloutGate with a status yet. If that lasts, check that the main operator runs."}
+	case ready.Reason == v1alpha1.ReasonAudit || ready.Status == metav1.ConditionFalse && ready.Reason != v1alpha1.ReasonPlanNotPublished:
+		return ready
+	default:
 		return nil
 	}
-	ready := meta.FindStatusCondition(gate.Status.Conditions, v1alpha1.ConditionReady)
-	if ready != nil && (ready.Reason == v1alpha1.ReasonAudit || ready.Status == metav1.ConditionFalse && ready.Reason != v1alpha1.ReasonPlanNotPublished) {
-		return ready
-	}
-	return nil
 }

@@ -23,41 +23,40 @@ const (
 // Status returns the status that a gate should have, given its workload and all the
 // evaluations whose rolloutRef names that workload.
 func Status(gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidence) v1alpha1.RolloutGateStatus {
-	rulings := rule(gate.Spec.Require, evidence)
-	if gate.Spec.PlanFrom.Published {
-		holdOtherPlans(gate, workload.Copies, evidence, rulings)
-	}
-
 	status := *gate.Status.DeepCopy()
 	status.ObservedGeneration = gate.Generation
-	// A workload that is deleted or loses its revision leaves Live as it was, so that
-	// neither is a way around the gate.
-	if workload.Revision != "" && workload.Revision != status.Live {
-		status.Live, status.Arrival = workload.Revision, arrival(gate, workload, rulings)
-		status.History = history(gate.Status, workload.Revision)
-	}
-	if Awaits(gate.Spec.Mode, status) {
-		status.Arrival = lateArrival(gate.Spec, status.History, rulings)
-	}
+	advance(&status, gate, workload, evidence)
 	// An absent Rollout leaves its Deployment judged, and must come back with the same.
 	if workload.Exists || workload.Ref != "" {
 		status.WorkloadRef = workload.Ref
 	}
-	if gate.Spec.PlanFrom.Published {
-		status.History = withoutReplaced(status, workload.Copies)
+
+	rulings := rulingsAt(gate.Spec, status, workload.Copies, evidence)
+	adopting := status.Live == "" && !workload.Exists
+	// With nothing running that a revision could be worse than, the gate waits for no verdict that cannot come.
+	waived := func(r ruling) bool { return adopting && r.logsGone }
+	allowed, held := sortOut(slices.DeleteFunc(slices.Clone(rulings), waived), status.Live, status.History)
+	// Adoption admits whatever is not listed as held, so it needs the whole list.
+	status.Adopting, status.Adoptable = adopting && len(held) <= maxListed, nil
+	status.Allowed, status.Held = allowed[:min(len(allowed), maxListed)], held[:min(len(held), maxListed)]
+	for _, r := range rulings {
+		if status.Adopting && waived(r) && len(status.Adoptable) < maxListed && !slices.ContainsFunc(held, func(h v1alpha1.Hold) bool { return h.Revision == r.To }) {
+			status.Adoptable = append(status.Adoptable, r.To)
+		}
 	}
 
-	allowed, held := sortOut(rulings, status.Live, status.History)
-	// Adoption admits whatever is not listed as held, so it needs the whole list.
-	status.Adopting = status.Live == "" && !workload.Exists && len(held) <= maxListed
-	status.Allowed, status.Held = allowed[:min(len(allowed), maxListed)], held[:min(len(held), maxListed)]
-
 	readiness := ready(gate.Spec, workload)
-	if gate.Spec.PlanFrom.Published {
+	var reason, fault string
+	switch source := gate.Spec.PlanFrom; {
+	case source.Published:
 		status.Published = publications(gate.Spec, status, workload.Copies)
-		if fault := unpublished(status, workload.Copies); fault != "" && readiness.Reason == v1alpha1.ReasonEnforced {
-			readiness.Status, readiness.Reason, readiness.Message = metav1.ConditionFalse, v1alpha1.ReasonPlanNotPublished, fault
-		}
+		reason, fault = v1alpha1.ReasonPlanNotPublished, unpublished(status, workload.Copies)
+	case source.Volume != "":
+		status.ConfigMaps = configMapRevisions(status, workload.Copies)
+		reason, fault = v1alpha1.ReasonRevisionChanged, changed(status, workload.Copies)
+	}
+	if fault != "" && readiness.Reason == v1alpha1.ReasonEnforced {
+		readiness.Status, readiness.Reason, readiness.Message = metav1.ConditionFalse, reason, fault
 	}
 
 	for _, condition := range []metav1.Condition{readiness, bypassed(gate.Spec.Mode, status, rulings)} {
@@ -65,6 +64,24 @@ func Status(gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidence) 
 		meta.SetStatusCondition(&status.Conditions, condition)
 	}
 	return status
+}
+
+// rulingsAt rules on the evidence as it stands against the revisions that a status knows.
+func rulingsAt(spec v1alpha1.RolloutGateSpec, status v1alpha1.RolloutGateStatus, copies map[string]Copies, evidence []Evidence) []ruling {
+	evidence = slices.Clone(evidence)
+	for i, e := range evidence {
+		if e.Dated && !e.LiveSince.Equal(status.LiveSince(e.Change.From)) {
+			evidence[i].Verdict, evidence[i].Cause = "", ""
+		}
+	}
+	rulings := rule(spec.Require, evidence)
+	holdOtherBaselines(evidence, rulings)
+	if spec.PlanFrom.Published {
+		holdOtherPlans(status, copies, evidence, rulings)
+	} else {
+		holdOtherData(status, copies, rulings)
+	}
+	return rulings
 }
 
 // sortOut lists the passes that lead away from the live revision, and the revisions
@@ -105,8 +122,8 @@ func ready(spec v1alpha1.RolloutGateSpec, workload Workload) metav1.Condition {
 		c.Message = fmt.Sprintf("The gate of %s is in mode Audit, so nothing is refused. Its status.held lists what mode Enforce would refuse.", target)
 	case !workload.Enforced && spec.Mode != v1alpha1.ModeAudit:
 		c.Reason = v1alpha1.ReasonNotEnforced
-		c.Message = fmt.Sprintf("No admission policy covers %s, so nothing is held. Install plangate's policies and their bindings, "+
-			"and check that their selectors match the workload and its namespace.", target)
+		c.Message = fmt.Sprintf("No admission policy covers %s, so a change may not be held. Install plangate's policies and their bindings, "+
+			"and check that their selectors match the workload and its namespace. A new installation takes up to a minute.", target)
 	case !workload.Exists:
 		c.Status, c.Reason = metav1.ConditionTrue, v1alpha1.ReasonWorkloadAbsent
 		c.Message = fmt.Sprintf("%s does not exist. Its creation will be judged.", target)

@@ -2,36 +2,112 @@ package gate
 
 import (
 	"slices"
+	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 )
 
+// advance brings the live revision, its arrival and the history up to date.
+func advance(status *v1alpha1.RolloutGateStatus, gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidence) {
+	before := gate.Status
+	rulings := rulingsAt(gate.Spec, before, workload.Copies, evidence)
+	// A workload that is deleted or loses its revision leaves Live as it was, so that
+	// neither is a way around the gate.
+	if workload.Revision != "" && workload.Revision != status.Live {
+		status.Live, status.Arrival = workload.Revision, arrival(gate, workload, rulings)
+		status.History = history(before, workload.Revision)
+		// A canary that is called off has not interrupted the revision that it was to replace.
+		if resumed := Awaits(gate.Spec.Mode, before) && slices.Index(before.History, status.Live) == 1; !resumed {
+			tenure := v1alpha1.Tenure{Revision: status.Live}
+			if before.Live != "" {
+				tenure.Since = secondAfter(workload.Seen)
+			}
+			status.Tenures = slices.Insert(status.Tenures, 0, tenure)
+		}
+	}
+	status.Tenures = tenures(*status, workload, evidence)
+	switch {
+	case status.LiveSince(status.Live) == nil && (status.Arrival == v1alpha1.ArrivalAdopted || status.Arrival == v1alpha1.ArrivalUnapproved):
+		adopt(status, gate, workload.Copies, rulings)
+	case Awaits(gate.Spec.Mode, *status):
+		status.Arrival = lateArrival(gate.Spec, status.History, rulings)
+	}
+	status.History = withoutReplaced(gate.Spec.PlanFrom, *status, workload.Copies)
+	status.Tenures = tenures(*status, workload, evidence)
+}
+
 // arrival says how the workload's revision came to replace the one in the gate's status.
 func arrival(gate *v1alpha1.RolloutGate, workload Workload, rulings []ruling) v1alpha1.Arrival {
-	revision := workload.Revision
-	change := v1alpha1.Change{From: gate.Status.Live, To: revision}
+	change := v1alpha1.Change{From: gate.Status.Live, To: workload.Revision}
 	// The stored pass counts too: its evaluation may have gone since it was used.
 	stored := gate.Status.ObservedGeneration == gate.Generation && slices.Contains(gate.Status.Allowed, change)
-	passed := slices.ContainsFunc(rulings, func(r ruling) bool { return r.Change == change && r.objection == "" })
-	// An override that gives a workload its first revision replaces nothing.
-	overridden := slices.ContainsFunc(gate.Spec.Overrides, func(o v1alpha1.Override) bool {
-		named := o.Revision == revision || workload.Ref != gate.Status.WorkloadRef && o.Revision == overrideOf(workload.Ref)
-		return named && (o.From != "" || change.From != "")
-	})
 	switch {
-	case slices.Contains(gate.Status.History, revision):
-		return v1alpha1.ArrivalRestored
-	case stored || passed:
-		return v1alpha1.ArrivalPassed
-	case overridden:
-		return v1alpha1.ArrivalOverridden
 	case change.From == "":
 		return v1alpha1.ArrivalAdopted
+	case slices.Contains(gate.Status.History, change.To):
+		return v1alpha1.ArrivalRestored
+	case stored || slices.ContainsFunc(rulings, func(r ruling) bool { return r.Change == change && r.objection == "" }):
+		return v1alpha1.ArrivalPassed
+	case overridden(gate, workload):
+		return v1alpha1.ArrivalOverridden
 	default:
 		return v1alpha1.ArrivalUnapproved
 	}
+}
+
+// overridden reports whether an override names the change from what the gate last saw to the workload.
+func overridden(gate *v1alpha1.RolloutGate, workload Workload) bool {
+	from, to := []string{gate.Status.Live}, []string{workload.Revision}
+	if ready := meta.FindStatusCondition(gate.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Reason == v1alpha1.ReasonRevisionNotFound {
+		from = append(from, "")
+	}
+	if workload.Ref != gate.Status.WorkloadRef {
+		from, to = append(from, overrideOf(gate.Status.WorkloadRef)), append(to, overrideOf(workload.Ref))
+	}
+	return slices.ContainsFunc(gate.Spec.Overrides, func(o v1alpha1.Override) bool {
+		return slices.Contains(from, o.From) && slices.Contains(to, o.Revision)
+	})
+}
+
+// tenures returns the latest tenure of each revision in the history. For a live revision that replaced
+// another at a time that the status does not have, it takes the time at which its evaluations saw that.
+func tenures(status v1alpha1.RolloutGateStatus, workload Workload, evidence []Evidence) (latest []v1alpha1.Tenure) {
+	for _, revision := range status.History {
+		tenure := v1alpha1.Tenure{Revision: revision}
+		if i := slices.IndexFunc(status.Tenures, func(t v1alpha1.Tenure) bool { return t.Revision == revision }); i >= 0 {
+			tenure = status.Tenures[i]
+		} else if revision == status.Live && (len(status.History) > 1 || status.Arrival != v1alpha1.ArrivalAdopted) {
+			tenure.Since = secondAfter(workload.Seen)
+			if i := slices.IndexFunc(evidence, func(e Evidence) bool { return e.Change.To == revision && !e.RolledOut.IsZero() }); i >= 0 && status.Arrival != v1alpha1.ArrivalRestored {
+				tenure.Since = secondAfter(evidence[i].RolledOut)
+			}
+		}
+		latest = append(latest, tenure)
+	}
+	return latest
+}
+
+// secondAfter rounds up, since a status keeps whole seconds.
+func secondAfter(t time.Time) *metav1.Time {
+	return new(metav1.NewTime(t.Truncate(time.Second).Add(time.Second)))
+}
+
+// withoutReplaced returns the history less the earlier revisions whose ConfigMap has come to
+// hold something else, as it can while the admission policy is not in force.
+func withoutReplaced(source v1alpha1.RevisionSource, status v1alpha1.RolloutGateStatus, copies map[string]Copies) []string {
+	return slices.DeleteFunc(status.History, func(revision string) bool {
+		switch mounted := copies[revision].ConfigMap; {
+		case revision == status.Live || mounted == "":
+			return false
+		case source.Published:
+			return mounted != tiedTo(status, revision)
+		default:
+			return differ(mounted, admittedAs(status, revision).Digest)
+		}
+	})
 }
 
 // history returns the stack of revisions once revision is live.
@@ -77,7 +153,9 @@ func bypassed(mode v1alpha1.Mode, status v1alpha1.RolloutGateStatus, rulings []r
 		c.Message = live + " went live under an override, without a pass. Remove the override now that it is used."
 	case v1alpha1.ArrivalUnapproved:
 		c.Message = live + " went live without a pass or an override. Check that the admission policy applies, and roll back if this was not meant."
-		if mode == v1alpha1.ModeAudit {
+		if status.LiveSince(status.Live) == nil {
+			c.Message = live + ` is the first revision that this gate saw, and its evaluations do not pass it. Override it with another, or accept it with an override from "": ` + objectionTo(status, rulings)
+		} else if mode == v1alpha1.ModeAudit {
 			c.Message = live + " went live without a pass. Mode Enforce would have refused it: " + objectionTo(status, rulings)
 		}
 	default:

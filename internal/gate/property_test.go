@@ -72,6 +72,11 @@ func TestNoSequenceOfEventsAdmitsARevisionWithoutAPass(t *testing.T) {
 			evidence, workload := randomEvidence(r), randomWorkload(r, g.Status)
 			change := v1alpha1.Change{From: g.Status.Live, To: workload.Revision}
 			earned[change.To] = earned[change.To] || change.From == "" || hasPass(g, evidence, change) || slices.Contains(g.Status.Allowed, change)
+			for _, revision := range revisions {
+				// The workload could as well have been created with any other that was not held.
+				creatable := g.Status.Adopting && change.To != "" && !slices.ContainsFunc(g.Status.Held, func(h v1alpha1.Hold) bool { return h.Revision == revision })
+				earned[revision] = earned[revision] || creatable
+			}
 
 			g.Status = gate.Status(g, workload, evidence)
 			if g.Status.Live != "" {

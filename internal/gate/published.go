@@ -13,9 +13,14 @@ type Copies struct {
 	Plan, ConfigMap v1alpha1.Digest
 	// Claimed is what another gate of the namespace publishes under that name.
 	Claimed v1alpha1.Digest
+	// Data is that of a ConfigMap that is not published, unless it has binaryData too.
+	Data map[string]string
 }
 
-// Revisions lists those whose Copies a gate with planFrom.published needs.
+// publishable is the plan that a revision stands for when it is first admitted.
+func (c Copies) publishable() v1alpha1.Digest { return cmp.Or(c.ConfigMap, c.Claimed, c.Plan) }
+
+// Revisions lists those whose Copies a gate with planFrom.volume needs.
 func Revisions(gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidence) []string {
 	revisions := append([]string{workload.Revision}, gate.Status.History...)
 	for _, o := range gate.Spec.Overrides {
@@ -24,6 +29,9 @@ func Revisions(gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidenc
 	for _, e := range evidence {
 		if e.Verdict == v1alpha1.VerdictFavourable {
 			revisions = append(revisions, e.Change.To)
+		}
+		if gate.Status.Adopting {
+			revisions = append(revisions, e.Change.From) // Adoption may put it in the history.
 		}
 	}
 	slices.Sort(revisions)
@@ -42,16 +50,16 @@ func tiedTo(status v1alpha1.RolloutGateStatus, revision string) v1alpha1.Digest 
 
 // holdOtherPlans objects to each pass that is not about the very plans that its
 // revisions stand for.
-func holdOtherPlans(gate *v1alpha1.RolloutGate, copies map[string]Copies, evidence []Evidence, rulings []ruling) {
+func holdOtherPlans(status v1alpha1.RolloutGateStatus, copies map[string]Copies, evidence []Evidence, rulings []ruling) {
 	for i := range rulings {
 		r := &rulings[i]
-		c, replaced := copies[r.To], tiedTo(gate.Status, r.From)
+		c, replaced := copies[r.To], tiedTo(status, r.From)
 		for _, e := range evidence {
 			switch {
 			case e.Change != r.Change || r.objection != "":
 			case e.Plan != c.Plan:
 				r.objection = fmt.Sprintf("PlanEvaluation %s is of another plan than the Plan of that name, which is what would be published. Remove its rolloutRef.revision.", e.Evaluation)
-			case differ(c.Plan, c.ConfigMap) || differ(c.Plan, c.Claimed) || differ(c.Plan, tiedTo(gate.Status, r.To)):
+			case differ(c.Plan, c.ConfigMap) || differ(c.Plan, c.Claimed) || differ(c.Plan, tiedTo(status, r.To)):
 				r.objection = fmt.Sprintf("PlanEvaluation %s is Favourable, but another plan was published under that name. Give the Plan a new name.", e.Evaluation)
 			case differ(e.Baseline, replaced):
 				r.objection = fmt.Sprintf("PlanEvaluation %s has a baseline that is not the plan published as %s. Restore that Plan.", e.Evaluation, quote(r.From))
@@ -62,22 +70,13 @@ func holdOtherPlans(gate *v1alpha1.RolloutGate, copies map[string]Copies, eviden
 
 func differ(a, b v1alpha1.Digest) bool { return a != "" && b != "" && a != b }
 
-// withoutReplaced returns the history less the earlier revisions whose ConfigMap has
-// come to hold another plan, as it can while the admission policy is not in force.
-func withoutReplaced(status v1alpha1.RolloutGateStatus, copies map[string]Copies) []string {
-	return slices.DeleteFunc(status.History, func(revision string) bool {
-		mounted := copies[revision].ConfigMap
-		return revision != status.Live && mounted != "" && mounted != tiedTo(status, revision)
-	})
-}
-
 // publications ties each revision that may run to a plan, and keeps the ties that status
 // has, so that a Plan that is created again with other content is not published.
 func publications(spec v1alpha1.RolloutGateSpec, status v1alpha1.RolloutGateStatus, copies map[string]Copies) (published []v1alpha1.Publication) {
 	tie := func(revision string, admitted bool) {
 		digest := tiedTo(status, revision)
 		if c := copies[revision]; admitted {
-			digest = cmp.Or(digest, c.ConfigMap, c.Claimed, c.Plan)
+			digest = cmp.Or(digest, c.publishable())
 		}
 		if p := (v1alpha1.Publication{Revision: revision, Digest: digest}); digest != "" && !slices.Contains(published, p) {
 			published = append(published, p)

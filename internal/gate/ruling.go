@@ -6,6 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 )
@@ -23,9 +26,17 @@ type Evidence struct {
 	// Goal and Reward, a column's name, are those of a decision plan. Other plans have a cost.
 	Goal   v1alpha1.Goal
 	Reward string
-	// Plan is the digest of the Plan that was evaluated, and Baseline that of the one
-	// compared with, if it has the name of the revision that is replaced.
+	// Plan is the digest of the Plan that was found Favourable, even if that is out of date, and Baseline
+	// that of the one that stands for the revision that is replaced.
 	Plan, Baseline v1alpha1.Digest
+	// Dated says that the verdict holds only if the revision that is replaced went live at LiveSince,
+	// which is nil for one that the gate found in place or has not seen.
+	Dated     bool
+	LiveSince *metav1.Time
+	// RolledOut is when the evaluation saw its revision go live, or zero.
+	RolledOut time.Time
+	// LogsGone says that there is no verdict because the logs cannot be had.
+	LogsGone bool
 	// Cause is the reason for an Infeasible verdict, or for the lack of a verdict.
 	Cause string
 }
@@ -37,7 +48,14 @@ type ruling struct {
 	evaluation string
 	// objection says why the change has no pass, or is "".
 	objection string
+	// verdict is the gravest.
+	verdict v1alpha1.Verdict
+	// logsGone says that only evaluations whose logs cannot be had keep it from passing.
+	logsGone bool
 }
+
+// adverse reports whether an evaluation has ended without passing the change.
+func (r ruling) adverse() bool { return r.verdict != "" && r.verdict != v1alpha1.VerdictFavourable }
 
 // byGravity orders the verdicts by how much they explain a refusal.
 var byGravity = []v1alpha1.Verdict{
@@ -58,12 +76,32 @@ func rule(require []v1alpha1.Requirement, evidence []Evidence) []ruling {
 		worst := slices.MinFunc(byChange[change], func(a, b Evidence) int {
 			return cmp.Or(slices.Index(byGravity, a.Verdict)-slices.Index(byGravity, b.Verdict), cmp.Compare(a.Evaluation, b.Evaluation))
 		})
-		rulings[i] = ruling{change, worst.Evaluation, worst.objection()}
+		pending := func(e Evidence) bool { return e.Verdict == "" && !e.LogsGone }
+		rulings[i] = ruling{change, worst.Evaluation, worst.objection(), worst.Verdict, worst.LogsGone && !slices.ContainsFunc(byChange[change], pending)}
 		if wanted := unmet(require, byChange[change]); wanted != "" && worst.Verdict == v1alpha1.VerdictFavourable {
 			rulings[i].objection = fmt.Sprintf("PlanEvaluation %s is Favourable, but the gate also requires one with %s. Apply one.", worst.Evaluation, wanted)
 		}
 	}
 	return rulings
+}
+
+// holdOtherBaselines objects to each pass whose baseline is none of the Plans that were passed as the
+// revision that it replaces. That revision is anybody's text, and such evaluations alone say what it runs.
+func holdOtherBaselines(evidence []Evidence, rulings []ruling) {
+	runs := map[string][]v1alpha1.Digest{}
+	for _, e := range evidence {
+		if e.Plan != "" {
+			runs[e.Change.To] = append(runs[e.Change.To], e.Plan)
+		}
+	}
+	for _, e := range evidence {
+		if plans := runs[e.Change.From]; e.Baseline == "" || len(plans) == 0 || slices.Contains(plans, e.Baseline) {
+			continue
+		}
+		if r := &rulings[slices.IndexFunc(rulings, func(r ruling) bool { return r.Change == e.Change })]; r.objection == "" {
+			r.objection = fmt.Sprintf("PlanEvaluation %s has a baseline that is not the Plan that passed as %s. Name that Plan in its baselineRef.", e.Evaluation, quote(r.From))
+		}
+	}
 }
 
 func (e Evidence) objection() string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -12,11 +13,6 @@ import (
 
 // maxRevision is the length of the longest revision that a status can hold.
 const maxRevision = 512
-
-// Name returns the name of the gate that guards a workload.
-func Name(kind, workload string) string {
-	return strings.ToLower(kind) + "-" + workload
-}
 
 // A Workload is what a gate knows of its target. The zero value is an absent workload.
 type Workload struct {
@@ -28,8 +24,11 @@ type Workload struct {
 	// Ref is <kind>/<name> of a Rollout's workloadRef, or "". With a Deployment there,
 	// Exists and Revision are that Deployment's.
 	Ref string
-	// Copies has, with planFrom.published, what is stored under each revision's name.
+	// Copies has, with planFrom.volume, what is stored under each revision's name.
 	Copies map[string]Copies
+	// Template is the pod template that Revision was read from, and Seen when that was.
+	Template corev1.PodTemplateSpec
+	Seen     time.Time
 }
 
 // RefTo returns a workloadRef as a status has it. Names that no object can have are cut
@@ -58,9 +57,9 @@ func Revision(source v1alpha1.RevisionSource, template *corev1.PodTemplateSpec) 
 			revision = plan
 		}
 	case source.Container != "":
-		if i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == source.Container }); i >= 0 {
-			revision = pod.Containers[i].Image
-		}
+		revision = container(pod, source.Container).Image
+	case source.Env != nil:
+		revision = assignments(container(pod, source.Env.Container).Env, source.Env.Names)
 	default:
 		revision = template.Annotations[source.Annotation]
 	}
@@ -68,6 +67,43 @@ func Revision(source v1alpha1.RevisionSource, template *corev1.PodTemplateSpec) 
 		return ""
 	}
 	return revision
+}
+
+// ConfigMapOf returns the name of the ConfigMap that a revision stands for, or "" if it is none.
+func ConfigMapOf(source v1alpha1.RevisionSource, revision string) string {
+	switch {
+	case source.Published:
+		return revision + v1alpha1.PublishedSuffix
+	case source.Volume != "":
+		return revision
+	default:
+		return ""
+	}
+}
+
+func container(pod corev1.PodSpec, name string) corev1.Container {
+	if i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == name }); i >= 0 {
+		return pod.Containers[i]
+	}
+	return corev1.Container{}
+}
+
+// assignments returns the named variables as in KP=1.2,KI=0.1, or "" if one's value is not in sight.
+// As for the kubelet, the last of one name counts.
+func assignments(env []corev1.EnvVar, names []string) string {
+	last := map[string]corev1.EnvVar{}
+	for _, variable := range env {
+		last[variable.Name] = variable
+	}
+	pairs := make([]string, len(names))
+	for i, name := range names {
+		variable, set := last[name]
+		if !set || variable.ValueFrom != nil || strings.Contains(variable.Value, "$(") {
+			return ""
+		}
+		pairs[i] = name + "=" + variable.Value
+	}
+	return strings.Join(pairs, ",")
 }
 
 // place names what source points to.
@@ -79,6 +115,8 @@ func place(source v1alpha1.RevisionSource) string {
 		return "ConfigMap volume " + quote(source.Volume)
 	case source.Container != "":
 		return "container " + quote(source.Container)
+	case source.Env != nil:
+		return "env " + quote(strings.Join(source.Env.Names, ",")) + " of container " + quote(source.Env.Container)
 	default:
 		return "annotation " + quote(source.Annotation)
 	}

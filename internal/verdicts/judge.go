@@ -3,10 +3,13 @@
 package verdicts
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/plangate/plangate/api/v1alpha1"
@@ -31,20 +34,35 @@ type Answer struct {
 	Message  string   `json:"message"`
 }
 
-// A Cluster is where answers come from. Nothing in it may be cached.
+// A Cluster is where answers come from. No verdict or revision in it may be cached.
 type Cluster struct {
 	Reader client.Reader
 	// Evidence returns what the evaluations of a gate's workload say.
 	Evidence func(context.Context, *v1alpha1.RolloutGate) ([]gate.Evidence, error)
-	// Copies reads what is stored under the names of a gate's published revisions.
+	// Copies reads what is stored under the names of a gate's revisions.
 	Copies func(context.Context, *v1alpha1.RolloutGate, []string) (map[string]gate.Copies, error)
 	// Workload reads a gate's target.
 	Workload func(context.Context, *v1alpha1.RolloutGate) (gate.Workload, error)
 }
 
+// gate returns the gate in charge of the workload with this gate.Name, or of the one that the named gate guards.
 func (c Cluster) gate(ctx context.Context, namespace, name string) (*v1alpha1.RolloutGate, error) {
 	g := &v1alpha1.RolloutGate{}
-	return g, c.Reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, g)
+	missing := c.Reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, g)
+	switch {
+	case missing == nil && gate.IsAutomatic(g):
+		name = gate.Target(g)
+	case !apierrors.IsNotFound(missing):
+		return g, missing
+	}
+	var gates v1alpha1.RolloutGateList
+	if err := c.Reader.List(ctx, &gates, client.InNamespace(namespace)); err != nil {
+		return nil, err
+	}
+	if g, _ = gate.InCharge(gates.Items, name); g == nil {
+		return nil, cmp.Or(missing, errors.New("the RolloutGate is being deleted"))
+	}
+	return g, nil
 }
 
 func (c Cluster) answer(ctx context.Context, g *v1alpha1.RolloutGate, change v1alpha1.Change) (Answer, error) {
@@ -52,11 +70,9 @@ func (c Cluster) answer(ctx context.Context, g *v1alpha1.RolloutGate, change v1a
 	if err != nil {
 		return Answer{}, err
 	}
-	var copies map[string]gate.Copies
-	if g.Spec.PlanFrom.Published {
-		if copies, err = c.Copies(ctx, g, []string{change.From, change.To}); err != nil {
-			return Answer{}, err
-		}
+	copies, err := c.Copies(ctx, g, []string{change.From, change.To})
+	if err != nil {
+		return Answer{}, err
 	}
 	decision, message := judge(g, change, evidence, copies)
 	return Answer{decision, change.From, change.To, message}, nil
@@ -70,7 +86,9 @@ func judge(g *v1alpha1.RolloutGate, change v1alpha1.Change, evidence []gate.Evid
 	}); i >= 0 {
 		return Pass, "An override admits this change: " + g.Spec.Overrides[i].Reason
 	}
-	evidence = slices.DeleteFunc(slices.Clone(evidence), func(e gate.Evidence) bool { return e.Change != change })
+	// Those that lead to the start say which plan it is.
+	bearing := slices.DeleteFunc(slices.Clone(evidence), func(e gate.Evidence) bool { return e.Change != change && e.Change.To != change.From })
+	evidence = slices.DeleteFunc(slices.Clone(bearing), func(e gate.Evidence) bool { return e.Change != change })
 	switch {
 	case change.From == "" || change.To == "":
 		return Hold, fmt.Sprintf("The old or the new pod template has no revision where RolloutGate %s's planFrom points. Add it, or override.", g.Name)
@@ -81,8 +99,11 @@ func judge(g *v1alpha1.RolloutGate, change v1alpha1.Change, evidence []gate.Evid
 	}
 
 	before := g.DeepCopy()
-	before.Status = v1alpha1.RolloutGateStatus{Live: change.From, History: []string{change.From}, Published: before.Status.Published}
-	status := gate.Status(before, gate.Workload{Exists: true, Revision: change.From, Copies: copies}, evidence)
+	before.Status = v1alpha1.RolloutGateStatus{
+		Live: change.From, History: []string{change.From}, Tenures: []v1alpha1.Tenure{{Revision: change.From, Since: g.Status.LiveSince(change.From)}},
+		Published: before.Status.Published, ConfigMaps: before.Status.ConfigMaps,
+	}
+	status := gate.Status(before, gate.Workload{Exists: true, Revision: change.From, Copies: copies}, bearing)
 	switch {
 	case slices.Contains(status.Allowed, change):
 		return Pass, "Every evaluation of this change is Favourable."

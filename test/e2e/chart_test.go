@@ -90,7 +90,8 @@ func TestTheChartUpgradesAndUninstallsWithoutLosingOrHoldingAnything(t *testing.
 	operator.stop(t)
 
 	s.helm("uninstall", "plangate")
-	if left := s.kubectl("get", "validatingadmissionpolicies,validatingadmissionpolicybindings", "--output=name"); left != "" {
+	if left := s.kubectl("get", "validatingadmissionpolicies,validatingadmissionpolicybindings", "--output=name"); strings.TrimSpace(left) != failClosedBinding {
+		// That one binds nothing without its policy, and goes with the CRD.
 		t.Errorf("left behind: %s", left)
 	}
 	s.awaitAdmission(worse)

@@ -80,15 +80,22 @@ func runSuite(m *testing.M) error {
 
 // startCluster returns a control plane with the packaged chart installed.
 func startCluster(ctx context.Context, scratch string) (cluster, error) {
-	plane, err := controlplane.StartEmpty(ctx)
+	c, err := startEmptyCluster(ctx, scratch)
 	if err != nil {
 		return cluster{}, err
 	}
-	c := cluster{plane, filepath.Join(scratch, "operator.kubeconfig"), filepath.Join(scratch, "plangate-1.0.0.tgz")}
-	if err := c.installChart(ctx); err != nil {
+	if err = c.installChart(ctx); err == nil {
+		err = c.AwaitPolicy(ctx)
+	}
+	if err != nil {
 		return cluster{}, errors.Join(err, c.Stop())
 	}
 	return c, nil
+}
+
+func startEmptyCluster(ctx context.Context, scratch string) (cluster, error) {
+	plane, err := controlplane.StartEmpty(ctx)
+	return cluster{plane, filepath.Join(scratch, "operator.kubeconfig"), filepath.Join(scratch, "plangate-1.0.0.tgz")}, err
 }
 
 func (c cluster) installChart(ctx context.Context) error {
@@ -102,7 +109,7 @@ func (c cluster) installChart(ctx context.Context) error {
 	if out, err := c.Kubectl(ctx, "wait", "--for=condition=Established", "customresourcedefinitions", "--all").CombinedOutput(); err != nil {
 		return fmt.Errorf("wait for the CRDs: %w: %s", err, out)
 	}
-	return errors.Join(c.AwaitPolicy(ctx), c.writeOperatorKubeconfig(ctx))
+	return c.writeOperatorKubeconfig(ctx)
 }
 
 // operatorPod returns the pod that the chart would run.

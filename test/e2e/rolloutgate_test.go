@@ -59,14 +59,17 @@ func TestTheDefaultGateDoesNotOvertakeOneAppliedWithItsEvaluation(t *testing.T) 
 func TestAGateThatFindsNoRevisionSaysSoAndCanBeReplaced(t *testing.T) {
 	s := newScene(t, shared)
 	s.startOperator()
-	s.apply(s.example("market.yaml"), s.pricer(live), s.example("worse.yaml"))
+	s.apply(s.example("market.yaml"), s.pricer(live), s.example("gate.yaml", "volume: plan", "volume: other"), s.example("worse.yaml"), s.example("better.yaml"))
 	s.awaitGateCondition("Ready=False RevisionNotFound")
 	s.awaitEvaluation(worse, "Gated=False RevisionNotFound")
+	s.awaitEvaluation(better, "Evaluated=True Favourable")
+	s.awaitEvaluation(better, "Ready=False RevisionNotFound")
 
 	_, err := s.try([]string{s.example("gate.yaml")}, "replace", "--force", "--filename=-")
 	must(t, err)
 	s.awaitGateCondition("Ready=True Enforced")
 	s.awaitRefusal(worse, "Unfavourable")
+	s.awaitEvaluation(better, "Ready=True Favourable")
 }
 
 func TestAGateOutsideThePolicySaysSo(t *testing.T) {
@@ -124,10 +127,10 @@ func TestDeletingTheCRDFreesEveryWorkload(t *testing.T) {
 	s.awaitGateCondition("Ready=True Enforced")
 	s.awaitRefusal(better, "no evaluation has passed it")
 
-	s.kubectl("wait", binding, "--for=jsonpath={.metadata.ownerReferences[0].name}=rolloutgates.plangate.dev")
+	s.kubectl("wait", failClosedBinding, "--for=jsonpath={.metadata.ownerReferences[0].name}=rolloutgates.plangate.dev")
 	operator.stop(t)
 	s.kubectl("delete", "customresourcedefinition/rolloutgates.plangate.dev")
 	s.kubectl("create", "configmap", "ordinary")
-	s.kubectl("wait", binding, "--for=delete", "--timeout=2m")
+	s.kubectl("wait", failClosedBinding, "--for=delete", "--timeout=2m")
 	s.rollOut(better)
 }

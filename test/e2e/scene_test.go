@@ -162,16 +162,19 @@ func (s *scene) get(name string, into client.Object) error {
 	return s.Client.Get(s.t.Context(), client.ObjectKey{Namespace: s.namespace, Name: name}, into)
 }
 
+// awaitGate waits until the namespace has just one gate, with such a status.
 func (s *scene) awaitGate(check func(v1alpha1.RolloutGateStatus) bool) *v1alpha1.RolloutGate {
 	s.t.Helper()
 	var g *v1alpha1.RolloutGate
 	eventually(s.t, func() error {
-		g = &v1alpha1.RolloutGate{}
-		err := s.get("deployment-pricer", g)
-		if err == nil && (g.Status.ObservedGeneration != g.Generation || !check(g.Status)) {
+		var gates v1alpha1.RolloutGateList
+		if err := s.Client.List(s.t.Context(), &gates, client.InNamespace(s.namespace)); err != nil || len(gates.Items) != 1 {
+			return fmt.Errorf("want one gate, got %+v (%w)", gates.Items, err)
+		}
+		if g = &gates.Items[0]; g.Status.ObservedGeneration != g.Generation || !check(g.Status) {
 			return fmt.Errorf("the gate's status is %+v", g.Status)
 		}
-		return err
+		return nil
 	})
 	return g
 }

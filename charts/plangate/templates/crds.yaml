@@ -1,7 +1,6 @@
 {{- /*
 Templates, because Helm never upgrades a chart's crds/ folder. They outlive the release:
-deleting them would delete every user's resources, and Helm would do it before it removed
-the bindings, which refuse all workloads while the RolloutGate CRD is missing.
+deleting them would delete every user's resources.
 */}}
 {{- range include "plangate.manifests" (list . "crd") | fromJsonArray }}
 ---

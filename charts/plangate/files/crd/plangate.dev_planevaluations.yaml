@@ -73,7 +73,8 @@ spec:
             properties:
               baselineRef:
                 description: The Plan to compare with, evaluated by the same method.
-                  If absent, the logs' own cost or reward.
+                  If absent, the Plan that rolloutRef.from names, unless that is the
+                  logger; else the logs' own cost or reward.
                 properties:
                   name:
                     description: The object's name.
@@ -98,6 +99,9 @@ spec:
                     maximum: 2000
                     minimum: 2
                     type: integer
+                    x-kubernetes-validations:
+                    - message: must be a whole number
+                      rule: self == int(self)
                 type: object
               clip:
                 description: 'For a decision plan: the cap on the weights, or the
@@ -227,6 +231,9 @@ spec:
                 maximum: 8
                 minimum: 0
                 type: integer
+                x-kubernetes-validations:
+                - message: must be a whole number
+                  rule: self == int(self)
               horizon:
                 description: Asks for the cost over this many steps from the logs'
                   starts. If absent, the average cost a step or, for a schedule, the
@@ -235,6 +242,9 @@ spec:
                 maximum: 5000
                 minimum: 1
                 type: integer
+                x-kubernetes-validations:
+                - message: must be a whole number
+                  rule: self == int(self)
               initial:
                 description: The Gaussian that episodes start from, for `plangate
                   certify`. If absent, the logger's stationary law.
@@ -702,6 +712,9 @@ spec:
                     maximum: 64
                     minimum: 1
                     type: integer
+                    x-kubernetes-validations:
+                    - message: must be a whole number
+                      rule: self == int(self)
                   resources:
                     description: What each pod is given, up to the administrator's
                       limits.
@@ -1227,6 +1240,11 @@ spec:
                     description: The digest of those bytes.
                     maxLength: 71
                     type: string
+                  liveSince:
+                    description: The inputs.liveSince that those looks were for. They
+                      start anew when it changes.
+                    maxLength: 32
+                    type: string
                   objects:
                     description: Which files those bytes were in, so that any of them
                       may grow. Opaque.
@@ -1243,6 +1261,12 @@ spec:
                       configMap:
                         description: The digest of the logs' key of the ConfigMap.
                         maxLength: 71
+                        type: string
+                      liveSince:
+                        description: When the revision in rolloutRef.from went live,
+                          if the plan is compared with the logs' own cost or reward.
+                          Earlier rows are left out.
+                        maxLength: 32
                         type: string
                       logger:
                         description: The digest of the logger's spec.
@@ -1291,6 +1315,12 @@ spec:
                   configMap:
                     description: The digest of the logs' key of the ConfigMap.
                     maxLength: 71
+                    type: string
+                  liveSince:
+                    description: When the revision in rolloutRef.from went live, if
+                      the plan is compared with the logs' own cost or reward. Earlier
+                      rows are left out.
+                    maxLength: 32
                     type: string
                   logger:
                     description: The digest of the logger's spec.

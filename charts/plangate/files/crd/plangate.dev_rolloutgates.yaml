@@ -126,6 +126,31 @@ spec:
                     maxLength: 63
                     minLength: 1
                     type: string
+                  env:
+                    description: Env names variables of a container. The revision
+                      is their values, as in `KP=1.2,KI=0.1`.
+                    properties:
+                      container:
+                        description: Container names the container.
+                        maxLength: 63
+                        minLength: 1
+                        type: string
+                      names:
+                        description: |-
+                          Names lists the variables, in the revision's order. Each needs a value of its own in the
+                          container's env: with `valueFrom` or `$(OTHER)` there is no revision.
+                        items:
+                          maxLength: 128
+                          minLength: 1
+                          type: string
+                        maxItems: 32
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    required:
+                    - container
+                    - names
+                    type: object
                   published:
                     description: |-
                       Published has the operator publish each admitted Plan as the immutable ConfigMap
@@ -133,16 +158,14 @@ spec:
                     type: boolean
                   volume:
                     description: Volume names a volume. The revision is the name of
-                      its ConfigMap.
+                      its ConfigMap, whose data then cannot change.
                     maxLength: 63
                     minLength: 1
                     type: string
                 type: object
                 x-kubernetes-validations:
-                - message: 'planFrom is immutable: delete the gate and create it again'
-                  rule: self == oldSelf
-                - message: set exactly one of volume, container and annotation
-                  rule: '[has(self.volume), has(self.container), has(self.annotation)].exists_one(set,
+                - message: set exactly one of volume, container, env and annotation
+                  rule: '[has(self.volume), has(self.container), has(self.env), has(self.annotation)].exists_one(set,
                     set)'
                 - message: published needs volume
                   rule: '!has(self.published) || !self.published || has(self.volume)'
@@ -226,6 +249,15 @@ spec:
               observedGeneration: -1
             description: RolloutGateStatus is what the admission policy looks up.
             properties:
+              adoptable:
+                description: Adoptable lists, while the gate is adopting, the revisions
+                  that it would hold but for their evaluations' logs being gone.
+                items:
+                  maxLength: 512
+                  type: string
+                maxItems: 128
+                type: array
+                x-kubernetes-list-type: atomic
               adopting:
                 description: |-
                   Adopting is true while the workload may be created with any revision that is
@@ -322,6 +354,35 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              configMaps:
+                description: |-
+                  ConfigMaps lists, with a planFrom.volume that is not published, the ConfigMap of each revision
+                  that is in the history or has a pass. Their data cannot change.
+                items:
+                  description: A ConfigMapRevision ties a revision to the data that
+                    its ConfigMap had when it was admitted.
+                  properties:
+                    data:
+                      additionalProperties:
+                        type: string
+                      description: Data is its data, which it can be created with
+                        again. It is left out if it is large or has binaryData.
+                      type: object
+                    digest:
+                      description: Digest is that of its data and binaryData.
+                      maxLength: 71
+                      type: string
+                    revision:
+                      description: Revision is the ConfigMap's name.
+                      maxLength: 512
+                      type: string
+                  required:
+                  - digest
+                  - revision
+                  type: object
+                maxItems: 134
+                type: array
+                x-kubernetes-list-type: atomic
               held:
                 description: Held lists the revisions that have evaluations and no
                   pass.
@@ -387,6 +448,28 @@ spec:
                 maxItems: 150
                 type: array
                 x-kubernetes-list-type: atomic
+              tenures:
+                description: Tenures says when each revision of the history went live.
+                  Earlier rows are not its log.
+                items:
+                  description: A Tenure says since when a revision of the history
+                    last ran.
+                  properties:
+                    revision:
+                      description: Revision is the revision.
+                      maxLength: 512
+                      type: string
+                    since:
+                      description: Since is when the gate saw it replace another.
+                        It is left out for one that the gate found in place.
+                      format: date-time
+                      type: string
+                  required:
+                  - revision
+                  type: object
+                maxItems: 6
+                type: array
+                x-kubernetes-list-type: atomic
               workloadRef:
                 description: |-
                   WorkloadRef is `<kind>/<name>` of what a Rollout was last seen to take its pod
@@ -401,7 +484,11 @@ spec:
         - message: a gate is named <kind>-<name> after its target, in lower case,
             such as deployment-pricer
           rule: self.metadata.name == self.spec.targetRef.kind.lowerAscii() + '-'
-            + self.spec.targetRef.name
+            + self.spec.targetRef.name || self.metadata.name.startsWith('auto-')
+        - fieldPath: .spec.planFrom
+          message: 'planFrom is immutable: delete the gate and create it again'
+          rule: self.spec.planFrom == oldSelf.spec.planFrom || self.metadata.name.startsWith('auto-')
+            && !oldSelf.?status.?live.hasValue()
     served: true
     storage: true
     subresources:

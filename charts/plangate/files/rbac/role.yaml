@@ -45,6 +45,15 @@ rules:
   verbs:
   - patch
 - apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - plangate-fail-closed
+  resources:
+  - validatingadmissionpolicybindings
+  verbs:
+  - create
+  - patch
+- apiGroups:
   - apiextensions.k8s.io
   resourceNames:
   - rolloutgates.plangate.dev
@@ -124,8 +133,11 @@ rules:
   - rolloutgates
   verbs:
   - create
+  - delete
   - get
   - list
+  - patch
+  - update
   - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
