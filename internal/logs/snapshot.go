@@ -119,7 +119,7 @@ func (s *snapshot) each(ctx context.Context, chosen func(*pinned) bool) error {
 func (s *snapshot) entries() []Entry {
 	entries := make([]Entry, len(s.objects))
 	for i, o := range s.objects {
-		entries[i] = Entry{Name: o.Name, Stamp: cmp.Or(o.Stamp, o.Version), Version: o.Version, Size: o.Size, Modified: o.Modified}
+		entries[i] = Entry{Name: o.Name, Stamp: o.stamp(), Version: o.Version, Size: o.Size, Modified: o.Modified}
 		if o.readings > 0 {
 			entries[i].Bytes, entries[i].Digest = o.bytes, digestOf(o.sum)
 		}
@@ -128,6 +128,15 @@ func (s *snapshot) entries() []Entry {
 		}
 	}
 	return entries
+}
+
+// stamp is empty unless the source vouches for the content. A server may keep its ETag through a change,
+// so the length and the time of the last change are part of it.
+func (o *Object) stamp() string {
+	if tag := cmp.Or(o.Stamp, o.Version); tag != "" {
+		return fmt.Sprintf("%s %d %d", tag, o.Size, o.Modified.Unix())
+	}
+	return ""
 }
 
 func digestOf(sum hash.Hash) string { return fmt.Sprintf("sha256:%x", sum.Sum(nil)) }
