@@ -2,7 +2,8 @@ package decision
 
 import (
 	"fmt"
-	"sync"
+
+	"github.com/plangate/plangate/internal/background"
 )
 
 // faulty marks an episode with an outcome that cannot be used. One that is left out may lack its outcome.
@@ -13,7 +14,7 @@ const faulty = Unfinished << 1
 type scan struct {
 	tally  *Tally
 	adder  *adder
-	adding sync.WaitGroup
+	adding background.Group
 
 	// steps are being read, and spare are the adder's.
 	steps, spare *steps

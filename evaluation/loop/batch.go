@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/internal/background"
 )
 
 // A batch is a chunk of rows whose transitions all fall in one group, and their sums.
@@ -21,7 +22,7 @@ type batch struct {
 	parts []part
 	// starts holds, for each depth, the first rows of the episodes that ended in the batch.
 	starts [maxLags + 1][]float64
-	background
+	summing background.Group
 	// byDepth, rows and chosen are room for lists of the chunk's rows.
 	byDepth [maxLags + 1][]int
 	rows    []int
@@ -54,7 +55,7 @@ func (b *batch) cut(together func(a, b int64) bool) {
 // start sums the batch in the background.
 func (b *batch) start() {
 	if len(b.chunk.transitions) > 0 || slices.ContainsFunc(b.starts[:], func(kept []float64) bool { return len(kept) > 0 }) {
-		b.run(b.sum)
+		b.summing.Go(b.sum)
 	}
 }
 

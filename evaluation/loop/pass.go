@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/internal/background"
 )
 
 // A load is rows as the log states them, and their sums. Only copying them is left to the goroutine
@@ -16,7 +17,7 @@ type load struct {
 	// table is where the load's sums belong.
 	table int
 	sums  evaluation.Sums
-	background
+	summing background.Group
 }
 
 // An origin is where a transition or an episode starts: in its load, and in the log.
@@ -39,7 +40,7 @@ func sumLoads(scan func(handover) error, sum func(*scratch, *load)) (total evalu
 	turn := 0
 	next := func(full *load) *load {
 		if len(full.places) > 0 {
-			full.run(func() {
+			full.summing.Go(func() {
 				room := borrowScratch()
 				defer room.giveBack()
 				sum(room, full)
@@ -47,7 +48,7 @@ func sumLoads(scan func(handover) error, sum func(*scratch, *load)) (total evalu
 		}
 		oldest := cmp.Or(ring[turn], new(load))
 		ring[turn], turn = full, (turn+1)%len(ring)
-		oldest.wait()
+		oldest.summing.Wait()
 		total.Add(1, oldest.sums)
 		oldest.sums.Reset()
 		return oldest.emptied()

@@ -249,7 +249,7 @@ func (z *summariser) flush() {
 
 // collect waits for a batch, adds it to its groups and empties it.
 func (z *summariser) collect(b *batch) {
-	b.wait()
+	b.summing.Wait()
 	if len(b.sums) > 0 {
 		if b.cluster > 0 {
 			z.ByCluster.Add(int64(b.cluster), b.sums)

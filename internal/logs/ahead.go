@@ -2,7 +2,8 @@ package logs
 
 import (
 	"iter"
-	"sync"
+
+	"github.com/plangate/plangate/internal/background"
 )
 
 // ahead yields jobs in their order while later ones are prepared. next sets up one job after
@@ -11,19 +12,19 @@ import (
 func ahead[Job any](jobs int, next func(*Job) (more bool), finish func(*Job)) iter.Seq[*Job] {
 	type slot struct {
 		job  Job
-		done sync.WaitGroup
+		done background.Group
 	}
 	return func(yield func(*Job) bool) {
 		idle, busy := make(chan *slot, jobs), make(chan *slot, jobs)
 		for range jobs {
 			idle <- &slot{}
 		}
-		var running sync.WaitGroup
+		var running background.Group
+		defer running.Wait()
 		defer func() {
 			close(idle)
-			running.Wait()
 			for s := range busy {
-				s.done.Wait()
+				running.Go(s.done.Wait) // One job's panic must not cut short the wait for the others.
 			}
 		}()
 		running.Go(func() {

@@ -2,7 +2,8 @@ package logs
 
 import (
 	"hash"
-	"sync"
+
+	"github.com/plangate/plangate/internal/background"
 )
 
 // digestBytes is how much is hashed at a time, so that handing it over costs little.
@@ -12,7 +13,7 @@ const digestBytes = 256 << 10
 type digester struct {
 	sum              hash.Hash
 	pending, hashing []byte
-	busy             sync.WaitGroup
+	busy             background.Group
 }
 
 func (d *digester) add(content []byte) {

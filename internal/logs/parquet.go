@@ -123,7 +123,7 @@ func (r *parquetReader) decode(s *stripe) error {
 	})
 	for i, c := range r.cursors {
 		decoding.Go(func() error {
-			faults[1+i] = r.fault(c.Read(&s.vectors[r.wants[i].Column], s.rows, r.left == 0))
+			faults[1+i] = guarded(r.in.name, func() error { return r.fault(c.Read(&s.vectors[r.wants[i].Column], s.rows, r.left == 0)) })
 			return nil
 		})
 	}
