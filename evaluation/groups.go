@@ -130,6 +130,20 @@ func (g *Groups) Join(other *Groups, offset int64) {
 	}
 }
 
+// Take is Join for another that is no longer needed. It leaves that empty, and uses its tables in place of copies.
+func (g *Groups) Take(other *Groups, offset int64) {
+	g.Match(other)
+	for _, key := range slices.Sorted(maps.Keys(other.stretches)) {
+		at, sums := key<<other.shift+offset, other.stretches[key]
+		delete(other.stretches, key)
+		if g.Add(at, nil); len(g.stretches[at>>g.shift]) == 0 {
+			g.stretches[at>>g.shift] = sums
+		} else {
+			g.Add(at, sums)
+		}
+	}
+}
+
 // Bytes is about the memory that the stretches take.
 func (g *Groups) Bytes() (bytes int) {
 	for _, sums := range g.stretches {

@@ -15,7 +15,7 @@ type situation struct {
 	coverage
 	// For a table: its choice here, and the actions that were logged.
 	chosen *choice
-	logged map[string]bool
+	logged []string
 }
 
 // A menu is a situation's rows with one list of permitted actions, and a table's probabilities under it.
@@ -33,6 +33,12 @@ type novelty struct {
 	menu      *menu
 	action    string
 	opensMenu bool
+}
+
+// A pair is an action that was logged in a situation.
+type pair struct {
+	in     *situation
+	action string
 }
 
 // A reading is what a plan makes of some labels. Only a table has a probability.
@@ -53,18 +59,23 @@ type situations struct {
 	// novelties are all that it takes to find the same situations again, and to meet the limits at the same row.
 	novelties []novelty
 	pairs     int
+	// bytes is about the memory of all the above, and indexBytes that of the rest.
+	bytes, indexBytes int
 
 	// These serve only until the situations are settled. known is by place in a block's labels.
-	byKey map[string]*situation
-	menus map[string]*menu
-	known []reading
-	key   []byte
+	byKey  map[string]*situation
+	menus  map[string]*menu
+	logged map[pair]struct{}
+	known  []reading
+	labels Labels
+	key    []byte
 }
 
 func newSituations(plan Plan, side int, columns []string) *situations {
-	s := &situations{columns: slices.Clone(columns), side: side, byKey: map[string]*situation{}, menus: map[string]*menu{}}
+	s := &situations{columns: slices.Clone(columns), side: side, byKey: map[string]*situation{}, menus: map[string]*menu{}, logged: map[pair]struct{}{}}
 	if table, ok := plan.(Table); ok {
 		s.table = newChooser(table, columns)
+		s.bytes = s.table.bytes()
 	}
 	return s
 }
@@ -145,25 +156,17 @@ func (s *situations) of(line int64, context []string) (*situation, error) {
 	added := &situation{context: cloned(context)}
 	if s.table != nil {
 		if added.chosen = s.table.match(context); added.chosen == nil {
-			return nil, &RowError{line, FieldContext, fmt.Sprintf("is %s, for which the table has no row: add one, or a default row without when", s.name(added))}
+			return nil, &RowError{line, FieldContext, fmt.Sprintf("is %s, for which the table has no row: add one, or a default row without when", describe(s.columns, context, quoted))}
 		}
-		added.logged = map[string]bool{}
 	}
 	s.byKey[string(s.key)], s.list = added, append(s.list, added)
+	s.bytes, s.indexBytes = s.bytes+situationBytes+textBytes(context), s.indexBytes+entryBytes+len(s.key)
 	return added, nil
 }
 
-func (s *situations) name(of *situation) string { return describe(s.columns, of.context) }
-
-func describe(columns, values []string) string {
-	parts := make([]string, len(columns))
-	for i, column := range columns {
-		parts[i] = fmt.Sprintf("%s=%.60s", column, values[i])
-	}
-	return strings.Join(parts, ", ")
-}
-
-func (s *situations) read(line int64, l *Labels) (reading, error) {
+func (s *situations) read(line int64, whole *Labels) (reading, error) {
+	l := &s.labels
+	l.shorten(whole)
 	in, err := s.of(line, l.Context)
 	switch {
 	case err != nil:
@@ -171,30 +174,38 @@ func (s *situations) read(line int64, l *Labels) (reading, error) {
 	case s.table == nil:
 		if len(in.menus) == 0 {
 			in.menus = []*menu{{in: in}}
-			s.novelties = append(s.novelties, novelty{line: line, menu: in.menus[0], opensMenu: true})
+			s.note(novelty{line: line, menu: in.menus[0], opensMenu: true})
 		}
 		return reading{menu: in.menus[0]}, nil
 	case l.Action == "":
 		return reading{}, &RowError{line, FieldAction, "is empty, and the plan's table needs it"}
 	case len(l.Permitted) > 0 && !slices.Contains(l.Permitted, l.Action):
-		return reading{}, &RowError{line, FieldAction, fmt.Sprintf("is %.60q, which the row does not permit", l.Action)}
+		return reading{}, &RowError{line, FieldAction, fmt.Sprintf("is %s, which the row does not permit", quoted(l.Action))}
 	}
 	m, opened, err := s.menuOf(line, in, l.Permitted)
 	if err != nil {
 		return reading{}, err
 	}
 	// A propensity above 0 shows that the logger takes the action, whatever becomes of the row.
-	if logged := in.logged[l.Action]; opened || !logged {
+	if _, logged := s.logged[pair{in, l.Action}]; opened || !logged {
 		action := strings.Clone(l.Action)
-		s.novelties = append(s.novelties, novelty{line, m, action, opened})
+		s.note(novelty{line, m, action, opened})
 		if !logged {
-			in.logged[action], s.pairs = true, s.pairs+1
+			s.logged[pair{in, action}], in.logged = struct{}{}, append(in.logged, action)
+			s.pairs, s.indexBytes = s.pairs+1, s.indexBytes+entryBytes
 		}
 	}
 	if s.pairs > MaxPairs {
 		return reading{}, &RowError{line, FieldAction, fmt.Sprintf("makes more than %d pairs of a context and an action: score the plan's probability into the log instead", MaxPairs)}
 	}
 	return reading{m.probabilities[l.Action], m}, nil
+}
+
+func (s *situations) note(n novelty) {
+	s.novelties, s.bytes = append(s.novelties, n), s.bytes+noveltyBytes+len(n.action)
+	if n.opensMenu {
+		s.bytes += menuBytes + textBytes(n.menu.permitted)
+	}
 }
 
 // menuOf finds a table's menu in the situation that was found last, or opens it.
@@ -214,9 +225,10 @@ func (s *situations) menuOf(line int64, in *situation, permitted []string) (m *m
 			return nil, false, &RowError{line, FieldPermitted, problem}
 		}
 		in.chosen.offers[string(s.key[start:])] = m.probabilities
+		s.bytes += entryBytes + len(s.key[start:]) + mapBytes(m.probabilities)
 	}
 	if len(in.menus) > 0 {
-		s.menus[string(s.key)] = m
+		s.menus[string(s.key)], s.indexBytes = m, s.indexBytes+entryBytes+len(s.key)
 	}
 	in.menus, s.pairs = append(in.menus, m), s.pairs+len(m.probabilities)
 	return m, true, nil
@@ -230,7 +242,7 @@ func (s *situations) settle() {
 		}
 		s.overall.join(in.coverage)
 	}
-	s.byKey, s.menus, s.known, s.key = nil, nil, nil, nil
+	s.byKey, s.menus, s.logged, s.known, s.labels, s.key, s.indexBytes = nil, nil, nil, nil, Labels{}, nil, 0
 }
 
 // cloned copies labels out of the log's buffers.

@@ -9,7 +9,7 @@ import (
 const sumsVersion = 1
 
 // Key is a digest of all that decides the problem's sums, so one [Tally] serves every problem with the
-// same key. Goal, MinEffective, Confidence and Growing are not in it, nor is whether the method scales
+// same key. Goal, MinEffective, Confidence, Growing and Withhold are not in it, nor is whether the method scales
 // its weights: IPS has the sums of SNIPS, and DR those of SNDR. It says nothing of the log.
 func (p Problem) Key() string {
 	bounds := p.bounds()

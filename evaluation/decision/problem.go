@@ -99,6 +99,9 @@ type Problem struct {
 	MinEffective, Confidence *float64
 	// Growing makes the intervals hold at every look at a log that grows from a fixed start.
 	Growing bool
+	// Withhold keeps out of the result every action and context that no table names, for readers who
+	// may not see the log.
+	Withhold bool
 }
 
 // A Row is one logged decision. An empty number is NaN.
@@ -167,7 +170,7 @@ const (
 type RowError struct {
 	Line  int64
 	Field Field
-	// Problem completes a sentence that begins with the field.
+	// Problem completes a sentence that begins with the field. All that it repeats of the log is in double quotes.
 	Problem string
 }
 

@@ -11,13 +11,13 @@ func notAProbability(p float64) string {
 	case math.IsNaN(p):
 		return "is empty or not a number: every row needs the probability with which its action was chosen"
 	case p < 0:
-		return fmt.Sprintf("is %g, below 0: if these are log-probabilities, log the probabilities themselves (here %.3g)", p, math.Exp(p))
+		return fmt.Sprintf("is %s, below 0: if these are log-probabilities, log the probabilities themselves (here %s)", quoted(p), quoted(fmt.Sprintf("%.3g", math.Exp(p))))
 	case p == 0:
 		return "is 0, yet the action was taken: log the probability at the time of the decision, with enough digits"
 	case p <= 100:
-		return fmt.Sprintf("is %g, above 1: if these are percentages, divide them by 100", p)
+		return fmt.Sprintf("is %s, above 1: if these are percentages, divide them by 100", quoted(p))
 	default:
-		return fmt.Sprintf("is %g, and a probability is at most 1", p)
+		return fmt.Sprintf("is %s, and a probability is at most 1", quoted(p))
 	}
 }
 
@@ -49,7 +49,7 @@ func (b *Block) outcomeFault(i int, bounds extent) error {
 	case math.IsNaN(reward):
 		return &RowError{line, FieldReward, "is empty or not a finite number, and is not read as 0: write the reward that no outcome deserves or, if it may yet arrive, set reward.settleAfter"}
 	case !bounds.finite().holds(reward):
-		return &RowError{line, FieldReward, fmt.Sprintf("is %g, outside the stated range of [%g, %g]: correct the row, or reward.min and max", reward, bounds.Low, bounds.High)}
+		return &RowError{line, FieldReward, fmt.Sprintf("is %s, outside the stated range of [%g, %g]: correct the row, or reward.min and max", quoted(reward), bounds.Low, bounds.High)}
 	case !finite(b.ModelRewards[i]):
 		return &RowError{line, FieldModelReward, "is empty or not a finite number"}
 	default:

@@ -3,6 +3,7 @@ package decision
 import (
 	"fmt"
 
+	"github.com/plangate/plangate/evaluation/memory"
 	"github.com/plangate/plangate/internal/background"
 )
 
@@ -15,6 +16,9 @@ type scan struct {
 	tally  *Tally
 	adder  *adder
 	adding background.Group
+	// held counts the tally and the steps, of which there were never more at once than mostSteps.
+	held      *memory.Item
+	mostSteps int
 
 	// steps are being read, and spare are the adder's.
 	steps, spare *steps
@@ -26,8 +30,8 @@ type scan struct {
 	fault error
 }
 
-func newScan(t *Tally) *scan {
-	return &scan{tally: t, adder: newAdder(t), steps: &steps{}, spare: &steps{}}
+func newScan(t *Tally, held *memory.Item) *scan {
+	return &scan{tally: t, adder: newAdder(t), held: held, steps: &steps{}, spare: &steps{}}
 }
 
 func (s *scan) take(b *Block) error {
@@ -54,6 +58,9 @@ func (s *scan) take(b *Block) error {
 	to.rewards, to.propensities = append(to.rewards, b.Rewards...), append(to.propensities, b.Propensities...)
 	if sides[0].modelled {
 		to.modelRewards, to.modelValues = append(to.modelRewards, b.ModelRewards...), append(to.modelValues, b.ModelValues...)
+	}
+	if err := s.hold(b); err != nil {
+		return err
 	}
 	if s.open >= stepsAtOnce/2 {
 		closed := s.closed()
@@ -139,5 +146,5 @@ func (s *scan) finish() error {
 	s.adder.add(s.closed())
 	s.adder.finish()
 	s.tally.settle()
-	return nil
+	return s.held.Resize(s.labelBytes())
 }

@@ -29,35 +29,3 @@ func (s *situations) join(later []sighting) error {
 	}
 	return nil
 }
-
-// bytes is about the memory of settled situations.
-func (s *situations) bytes() int {
-	const ofSituation, ofMenu, ofNovelty, ofMap, ofEntry = 128, 104, 48, 256, 48
-	total := ofSituation * len(s.list)
-	for _, n := range s.novelties {
-		if total += ofNovelty + len(n.action); n.opensMenu {
-			total += ofMenu + textBytes(n.menu.permitted)
-		}
-	}
-	for _, in := range s.list {
-		if total += textBytes(in.context); s.table != nil {
-			total += max(ofMap, ofEntry*len(in.logged))
-		}
-	}
-	if s.table != nil {
-		for _, c := range s.table.choices {
-			total += ofMap + ofEntry*len(c.probabilities)
-			for key, offer := range c.offers {
-				total += len(key) + max(ofMap, ofEntry*len(offer))
-			}
-		}
-	}
-	return total
-}
-
-func textBytes(labels []string) (total int) {
-	for _, label := range labels {
-		total += 16 + len(label)
-	}
-	return total
-}

@@ -87,8 +87,8 @@ func (s *side) refuseUnsupported() *evaluation.Refusal {
 		if action, share := in.neverLogged(); share > 0 {
 			return &evaluation.Refusal{
 				Reason: evaluation.MissingSupport,
-				Finding: fmt.Sprintf("%s the plan takes the action %.60q %.3g%% of the time, and in %.0f rows the logger never did.",
-					s.where(in), action, 100*share, in.Rows),
+				Finding: fmt.Sprintf("%s the plan takes the action %s %.3g%% of the time, and in %.0f rows the logger never did.",
+					s.where(in), quoted(s.shown(action)), 100*share, in.Rows),
 				Remedy: remedySupport,
 			}
 		}
@@ -119,7 +119,7 @@ func (s *side) refuseUnseenContext() *evaluation.Refusal {
 	return &evaluation.Refusal{
 		Reason: evaluation.MissingSupport,
 		Finding: fmt.Sprintf("The plan's table has a row for %s, which applies to no logged row, while rows with %s fall to its default.",
-			unused[0], s.situations.name(s.situations.list[defaulted])),
+			unused[0], s.name(s.situations.list[defaulted])),
 		Remedy: "Spell the context as the logs do, log a period in which it occurs, or give each logged context a row of its own.",
 	}
 }
@@ -156,11 +156,15 @@ func (s *side) missing() float64 {
 	return max(byContext, s.situations.overall.shortfall(largest, standardErrors))
 }
 
+func (s *side) name(of *situation) string {
+	return describe(s.situations.columns, of.context, func(label string) string { return clipped(s.shown(label)) })
+}
+
 func (s *side) where(in *situation) string {
 	if len(in.context) == 0 {
 		return "Over all the logs,"
 	}
-	return fmt.Sprintf("Where %s,", s.situations.name(in))
+	return fmt.Sprintf("Where %s,", s.name(in))
 }
 
 // neverLogged is the action that a table takes most often here though the logger never did, with
@@ -172,10 +176,11 @@ func (in *situation) neverLogged() (action string, share float64) {
 	shares := map[string]float64{}
 	for _, m := range in.menus {
 		for candidate, probability := range m.probabilities {
-			if !in.logged[candidate] {
-				shares[candidate] += probability * m.Rows / in.Rows
-			}
+			shares[candidate] += probability * m.Rows / in.Rows
 		}
+	}
+	for _, logged := range in.logged {
+		delete(shares, logged)
 	}
 	for _, candidate := range slices.Sorted(maps.Keys(shares)) {
 		if shares[candidate] > share {
@@ -201,7 +206,7 @@ func (s *side) weakest() []*situation {
 func (s *side) supports() (supports []Support) {
 	weakest := s.weakest()
 	for _, in := range weakest[:min(len(weakest), mostSupports)] {
-		supports = append(supports, Support{Context: s.situations.name(in), Rows: int(in.Rows), MeanWeight: in.mean()})
+		supports = append(supports, Support{Context: s.name(in), Rows: int(in.Rows), MeanWeight: in.mean()})
 	}
 	return supports
 }

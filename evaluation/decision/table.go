@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 )
 
 // A chooser is a Table, ready to be asked.
@@ -27,15 +26,18 @@ type choice struct {
 }
 
 func newChooser(t Table, context []string) *chooser {
-	c := &chooser{epsilon: t.Epsilon, actions: slices.Clone(t.Actions)}
+	c := &chooser{epsilon: t.Epsilon, actions: appendShortened(nil, t.Actions)}
 	var fallback []choice
 	for _, e := range t.Entries {
-		next := choice{probabilities: maps.Clone(e.Probabilities), offers: map[string]map[string]float64{}}
+		next := choice{probabilities: map[string]float64{}, offers: map[string]map[string]float64{}}
+		for action, probability := range e.Probabilities {
+			next.probabilities[shortened(action)] = probability
+		}
 		if e.Action != "" {
-			next.probabilities = map[string]float64{e.Action: 1}
+			next.probabilities = map[string]float64{shortened(e.Action): 1}
 		}
 		for _, column := range slices.Sorted(maps.Keys(e.When)) {
-			next.columns, next.values = append(next.columns, slices.Index(context, column)), append(next.values, e.When[column])
+			next.columns, next.values = append(next.columns, slices.Index(context, column)), append(next.values, shortened(e.When[column]))
 		}
 		c.actions = slices.AppendSeq(c.actions, maps.Keys(next.probabilities))
 		if len(e.When) == 0 {
@@ -60,11 +62,16 @@ func (c *chooser) match(context []string) *choice {
 	return nil
 }
 
+// names reports whether the table has a label, as an action or in a condition.
+func (c *chooser) names(label string) bool {
+	return slices.Contains(c.actions, label) || slices.ContainsFunc(c.choices, func(candidate choice) bool { return slices.Contains(candidate.values, label) })
+}
+
 // unused describes the conditions of the choices that no row matched.
 func (c *chooser) unused(context []string) (conditions []string) {
 	for _, candidate := range c.choices {
 		if !candidate.used && len(candidate.columns) > 0 {
-			conditions = append(conditions, describe(gather(context, candidate.columns), candidate.values))
+			conditions = append(conditions, describe(gather(context, candidate.columns), candidate.values, clipped))
 		}
 	}
 	return conditions
@@ -91,7 +98,7 @@ func (c *chooser) probabilities(chosen *choice, permitted []string) (map[string]
 			total += chosen.probabilities[action]
 		}
 		if total == 0 && c.epsilon < 1 {
-			return nil, fmt.Sprintf("lists [%s], and the plan chooses none of these: give its table a row for such contexts", strings.Join(permitted, ", "))
+			return nil, fmt.Sprintf("lists %s, and the plan chooses none of these: give its table a row for such contexts", quotedList(permitted))
 		}
 	}
 	probabilities := make(map[string]float64, len(open))

@@ -24,7 +24,7 @@ var ErrOtherProblem = errors.New("the sums were made for another plan, baseline,
 func newTally(p Problem, key string) *Tally {
 	t := &Tally{problem: p, key: key, sums: totals{Rewards: emptyExtent()}}
 	for i, plan := range p.plans() {
-		t.sums.Sides = append(t.sums.Sides, &side{estimator: p.estimator(i), situations: newSituations(plan, i, p.Context), Residuals: emptyExtent()})
+		t.sums.Sides = append(t.sums.Sides, &side{estimator: p.estimator(i), situations: newSituations(plan, i, p.Context), shown: p.shown, Residuals: emptyExtent()})
 	}
 	return t
 }
@@ -40,12 +40,14 @@ func Sum(ctx context.Context, p Problem, log Log) (*Tally, error) {
 	}
 	t := newTally(p, p.Key())
 	actions := slices.ContainsFunc(t.sums.Sides, func(s *side) bool { return s.situations.table != nil })
-	s := newScan(t)
+	s := newScan(t, growing.Item(ctx))
 	defer s.adding.Wait()
-	if err := blocks.ScanBlocks(ctx, actions, s.take); err != nil {
-		return nil, err
+	err := blocks.ScanBlocks(ctx, actions, s.take)
+	if err == nil {
+		err = s.finish()
 	}
-	if err := s.finish(); err != nil {
+	if err != nil {
+		s.held.Release()
 		return nil, err
 	}
 	return t, nil
@@ -56,17 +58,25 @@ func Sum(ctx context.Context, p Problem, log Log) (*Tally, error) {
 //
 // An error is [ErrOtherProblem], or a [*RowError] for the row at which the whole log passes a limit.
 func (t *Tally) Join(later ...*Tally) (*Tally, error) {
+	parts := slices.Concat([]*Tally{t}, later)
+	if slices.ContainsFunc(parts, func(part *Tally) bool { return part == nil || part.key == "" || part.key != t.key }) {
+		return nil, ErrOtherProblem
+	}
+	if !slices.ContainsFunc(later, (*Tally).hasRows) {
+		return t, nil
+	}
 	joined := newTally(t.problem, t.key)
-	for _, part := range slices.Concat([]*Tally{t}, later) {
-		if part == nil || part.key == "" || part.key != t.key {
-			return nil, ErrOtherProblem
-		}
+	for _, part := range parts {
 		if err := joined.absorb(part.record()); err != nil {
 			return nil, err
 		}
 	}
 	joined.settle()
 	return joined, nil
+}
+
+func (t *Tally) hasRows() bool {
+	return t.sums.Rows+t.sums.LeftOut.PendingRows+t.sums.LeftOut.UnfinishedRows > 0
 }
 
 // absorb adds later episodes to a tally that is still being made.
@@ -99,7 +109,7 @@ func (t *Tally) Under(p Problem) (*Tally, error) {
 	other.sums.Sides = nil
 	for i, own := range t.sums.Sides {
 		side := *own
-		side.estimator = p.estimator(i)
+		side.estimator, side.shown = p.estimator(i), p.shown
 		other.sums.Sides = append(other.sums.Sides, &side)
 	}
 	return other, nil
@@ -112,7 +122,7 @@ func (t *Tally) Bytes() int {
 		total += 32 + 8*cap(sums)
 	}
 	for _, side := range t.sums.Sides {
-		total += 16*cap(side.Histogram) + 32*cap(side.Stages) + side.situations.bytes()
+		total += 16*cap(side.Histogram) + 32*cap(side.Stages) + side.situations.bytes
 	}
 	return total
 }

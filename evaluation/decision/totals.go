@@ -23,6 +23,8 @@ type totals struct {
 type side struct {
 	estimator
 	situations *situations
+	// shown is the problem's.
+	shown func(label string) string
 
 	Histogram histogram
 	Stages    []stageWeights

@@ -21,7 +21,7 @@ type batch struct {
 	// parts cuts the transitions by the stretches of the timeline.
 	parts []part
 	// starts holds, for each depth, the first rows of the episodes that ended in the batch.
-	starts [maxLags + 1][]float64
+	starts  [maxLags + 1][]float64
 	summing background.Group
 	// byDepth, rows and chosen are room for lists of the chunk's rows.
 	byDepth [maxLags + 1][]int
@@ -31,7 +31,8 @@ type batch struct {
 
 type part struct {
 	transitions []transition
-	sums        evaluation.Sums
+	// sums is used only in the batch's first parts.
+	sums evaluation.Sums
 }
 
 // cut fills the parts. Units share the clock, so their stretches that start at one tick share a part.

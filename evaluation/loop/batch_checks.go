@@ -6,6 +6,8 @@ import (
 
 	"github.com/viterin/vek"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/plangate/plangate/evaluation"
 )
 
 // sumInner sums the chunk's transitions within the pilot's radius.
@@ -75,24 +77,50 @@ func (s *scratch) misses(r rule, drawn []int, variables sheet) sheet {
 	return out
 }
 
-// sumTimeline sums each part. A part that is the whole batch is read from the batch's tables.
+// earlyPartBytes bounds the tables of a batch's parts. Units of many columns would fill a whole timeline in each.
+const earlyPartBytes = 2 << 20
+
+// earlyParts is how many parts are summed with the batch. The others wait until it is collected.
+func (b *batch) earlyParts() int {
+	return min(len(b.parts), max(1, earlyPartBytes/(wordBytes*b.of.view.stored.familyWords(b.of.timelineHistory))))
+}
+
 func (b *batch) sumTimeline() {
+	for i := range b.earlyParts() {
+		b.sumPart(&b.parts[i].sums, b.parts[i].transitions)
+	}
+}
+
+// addTimeline adds each part to its stretch, once the batch is summed.
+func (b *batch) addTimeline(stretches *evaluation.Groups) {
+	room, early := borrowScratch(), b.earlyParts()
+	defer room.giveBack()
+	b.chunk.scratch, b.filtered.scratch = room, room
+	for i, part := range b.parts {
+		sums := &b.parts[min(i, early-1)].sums
+		if i >= early {
+			b.sumPart(sums, part.transitions)
+		}
+		stretches.Add(part.transitions[0].tick, *sums)
+	}
+	b.parts = b.parts[:0]
+}
+
+// sumPart overwrites sums. A part that is the whole batch is read from the batch's tables.
+func (b *batch) sumPart(sums *evaluation.Sums, transitions []transition) {
 	deepest := b.of.timelineHistory
-	for i := range b.parts {
-		sums, transitions := &b.parts[i].sums, b.parts[i].transitions
-		if sums.Reset(); len(b.parts) > 1 {
-			b.sumFamily(sums, everyRow, transitions, deepest)
-			b.sumInputs(sums, transitions)
-			continue
+	if sums.Reset(); len(b.parts) > 1 {
+		b.sumFamily(sums, everyRow, transitions, deepest)
+		b.sumInputs(sums, transitions)
+		return
+	}
+	for depth := range maxLags + 1 {
+		if from := b.sums.At(everyRow.table(depth)); len(from) > 0 {
+			to := b.table(sums, everyRow, min(depth, deepest))
+			floats.Add(to, from[:len(to)])
 		}
-		for depth := range maxLags + 1 {
-			if from := b.sums.At(everyRow.table(depth)); len(from) > 0 {
-				to := b.table(sums, everyRow, min(depth, deepest))
-				floats.Add(to, from[:len(to)])
-			}
-		}
-		if from := b.sums.At(inputGram); len(from) > 0 {
-			copy(sums.Table(inputGram, len(from)), from)
-		}
+	}
+	if from := b.sums.At(inputGram); len(from) > 0 {
+		copy(sums.Table(inputGram, len(from)), from)
 	}
 }

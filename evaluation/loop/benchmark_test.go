@@ -8,8 +8,10 @@ import (
 )
 
 // chain is a loop of eight states in a row, with an action at each end.
-func chain() loop.Problem {
-	const n, m = 8, 2
+func chain() loop.Problem { return chainOf(8) }
+
+func chainOf(n int) loop.Problem {
+	const m = 2
 	diagonal := func(rows, columns int, value float64) [][]float64 {
 		a := make([][]float64, rows)
 		for i := range a {

@@ -45,6 +45,7 @@ func (c *Cache) open(ctx context.Context, p Problem, log evaluation.Log) (source
 	l.targets = 0
 	key := fmt.Sprintf("%q %v", p.Columns(), l)
 	s, err := c.sources.get(key, func() (source, error) { return open(ctx, p, log) })
+	s.allowance = p.footprint().allowance()
 	if s.key, s.cache, s.layout, s.log = key, c, p.storedLayout(), log; s.short {
 		s.log = s.head
 	}

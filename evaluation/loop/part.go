@@ -82,9 +82,11 @@ func (r *Recipe) Sum(ctx context.Context, part evaluation.Log, midway bool, guid
 	for _, g := range guides {
 		p.guides[g.Unit] = g
 	}
-	err := part.Scan(ctx, p.cut)
-	p.close()
-	if p.finish(); err != nil {
+	err := p.sumAll(ctx, func() error {
+		defer p.close()
+		return part.Scan(ctx, p.cut)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return &Part{partContent{Totals: onto, Pieces: p.pieces, Span: max(p.low, p.high) - p.low}}, nil

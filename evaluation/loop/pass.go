@@ -15,8 +15,8 @@ type load struct {
 	// places has an entry for each transition or episode.
 	places []origin
 	// table is where the load's sums belong.
-	table int
-	sums  evaluation.Sums
+	table   int
+	sums    evaluation.Sums
 	summing background.Group
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/memory"
 )
 
 const (
@@ -59,6 +60,8 @@ type source struct {
 	// layout has every column of the log.
 	layout layout
 	frame  frame
+	// allowance is for the log's sums, or zero if no log can pass it.
+	allowance memory.Allowance
 }
 
 var errHeadRead = errors.New("the head is read")
@@ -193,7 +196,7 @@ func (s *source) push(c *chunk, stated []float64, acted bool) error {
 			v := (from[i*width] - centre) / scale
 			if far := math.Abs(v); !(far < limit) {
 				if !(far < farthestValue) {
-					return fault("logs", fmt.Sprintf("has the value %g in column %q, where the others lie near %g", from[i*width], s.columns[column], centre))
+					return fault("logs", fmt.Sprintf(`has the value "%g" in column %q, where the others lie near "%g"`, from[i*width], s.columns[column], centre))
 				}
 				v = math.Copysign(limit, v)
 			}

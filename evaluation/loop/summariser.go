@@ -1,11 +1,13 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/memory"
 )
 
 // A summariser adds rows to totals.
@@ -21,6 +23,9 @@ type summariser struct {
 	flushes int
 	// muted says that rows only move the summariser on, since another will sum them.
 	muted bool
+	// held counts the totals. Once they do not fit, unheld says why.
+	held   *memory.Item
+	unheld error
 
 	// row is the next, and filters the inputs' filters before it.
 	row     row
@@ -58,12 +63,24 @@ func summarise(ctx context.Context, s source, r recipe) (*summary, error) {
 		s.reserve(&onto.ByTime)
 	}
 	z := newSummariser(s, r, onto)
-	err := s.log.Scan(ctx, z.take)
-	if z.finish(); err != nil {
+	if err := z.sumAll(ctx, func() error { return s.log.Scan(ctx, z.take) }); err != nil {
 		return nil, err
 	}
 	z.endRun()
 	return z.summary(r), nil
+}
+
+// sumAll calls scan, which has the summariser take rows, and waits for their sums.
+func (z *summariser) sumAll(ctx context.Context, scan func() error) error {
+	if z.source.allowance.Bytes > 0 {
+		z.held = z.source.allowance.Item(ctx)
+	}
+	err := scan()
+	z.finish()
+	if err = cmp.Or(err, z.unheld); err != nil {
+		z.held.Release()
+	}
+	return err
 }
 
 // reserved is empty totals whose stretches of time have the length that the head calls for, which
@@ -98,7 +115,7 @@ func (z *summariser) take(b evaluation.Block) error {
 				rows = i + 1
 			}
 		}
-		if err := z.add(rest[:rows*width], rows); err != nil {
+		if err := cmp.Or(z.add(rest[:rows*width], rows), z.unheld); err != nil {
 			return err
 		}
 		rest = rest[rows*width:]
@@ -254,13 +271,13 @@ func (z *summariser) collect(b *batch) {
 		if b.cluster > 0 {
 			z.ByCluster.Add(int64(b.cluster), b.sums)
 		}
-		if !z.Clustered {
+		if z.Clustered {
+			z.ByTime = evaluation.Groups{Limit: z.ByTime.Limit}
+		} else {
 			z.ByTime.Add(b.tick, b.sums)
 		}
 	}
-	for _, part := range b.parts {
-		z.Stretches.Add(part.transitions[0].tick, part.sums)
-	}
+	b.addTimeline(&z.Stretches)
 	b.sums.Reset()
-	b.parts = b.parts[:0]
+	z.hold()
 }

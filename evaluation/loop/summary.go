@@ -81,14 +81,15 @@ func newTotals(l layout) *totals {
 	}
 }
 
-// join adds a later part's totals, with so much added to its ticks and to its clusters' numbers.
-func (t *totals) join(later *totals, ticks int64, clusters int) {
-	t.ByCluster.Join(&later.ByCluster, int64(clusters))
-	t.Stretches.Join(&later.Stretches, ticks)
+// join adds a later part's totals, with so much added to its ticks and to its clusters' numbers. add
+// copies their groups, or takes them.
+func (t *totals) join(later *totals, ticks int64, clusters int, add func(to, from *evaluation.Groups, offset int64)) {
+	add(&t.ByCluster, &later.ByCluster, int64(clusters))
+	add(&t.Stretches, &later.Stretches, ticks)
 	if t.Clustered = t.Clustered || later.Clustered; t.Clustered {
 		t.ByTime = evaluation.Groups{Limit: mostGroups}
 	} else {
-		t.ByTime.Join(&later.ByTime, ticks)
+		add(&t.ByTime, &later.ByTime, ticks)
 	}
 	for i, r := range later.Ranges {
 		t.Ranges[i] = [2]float64{min(t.Ranges[i][0], r[0]), max(t.Ranges[i][1], r[1])}

@@ -41,14 +41,14 @@ func (t *Tally) summary(r *Recipe) (*summary, error) {
 }
 
 // Join returns the tally of the parts before, which is nil if there are none, and of the next. A unit
-// without a seam begins in that part.
+// without a seam begins in that part. The tally takes over the part's tables, so a part is joined only once.
 //
 // If it returns guides, the part must be summed again with them. The tally then serves only to
 // learn the guides of the parts after it.
 func (r *Recipe) Join(before *Tally, next *Part, seams map[int]evaluation.Seam) (*Tally, []Guide, error) {
 	t, part := &Tally{key: r.Key(), totals: newTotals(r.source.layout), trails: map[int]*trail{}}, next.content
 	if before != nil {
-		t.totals.join(before.totals, 0, 0)
+		t.totals.join(before.totals, 0, 0, (*evaluation.Groups).Join)
 		t.key, t.trails, t.misled = before.key, maps.Clone(before.trails), before.misled
 	}
 	// Without units, the episodes are the clusters, and each part numbers its own from 1.
@@ -62,7 +62,7 @@ func (r *Recipe) Join(before *Tally, next *Part, seams map[int]evaluation.Seam) 
 		}
 	}
 	ticks, misled := part.ticks(seams)
-	t.totals.join(part.Totals, ticks, clusters)
+	t.totals.join(part.Totals, ticks, clusters, (*evaluation.Groups).Take)
 
 	z := newSummariser(r.source, r.ready(), t.totals)
 	var guides []Guide

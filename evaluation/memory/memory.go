@@ -1,12 +1,13 @@
 // Package memory keeps evaluations that run side by side within the memory of one process.
 //
 // Each has an allowance that is known before any row is read. An unusual log needs more, and takes
-// that from the [Reserve] of its context, or fails with an [*Error]. Where the context has no
+// that from the [Reserve] of its context, or fails. Where the context has no
 // reserve, only the limits on a log's size apply.
 package memory
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 )
@@ -31,69 +32,73 @@ func (r *Reserve) Lent() int {
 
 type reserveKey struct{}
 
-// WithReserve returns the context of one evaluation that draws on r.
+// WithReserve returns the context of one evaluation that draws on r. When it ends, which it must, r gets
+// back all that the evaluation borrowed.
 func WithReserve(ctx context.Context, r *Reserve) context.Context {
-	return context.WithValue(ctx, reserveKey{}, &borrower{reserve: r})
+	b := &borrower{reserve: r, held: map[Allowance]int{}}
+	context.AfterFunc(ctx, func() {
+		r.mutex.Lock()
+		defer r.mutex.Unlock()
+		r.lent, b.ended = r.lent-b.borrowed, true
+	})
+	return context.WithValue(ctx, reserveKey{}, b)
 }
 
-// A borrower is one evaluation. Its reserve's mutex guards it, and its accounts and their items.
+// A borrower is one evaluation. Its reserve's mutex guards it and its items.
 type borrower struct {
 	reserve  *Reserve
+	held     map[Allowance]int
 	borrowed int
+	ended    bool
 }
 
-// An Error says that the reserve lacks what an evaluation needs. It completes a sentence about the log.
-type Error struct {
-	// Busy says that it would fit, but for what others have borrowed.
-	Busy bool
-	// Reserve is the size of the reserve in bytes.
-	Reserve int
-}
+// ErrBusy says that an evaluation would fit, but for what others have borrowed.
+var ErrBusy = errors.New("it needs memory that other evaluations are using")
 
-func (e *Error) Error() string {
-	if e.Busy {
-		return "needs memory that other evaluations are using"
-	}
-	return fmt.Sprintf("passes the limit of %d MiB of memory that an evaluation may borrow", e.Reserve>>20)
-}
-
-// An Account counts some items against one allowance, in bytes.
-type Account struct {
-	Allowance int
-	held      int
+// An Allowance is how many bytes one part of an evaluation may hold in all before it borrows.
+type Allowance struct {
+	For   string
+	Bytes int
 }
 
 // An Item is one thing whose size changes. A nil one counts nothing.
 type Item struct {
-	borrower *borrower
-	account  *Account
-	bytes    int
+	borrower  *borrower
+	allowance Allowance
+	bytes     int
 }
 
-// Item returns an empty item, which the caller must release. It is nil if the context has no reserve.
-func (a *Account) Item(ctx context.Context) *Item {
+// Item returns an empty item, which counts until it is released or the evaluation ends. It is nil if
+// the context has no reserve.
+func (a Allowance) Item(ctx context.Context) *Item {
 	b, ok := ctx.Value(reserveKey{}).(*borrower)
 	if !ok {
 		return nil
 	}
-	return &Item{borrower: b, account: a}
+	return &Item{borrower: b, allowance: a}
 }
 
-// Resize sets the item's size, or returns an [*Error]. It never waits, since two evaluations that
-// each hold some of the reserve would wait for each other.
+// Resize sets the item's size. It never waits, since two evaluations that each hold some of the reserve
+// would wait for each other. An error is [ErrBusy], or else says of the log that it can never fit.
 func (i *Item) Resize(bytes int) error {
 	if i == nil {
 		return nil
 	}
-	a, b, r := i.account, i.borrower, i.borrower.reserve
+	a, b, r := i.allowance, i.borrower, i.borrower.reserve
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	held := a.held + bytes - i.bytes
-	more := max(0, held-a.Allowance) - max(0, a.held-a.Allowance)
-	if r.lent+more > r.size {
-		return &Error{Busy: b.borrowed+more <= r.size, Reserve: r.size}
+	if b.ended {
+		return nil
 	}
-	i.bytes, a.held, b.borrowed, r.lent = bytes, held, b.borrowed+more, r.lent+more
+	held := b.held[a] + bytes - i.bytes
+	more := max(0, held-a.Bytes) - max(0, b.held[a]-a.Bytes)
+	switch {
+	case b.borrowed+more > r.size:
+		return fmt.Errorf("passes the limit of %d MiB of memory that an evaluation may borrow", r.size>>20)
+	case r.lent+more > r.size:
+		return ErrBusy
+	}
+	i.bytes, b.held[a], b.borrowed, r.lent = bytes, held, b.borrowed+more, r.lent+more
 	return nil
 }
 

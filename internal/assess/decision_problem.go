@@ -25,6 +25,7 @@ func (j *Job) decisionProblem() decision.Problem {
 		MinEffective: spec.MinEffective,
 		Confidence:   spec.Confidence,
 		Growing:      spec.Interval != nil,
+		Withhold:     j.withholds(),
 	}
 	if r := spec.Reward; r != nil {
 		p.Goal, p.Min, p.Max, p.Discount = decision.Goal(r.Goal), r.Min, r.Max, r.Discount

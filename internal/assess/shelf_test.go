@@ -185,16 +185,17 @@ func TestOnlyAStrongAndSettledETagSparesADownload(t *testing.T) {
 		kept  bool
 	}{{`"1"`, time.Hour, "", true}, {`"1"`, time.Hour, "?other", false}, {`W/"1"`, time.Hour, "", false}, {`"1"`, 0, "", false}, {"", time.Hour, "", false}} {
 		var content atomic.Pointer[string]
+		now := time.Now()
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			now := time.Now()
 			w.Header().Set("ETag", c.tag)
 			w.Header().Set("Date", now.UTC().Format(http.TimeFormat))
 			http.ServeContent(w, r, "", now.Add(-c.age), strings.NewReader(*content.Load()))
 		}))
 		b, shelf := newBucket(t), newShelf()
-		// The server does not change its tag, so the rows show whether the log was read again.
+		// The server changes neither its tag nor its length, so the rows show whether the log was read again.
 		rowsRead := func(rows int, query string) int64 {
-			content.Store(new(assesstest.Log(rows)))
+			log := assesstest.Log(rows)
+			content.Store(new(log + strings.Repeat("\n", len(assesstest.Log(2000))-len(log))))
 			b.e.Spec.Logs = &v1alpha1.Logs{URL: server.URL + "/log.csv" + query}
 			return b.run(t, shelf, 0).Status.Inputs.Logs.RowsRead
 		}

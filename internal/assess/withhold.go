@@ -4,8 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"strconv"
 	"strings"
 
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/decision"
 	"github.com/plangate/plangate/internal/logs"
 )
 
@@ -23,16 +26,18 @@ func (e *withheldError) Error() string { return e.text }
 
 func (e *withheldError) Unwrap() error { return e.cause }
 
-// withhold takes what a server sent out of an error: the operator may reach servers that the
-// readers of a status cannot. Texts that the resources themselves have stay.
+// withholds reports whether the logs may come from a server that the readers of a status cannot reach.
+func (j *Job) withholds() bool { return j.remote() && !j.store.Network().Personal }
+
+// withhold takes what a server sent out of an error. Texts that the resources themselves have stay.
 func (j *Job) withhold(err error) error {
-	if !j.remote() || j.store.Network().Personal {
+	if !j.withholds() {
 		return err
 	}
 	if bug, ok := errors.AsType[*PanicError](err); ok {
 		return &PanicError{Message: quoted.ReplaceAllString(bug.Message, "…"), Stack: bug.Stack}
 	}
-	if !is[*logs.InputError](err) && !is[*logs.UnavailableError](err) {
+	if !aboutLogs(err) {
 		return err
 	}
 	known := j.writtenText()
@@ -40,7 +45,7 @@ func (j *Job) withhold(err error) error {
 		if strings.Contains(known, quotation) {
 			return quotation
 		}
-		return "(withheld)"
+		return decision.Withheld
 	})
 	if text == err.Error() {
 		return err
@@ -48,12 +53,22 @@ func (j *Job) withhold(err error) error {
 	return &withheldError{text + " (the operator repeats nothing that a server sent; plangate evaluate shows it)", err}
 }
 
-// writtenText is the JSON of the specs that name columns, and the columns that need no naming.
+// aboutLogs reports whether an error may repeat a log, which it then does in quotes.
+func aboutLogs(err error) bool {
+	input, ofLibrary := errors.AsType[*evaluation.InputError](err)
+	return ofLibrary && input.Field == "logs" || is[*decision.RowError](err) || is[*logs.InputError](err) || is[*logs.UnavailableError](err)
+}
+
+// writtenText is the JSON of the specs, and the columns that need no naming.
 func (j *Job) writtenText() string {
-	spec, _ := json.Marshal(j.evaluation.Spec) // Whatever is missing is only withheld.
-	var plant []byte
-	if j.referents.Plant != nil {
-		plant, _ = json.Marshal(j.referents.Plant.Spec)
+	text, _ := json.Marshal(j.evaluation.Spec) // Whatever is missing is only withheld.
+	if plant := j.referents.Plant; plant != nil {
+		spec, _ := json.Marshal(plant.Spec)
+		text = append(text, spec...)
 	}
-	return string(spec) + string(plant) + `"time" "timestamp" "unit" "episode" "reward" "propensity" "action" "done"`
+	if j.referents.Plan.Decides() {
+		forms, _ := json.Marshal(j.decisions())
+		text = strconv.AppendQuote(append(text, forms...), strings.Join(j.contextColumns(), ", "))
+	}
+	return string(text) + `"time" "timestamp" "unit" "episode" "reward" "propensity" "action" "done"`
 }

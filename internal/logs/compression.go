@@ -41,6 +41,18 @@ func compressionOf(top []byte) (compression, bool) {
 	return compression{}, false
 }
 
+// windowOf reads the size of a zstd window from the first frame. That of gzip is negligible.
+func windowOf(top []byte) int {
+	var h zstd.Header
+	if h.Decode(top) != nil {
+		return 0
+	}
+	if h.SingleSegment {
+		h.WindowSize = h.FrameContentSize
+	}
+	return int(min(h.WindowSize, maxWindowBytes)) + 2<<20
+}
+
 // A volume counts the bytes of all objects in a scan, as stored and decompressed.
 type volume struct{ stored, expanded int64 }
 
@@ -65,6 +77,8 @@ type expansion struct {
 	name, compression string
 	stored, expanded  counter
 	volume            *volume
+	// window is about the memory of its decompressor.
+	window int
 }
 
 // expand undoes any compression.
@@ -72,10 +86,10 @@ func (v *volume) expand(name string, raw io.Reader) (*expansion, error) {
 	e := &expansion{name: name, stored: counter{r: raw, total: &v.stored}, volume: v}
 	stored := bufio.NewReader(&e.stored)
 	content := io.NopCloser(stored)
-	top, _ := stored.Peek(4) // The counter repeats any error.
+	top, _ := stored.Peek(zstd.HeaderMaxSize) // The counter repeats any error.
 	if c, ok := compressionOf(top); ok {
 		var err error
-		e.compression = c.name
+		e.compression, e.window = c.name, windowOf(top)
 		if content, err = c.open(stored); err != nil {
 			return nil, e.explain(err)
 		}

@@ -17,7 +17,7 @@ type csvParser struct {
 
 func (p *csvParser) parse() error {
 	text := p.chunk.text
-	p.numbers = newNumberParser(text)
+	p.numbers, p.textBytes = newNumberParser(text), cap(text)+len(text)
 	r := newCSVReader(text, p.separator)
 	if bytes.IndexByte(text, '"') < 0 {
 		r.LazyQuotes, r.TrimLeadingSpace = true, false // The reader need not look for a quote in each cell, or before it.

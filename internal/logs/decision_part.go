@@ -77,7 +77,7 @@ type DecisionLedger struct {
 }
 
 // Bytes is about the memory that the ledger takes.
-func (g *DecisionLedger) Bytes() int { return g.bytes() + 256*g.heldRows + 8*g.passed.len() }
+func (g *DecisionLedger) Bytes() int { return g.bytes() + heldRowBytes*g.heldRows + 8*g.passed.len() }
 
 // Join returns the ledger with one more part. If it also returns the keys of episodes, those were
 // cut, and the parts must be read again with that known.
@@ -103,7 +103,7 @@ func (g *DecisionLedger) Join(p *DecisionPart) (_ *DecisionLedger, cut []uint64,
 		} else if last := pieces[len(pieces)-1].Rows; e.Rows[0].Time < last[len(last)-1].Time {
 			return nil, nil, ErrTangled
 		}
-		next.held[key], next.heldRows = append(slices.Clip(g.held[key]), e), next.heldRows+len(e.Rows)
+		next.held[key], next.heldRows = append(slices.Clip(g.held[key]), e), next.heldRows+countedRows(len(e.Rows), e.Texts)
 	}
 	if next.heldRows > maxLedgerRows || len(cut) > maxHeldRows {
 		return nil, nil, ErrTangled
@@ -142,7 +142,7 @@ func (d *Decisions) ReadHeld(g *DecisionLedger, source string, settled float64, 
 		return nil
 	}))
 	if err != nil {
-		return summary, names.place(d.restate(names, err))
+		return summary, postponed(source, names.place(d.restate(names, err)))
 	}
 	summary.Kept, summary.Read = summary.Kept+rows.kept, summary.Read+rows.kept
 	return summary, nil

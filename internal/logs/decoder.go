@@ -88,7 +88,7 @@ func (d *decoder) markPending(rows []row) (sound int, err error) {
 				Problem: "has no time column, and reward.settleAfter needs each row's age; name one in logs.columns.time"}
 		case r.time < earliestDate:
 			return i, &InputError{Source: d.shape.source, Row: r.line, Column: d.shape.time, Problem: fmt.Sprintf(
-				"is %g, which is not a date, and reward.settleAfter needs each row's age; write 2027-01-31T09:30:00Z or Unix time", r.time)}
+				"is %s, which is not a date, and reward.settleAfter needs each row's age; write 2027-01-31T09:30:00Z or Unix time", quoteNumber(r.time))}
 		case r.time/perSecond(r.time) > d.settled:
 			d.out.Marks[i] |= decision.Pending
 		}

@@ -82,7 +82,8 @@ func unavailable(source string, err error) error {
 	return &UnavailableError{Source: source, Err: err}
 }
 
-// quote makes a log's own text safe and short enough for a message.
+// quote makes a log's own text safe and short enough for a message. The operator withholds what is in
+// quotes, so a message repeats a cell in no other way.
 func quote(text string) string {
 	const most = 40
 	if utf8.RuneCountInString(text) > most {
@@ -90,3 +91,5 @@ func quote(text string) string {
 	}
 	return fmt.Sprintf("%q", text)
 }
+
+func quoteNumber(cell float64) string { return quote(fmt.Sprint(cell)) }

@@ -5,8 +5,21 @@ import (
 	"strings"
 )
 
-// maxHeldRows bounds the rows of decisions that a part hands on unsummed.
-const maxHeldRows = 200_000
+const (
+	// maxHeldRows bounds the rows of decisions that a part hands on unsummed.
+	maxHeldRows = 200_000
+	// heldRowBytes is about the memory of one. Rows with longer texts count as several.
+	heldRowBytes = 256
+)
+
+// countedRows is what some rows with these texts count towards maxHeldRows.
+func countedRows(rows int, texts []string) int {
+	bytes := 0
+	for _, text := range texts {
+		bytes += len(text)
+	}
+	return max(rows, bytes/heldRowBytes)
+}
 
 // A heldEpisode is the rows that one part has of an episode which may lie in others too.
 type heldEpisode struct {
@@ -36,8 +49,9 @@ type holder struct {
 	shape shape
 	units map[string]bool
 	// open has the last batch's last episode, which may go on. first says that it is its unit's first.
-	open  batch
-	first bool
+	open     batch
+	openRows int
+	first    bool
 
 	held     []heldEpisode
 	heldRows int
@@ -50,12 +64,6 @@ func (h *holder) begin(s shape) {
 	h.to.begin(s)
 }
 
-// slice is the rows from up to to.
-func (h *holder) slice(b batch, from, to int) batch {
-	width, texts := h.shape.width, len(h.shape.texts)
-	return batch{rows: b.rows[from:to], values: b.values[from*width : to*width], texts: b.texts[from*texts : to*texts]}
-}
-
 func (h *holder) take(b batch) error {
 	if h.shape.episode == "" || len(b.rows) == 0 {
 		return h.to.take(b)
@@ -63,7 +71,7 @@ func (h *holder) take(b batch) error {
 	start := 0
 	if len(h.open.rows) > 0 {
 		start = endOf(&h.open.rows[0], b.rows, 0)
-		if h.extend(h.slice(b, 0, start)); start == len(b.rows) {
+		if h.extend(h.shape.slice(b, 0, start)); start == len(b.rows) {
 			return h.checkOpen()
 		}
 		if err := h.close(b.rows[start].unit != h.open.rows[0].unit); err != nil {
@@ -74,12 +82,12 @@ func (h *holder) take(b batch) error {
 	for passing := start; ; {
 		end := endOf(&b.rows[start], b.rows, start)
 		if end == len(b.rows) {
-			h.extend(h.slice(b, start, end))
-			return h.to.take(h.slice(b, passing, start))
+			h.extend(h.shape.slice(b, start, end))
+			return h.to.take(h.shape.slice(b, passing, start))
 		}
-		held, err := h.hold(h.slice(b, start, end), b.rows[end].unit != b.rows[start].unit)
+		held, err := h.hold(h.shape.slice(b, start, end), b.rows[end].unit != b.rows[start].unit)
 		if held && err == nil {
-			err, passing = h.to.take(h.slice(b, passing, start)), end
+			err, passing = h.to.take(h.shape.slice(b, passing, start)), end
 		}
 		if start = end; err != nil {
 			return err
@@ -96,27 +104,45 @@ func endOf(of *row, rows []row, from int) int {
 }
 
 func (h *holder) extend(b batch) {
-	h.open = batch{rows: append(h.open.rows, b.rows...), values: append(h.open.values, b.values...), texts: append(h.open.texts, b.texts...)}
+	// A text that is not copied would keep its whole line or page in memory.
+	for _, r := range b.rows {
+		if len(h.open.rows) > 0 {
+			r.unit = h.open.rows[0].unit
+		} else {
+			r.unit = strings.Clone(r.unit)
+		}
+		h.open.rows = append(h.open.rows, r)
+	}
+	h.open.values, h.open.texts = append(h.open.values, b.values...), appendClones(h.open.texts, b.texts)
+	h.openRows += countedRows(len(b.rows), b.texts)
+}
+
+func appendClones(to, texts []string) []string {
+	for _, text := range texts {
+		to = append(to, strings.Clone(text))
+	}
+	return to
 }
 
 // checkOpen bounds the open episode. One so long is too long to hold, and is passed on piecemeal.
 func (h *holder) checkOpen() error {
 	last := len(h.open.rows) - 1
-	if last < maxHeldRows {
+	if h.openRows <= maxHeldRows {
 		return nil
 	}
 	if _, cut := slices.BinarySearch(h.from.Cut, episodeKey(h.open.rows[0].unit, h.open.rows[0].episode)); cut {
 		return ErrTangled
 	}
-	err := h.to.take(h.slice(h.open, 0, last))
-	rest := h.slice(h.open, last, last+1)
-	h.open, h.heldRows = batch{}, maxHeldRows
+	err := h.to.take(h.shape.slice(h.open, 0, last))
+	rest := h.shape.slice(h.open, last, last+1)
+	h.open, h.openRows, h.heldRows = batch{}, 0, maxHeldRows
 	h.extend(rest)
 	return err
 }
 
 func (h *holder) close(last bool) error {
 	defer h.open.reset()
+	h.openRows = 0
 	held, err := h.hold(h.open, last)
 	if held || err != nil {
 		return err
@@ -134,24 +160,22 @@ func (h *holder) hold(b batch, last bool) (held bool, err error) {
 	}
 	key := episodeKey(start.unit, start.episode)
 	_, cut := slices.BinarySearch(h.from.Cut, key)
-	switch fits := h.heldRows+len(b.rows) <= maxHeldRows; {
+	counted := countedRows(len(b.rows), b.texts)
+	switch fits := h.heldRows+counted <= maxHeldRows; {
 	case cut && !fits:
 		return false, ErrTangled
 	case !cut && (!fits || !last && (!first || !h.from.Midway)):
 		h.passed = append(h.passed, key)
 		return false, nil
 	}
-	e := heldEpisode{Unit: strings.Clone(start.unit), Episode: start.episode, Values: slices.Clone(b.values)}
+	e := heldEpisode{Unit: strings.Clone(start.unit), Episode: start.episode, Values: slices.Clone(b.values), Texts: appendClones(nil, b.texts)}
 	for i, r := range b.rows {
 		if i > 0 && r.time < b.rows[i-1].time {
 			return false, errUnordered
 		}
 		e.Rows = append(e.Rows, heldRow{h.shape.objects[r.line>>lineBits].Name, r.line & lineMask, r.time, r.content == filtered})
 	}
-	for _, text := range b.texts {
-		e.Texts = append(e.Texts, strings.Clone(text))
-	}
-	h.held, h.heldRows = append(h.held, e), h.heldRows+len(b.rows)
+	h.held, h.heldRows = append(h.held, e), h.heldRows+counted
 	return true, nil
 }
 

@@ -124,6 +124,7 @@ func (j *jsonLines) rows(ctx context.Context, l *layout, fields []jsonField, par
 	parseLines := func(c *jsonChunk) {
 		w, p := &c.walker, &c.parser
 		p.start(l)
+		p.textBytes = 2*cap(w.chunk.text) + 32*cap(w.cells)
 		p.err = guarded(j.in.name, func() error {
 			for i, line := range w.lines {
 				if err := parse(p, line, w.cells[i*len(fields):][:len(fields)]); err != nil {

@@ -26,6 +26,8 @@ const (
 	maxEpisodes   = 5_000_000
 	// maxSortedTextBytes bounds the memory of the distinct texts in a log that is sorted.
 	maxSortedTextBytes = 128 << 20
+	// maxSpillBytes bounds its temporary file.
+	maxSpillBytes = 16 << 30
 )
 
 func tooLarge(source string) error {

@@ -14,8 +14,9 @@ type order struct {
 	shape shape
 	last  row
 	// start is when the last row's episode began.
-	start float64
-	units map[string]struct{}
+	start     float64
+	units     map[string]struct{}
+	unitBytes int
 	// episodes holds those of the last row's unit, and runs counts those of all.
 	episodes episodeSet
 	runs     int
@@ -50,7 +51,7 @@ func (o *order) follow(last, r *row) (change, error) {
 		if o.runs == 0 {
 			o.units = map[string]struct{}{}
 		}
-		o.units[strings.Clone(r.unit)] = struct{}{}
+		o.units[strings.Clone(r.unit)], o.unitBytes = struct{}{}, o.unitBytes+entryBytes+len(r.unit)
 		o.episodes = episodeSet{}
 		err := o.begin(r)
 		if o.midway {

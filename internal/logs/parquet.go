@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/plangate/plangate/evaluation/memory"
 	"github.com/plangate/plangate/internal/logs/columnar"
 )
 
@@ -33,6 +34,9 @@ type parquetReader struct {
 	left    int64
 	// decoded counts the file's rows so far, and passed those of its size bytes that were passed over in step.
 	decoded, passed, size int64
+	// held counts the footer and the cursors.
+	held        *memory.Item
+	footerBytes int
 }
 
 // readParquet decodes the columns of a stripe at once, while those before it are parsed and handed on.
@@ -41,7 +45,11 @@ func readParquet(ctx context.Context, in *input) error {
 	if err != nil {
 		return err
 	}
-	r := parquetReader{in: in, size: content.Size()}
+	r := parquetReader{in: in, size: content.Size(), held: newItem(ctx), footerBytes: columnar.FooterBytes(content)}
+	defer r.held.Release()
+	if err := r.hold(); err != nil {
+		return err
+	}
 	defer r.closeGroup()
 	if r.file, err = columnar.Open(content); err != nil {
 		return r.fault(err)
@@ -103,12 +111,30 @@ func (r *parquetReader) turnGroup() error {
 			return r.fault(err)
 		}
 		r.left, r.cursors = rows, cursors
+		if err := r.hold(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
+func (r *parquetReader) stripeRows() int { return max(64, stripeCells/max(8, len(r.cursors))) }
+
+// hold counts the footer and the row group before they are decoded. A fault names the largest column.
+func (r *parquetReader) hold() error {
+	total, largest := r.footerBytes, 0
+	fault := InputError{Source: r.in.name, Problem: "write smaller pages, and fewer row groups in a file"}
+	for i, c := range r.cursors {
+		bytes := c.Bytes(r.stripeRows(), maxStripes)
+		if total += bytes; bytes > largest {
+			largest, fault.Row, fault.Column = bytes, r.decoded+1, r.file.Columns[r.wants[i].Column].Name
+		}
+	}
+	return hold(r.held, total, fault)
+}
+
 func (r *parquetReader) decode(s *stripe) error {
-	s.firstLine, s.rows = r.decoded+1, int(min(r.left, int64(max(64, stripeCells/max(8, len(r.cursors))))))
+	s.firstLine, s.rows = r.decoded+1, int(min(r.left, int64(r.stripeRows())))
 	r.decoded, r.left = r.decoded+int64(s.rows), r.left-int64(s.rows)
 	if s.vectors == nil {
 		s.vectors = make([]columnar.Vector, len(r.file.Columns))

@@ -17,6 +17,8 @@ type parser struct {
 	batch batch
 	tally tally
 	err   error
+	// textBytes is about the memory of the lines that the batch was parsed from.
+	textBytes int
 }
 
 // start empties the parser. It serves one layout all its life.

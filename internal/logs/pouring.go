@@ -3,12 +3,15 @@ package logs
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
+
+	"github.com/plangate/plangate/evaluation/memory"
 )
 
 // sniffBytes is how much of an object a format may see to claim it.
@@ -33,13 +36,18 @@ type pouring struct {
 	// first is the layout that gave the log its shape, and last the latest.
 	first, last *layout
 	all         tally
+	// held counts what is kept of the objects and the decompression window, and parsing the rows under way.
+	held, parsing       *memory.Item
+	window, mostParsing int
 }
 
 func (t objectTable) pour(ctx context.Context, to sink) (tally, error) {
 	if err := t.snapshot.list(ctx); err != nil {
 		return tally{}, err
 	}
-	p := &pouring{objectTable: t, to: to, content: bufio.NewReaderSize(nil, sniffBytes)}
+	p := &pouring{objectTable: t, to: to, content: bufio.NewReaderSize(nil, sniffBytes), held: newItem(ctx), parsing: newItem(ctx)}
+	defer p.held.Release()
+	defer p.parsing.Release()
 	for i, o := range t.snapshot.objects {
 		p.index, p.marks = i, decimalMarks{}
 		err := guarded(o.Name, func() error {
@@ -62,6 +70,10 @@ func (p *pouring) pourObject(ctx context.Context, o *pinned, raw io.Reader) erro
 		return err
 	}
 	defer func() { _ = expanded.Close() }()
+	p.window = expanded.window
+	if err := p.holdObject(); err != nil {
+		return err
+	}
 	p.content.Reset(expanded)
 	top, err := p.content.Peek(sniffBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -132,6 +144,9 @@ func (p *pouring) take(from *parser) error {
 	if p.all.hole != nil && len(from.batch.rows) > 0 {
 		return p.all.hole
 	}
+	if err := cmp.Or(p.holdObject(), p.holdParsers(from)); err != nil {
+		return err
+	}
 	if err := p.to.take(from.batch); err != nil {
 		return err
 	}
@@ -142,4 +157,19 @@ func (p *pouring) take(from *parser) error {
 	p.all.merge(from.tally)
 	p.marks.merge(from.numbers.marks)
 	return from.err
+}
+
+func (p *pouring) holdObject() error {
+	return hold(p.held, p.snapshot.bytes(p.tuning.keepBytes)+p.window,
+		InputError{Source: p.snapshot.objects[p.index].Name, Problem: "name fewer files, and compress them without --long or --ultra"})
+}
+
+// holdParsers counts each of the parsers under way as large as the largest so far.
+func (p *pouring) holdParsers(one *parser) error {
+	bytes := 2 * p.tuning.workers * (one.batch.bytes() + 16*cap(one.cells) + one.textBytes)
+	if bytes <= p.mostParsing || len(one.batch.rows) == 0 {
+		return nil
+	}
+	p.mostParsing = bytes
+	return hold(p.parsing, bytes, InputError{Source: one.source, Row: one.batch.rows[0].line & lineMask, Problem: "write shorter rows"})
 }

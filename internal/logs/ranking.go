@@ -10,10 +10,11 @@ import (
 // A ranking is the sink that learns the order in which a log's runs are to be read:
 // units by name, and a unit's episodes by start time, then by appearance.
 type ranking struct {
-	shape shape
-	units map[string]string
-	index map[runKey]int
-	runs  []run
+	shape     shape
+	units     map[string]string
+	unitBytes int
+	index     map[runKey]int
+	runs      []run
 }
 
 type runKey struct {
@@ -44,7 +45,7 @@ func (k *ranking) take(b batch) error {
 		unit, seen := k.units[r.unit]
 		if !seen {
 			unit = strings.Clone(r.unit) // The original would keep its whole row in memory.
-			k.units[unit] = unit
+			k.units[unit], k.unitBytes = unit, k.unitBytes+entryBytes+len(unit)
 		}
 		key := runKey{unit, r.episode}
 		k.index[key] = len(k.runs)

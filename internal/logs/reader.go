@@ -31,7 +31,9 @@ func (l *reader) scan(ctx context.Context, stopped *error, to drain) error {
 	if l.sorted != nil {
 		rows = l.sorted
 	}
-	unplaced, err := rows.pour(ctx, to)
+	metered := &meter{to: to, item: newItem(ctx)}
+	defer metered.item.Release()
+	unplaced, err := rows.pour(ctx, metered)
 	var summary Summary
 	if l.poured = unplaced; err == nil && unplaced.lack != nil && !l.partial {
 		err = unplaced.lack
@@ -57,7 +59,7 @@ func (l *reader) read(ctx context.Context, use, scanAll func() error) (summary S
 		return err
 	})
 	summary.Sorted = l.sorted != nil
-	return summary, err
+	return summary, postponed(l.snapshot.source.Name, err)
 }
 
 // inOrder sorts the table and tries again, if need be.
@@ -65,9 +67,9 @@ func (l *reader) inOrder(ctx context.Context, try func() error) error {
 	if err := try(); l.sorted != nil || !errors.Is(err, errUnordered) {
 		return err
 	}
-	sorted := &sortedTable{partBytes: l.tuning.sortBytes}
+	sorted := &sortedTable{partBytes: l.tuning.sortBytes, spillBytes: maxSpillBytes, held: newItem(ctx)}
 	if err := sorted.load(ctx, l.table); err != nil {
-		sorted.spool.close()
+		sorted.close()
 		return l.snapshot.place(err)
 	}
 	l.sorted = sorted
@@ -84,7 +86,7 @@ func (l *reader) Close() {
 
 func (l *reader) unsort() {
 	if l.sorted != nil {
-		l.sorted.spool.close()
+		l.sorted.close()
 		l.sorted = nil
 	}
 }

@@ -50,6 +50,12 @@ type shape struct {
 	filtered bool
 }
 
+// slice is a batch's rows from up to to.
+func (s *shape) slice(b batch, from, to int) batch {
+	texts := len(s.texts)
+	return batch{rows: b.rows[from:to], values: b.values[from*s.width : to*s.width], texts: b.texts[from*texts : to*texts]}
+}
+
 // A sink takes a table's shape, then its batches. A batch is valid during the call.
 type sink interface {
 	begin(shape)
@@ -58,7 +64,7 @@ type sink interface {
 
 // A drain is a sink that ends a scan.
 type drain interface {
-	sink
+	keeper
 	// finish hands on the rows still held, and sums up with those that the table left out.
 	finish(unplaced Skipped) (Summary, error)
 }

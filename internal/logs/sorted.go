@@ -8,7 +8,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/plangate/plangate/evaluation/memory"
 )
+
+const adviceToSort = "write it unit after unit, episode after episode, and by time"
 
 // A sortedTable is another table's rows in order. It keeps them as sorted parts, all
 // but the last in a temporary file, and merges those each time it is poured.
@@ -17,18 +21,26 @@ type sortedTable struct {
 	texts     dictionary
 	unplaced  tally
 	partBytes int
-	pending   []byte
-	parts     []*io.SectionReader
-	spool     spool
+	// spillBytes bounds the spool.
+	spillBytes int64
+	pending    []byte
+	parts      []*io.SectionReader
+	spool      spool
+	held       *memory.Item
+}
+
+func (t *sortedTable) close() {
+	t.spool.close()
+	t.held.Release()
 }
 
 // load reads the table twice: for the order of its runs, then for its rows.
 func (t *sortedTable) load(ctx context.Context, from table) (err error) {
-	if _, err = from.pour(ctx, &t.ranking); err != nil {
+	if _, err = from.pour(ctx, &meter{to: &t.ranking, item: t.held}); err != nil {
 		return err
 	}
 	t.ranking.settle()
-	if t.unplaced, err = from.pour(ctx, t); err != nil {
+	if t.unplaced, err = from.pour(ctx, &meter{to: t, item: t.held}); err != nil {
 		return err
 	}
 	last := t.sortPending()
@@ -43,17 +55,16 @@ func (t *sortedTable) take(b batch) error {
 	var words []float64
 	for i, r := range b.rows {
 		words = append(words[:0], b.values[i*width:][:width]...)
-		for _, text := range b.texts[i*texts:][:texts] {
-			words = append(words, float64(t.texts.number(text)))
-		}
-		if t.texts.bytes > maxSortedTextBytes {
-			return &InputError{Source: t.ranking.shape.source, Row: r.line, Problem: fmt.Sprintf(
-				"passes the limit of %d MiB of distinct actions and contexts in a log that must be sorted; write it unit after unit, episode after episode, and by time", maxSortedTextBytes>>20)}
+		for place, text := range b.texts[i*texts:][:texts] {
+			if words = append(words, float64(t.texts.number(text))); t.texts.bytes > maxSortedTextBytes {
+				return &InputError{Source: t.ranking.shape.source, Row: r.line, Column: t.ranking.shape.texts[place], Problem: fmt.Sprintf(
+					"passes the limit of %d MiB of distinct actions and contexts in a log that must be sorted; %s", maxSortedTextBytes>>20, adviceToSort)}
+			}
 		}
 		t.pending = appendRecord(t.pending, t.ranking.index[runKey{r.unit, r.episode}], r, words)
 		if len(t.pending) >= t.partBytes {
-			if err := t.spill(); err != nil {
-				return t.failed(err)
+			if err := t.spill(r.line); err != nil {
+				return err
 			}
 		}
 	}
@@ -68,11 +79,19 @@ func (t *sortedTable) sortPending() []byte {
 	return slices.Concat(records...)
 }
 
-func (t *sortedTable) spill() error {
+// spill writes out the pending records, of which the last is that of a line.
+func (t *sortedTable) spill(line int64) error {
 	start := t.spool.size
+	if start+int64(len(t.pending)) > t.spillBytes {
+		return &InputError{Source: t.ranking.shape.source, Row: line, Problem: fmt.Sprintf(
+			"passes the limit of %d GiB for the temporary file of a log that must be sorted; %s", maxSpillBytes>>30, adviceToSort)}
+	}
 	n, err := t.spool.Write(t.sortPending())
+	if err != nil {
+		return t.failed(err)
+	}
 	t.parts = append(t.parts, io.NewSectionReader(t.spool.file, start, int64(n)))
-	return err
+	return nil
 }
 
 func (t *sortedTable) failed(err error) error {

@@ -139,8 +139,8 @@ func (r *vwReader) checkDrop(line int64, c cell) error {
 	case r.dropLine == 0:
 		r.drop, r.dropLine = drop, line
 	case drop != r.drop:
-		return r.fault(line, vwDrop, fmt.Sprintf("is %g, and %g in row %d, so the log is not an even sample of the decisions; "+
-			"evaluate a file whose events all have one pdrop", drop, r.drop, r.dropLine))
+		return r.fault(line, vwDrop, fmt.Sprintf("is %s, and %s in row %d, so the log is not an even sample of the decisions; "+
+			"evaluate a file whose events all have one pdrop", quoteNumber(drop), quoteNumber(r.drop), r.dropLine))
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ func TestVowpalWabbitEventsBecomeDecisions(t *testing.T) {
 		"what VW skips is counted":     {text: vwEvent(1, `"_skipLearn":true,`) + `{"RewardValue":1,"EventId":"e"}` + "\n" + vwEvent(2, `"_skipLearn":false,`), want: two, skipped: 2},
 		"an even sample is fair":       {text: vwEvent(1, `"pdrop":0.5,`) + vwEvent(2, `"pdrop":0.5,`), want: one + "; " + two},
 		"the timestamp is the time":    {text: vwEvent(1, "") + vwEvent(2, ""), want: two, options: Options{Since: eventsStart.Add(2 * time.Second)}, skipped: 1},
-		"an uneven sample is not":      {text: vwEvent(1, `"pdrop":0.5,`) + vwEvent(2, ""), want: `log.json, row 2, column "pdrop": is 0, and 0.5 in row 1`},
+		"an uneven sample is not":      {text: vwEvent(1, `"pdrop":0.5,`) + vwEvent(2, ""), want: `log.json, row 2, column "pdrop": is "0", and "0.5" in row 1`},
 		"all may be skipped":           {text: vwEvent(1, `"_skipLearn":true,`), want: `column "learnable" must be one of ["true"], and has ["false"]`},
 		"slates are refused":           {text: vwEvent(1, `"_outcomes":[{}],`), want: `column "_outcomes": marks a slate`},
 	} {

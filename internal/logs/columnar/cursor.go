@@ -44,7 +44,8 @@ type Cursor struct {
 	want   Want
 	pages  parquet.Pages
 	// unread counts the values that the pages still have, nulls too.
-	unread int64
+	unread    int64
+	footprint footprint
 
 	dictionary, plain values
 	hasDictionary     bool
@@ -88,7 +89,7 @@ func (f *File) Group(group int, wants []Want) (rows int64, cursors []*Cursor, er
 		if err != nil {
 			return 0, nil, &ColumnError{c.Name, err}
 		}
-		cursors = append(cursors, &Cursor{column: c, want: want, unread: chunk.NumValues})
+		cursors = append(cursors, &Cursor{column: c, want: want, unread: chunk.NumValues, footprint: s.footprint})
 	}
 	for _, c := range cursors {
 		c.pages = f.file.RowGroups()[group].ColumnChunks()[c.column.leaf.Index()].Pages()

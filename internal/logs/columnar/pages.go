@@ -19,6 +19,8 @@ type survey struct {
 	chunk  *format.ColumnMetaData
 	pages  *io.SectionReader
 	buffer []byte
+
+	footprint
 }
 
 // run returns about the most memory that reading the pages holds at once.
@@ -41,13 +43,12 @@ func (s *survey) run() (held int64, err error) {
 		case min(stored, size, count) < 0 || stored > s.pages.Size()-at:
 			return 0, damaged(errors.New("a page does not fit its column"))
 		}
-		cost := stored + 2*size + 40*count
+		cost, shared := stored+2*size+40*count, int64(0)
 		switch encoding {
 		case format.RLEDictionary, oldDictionary:
 			cost = stored + size + 6*count
 		case format.DeltaBinaryPacked, format.DeltaLengthByteArray, format.DeltaByteArray:
-			shared, err := s.checkDeltas(&header, at)
-			if err != nil {
+			if shared, err = s.checkDeltas(&header, at); err != nil {
 				return 0, damaged(err)
 			}
 			cost += 2 * shared
@@ -55,7 +56,7 @@ func (s *survey) run() (held int64, err error) {
 		default:
 			return 0, fmt.Errorf("has the encoding %s; write it plain or with a dictionary", encoding)
 		}
-		if header.Type == format.DictionaryPage {
+		if s.add(&header, shared); header.Type == format.DictionaryPage {
 			dictionary += cost
 		} else {
 			held, values = max(held, cost), values+count
