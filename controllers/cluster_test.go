@@ -2,7 +2,6 @@ package controllers_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,29 +28,32 @@ import (
 	"github.com/plangate/plangate/internal/controlplane"
 )
 
-// cluster is shared by the tests, and has config/default installed.
+// cluster is shared by the tests, and has config/default installed. The first tenant starts it, so
+// tests that have none need no API server.
 var cluster *controlplane.ControlPlane
 
 func TestMain(m *testing.M) {
 	log.SetLogger(zap.New()) // go test shows it only on a failure
-	if err := runOnCluster(m); err != nil {
+	if m.Run(); cluster == nil {
+		return
+	}
+	if err := cluster.Stop(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func runOnCluster(m *testing.M) (err error) {
+var startCluster = sync.OnceValue(func() (err error) {
 	ctx := context.Background()
 	if cluster, err = controlplane.Start(ctx); err != nil {
 		return err
 	}
 	install := cluster.Kubectl(ctx, "apply", "--server-side", "--warnings-as-errors", "--kustomize", filepath.Join(cluster.Root, "config", "default"))
 	if output, err := install.CombinedOutput(); err != nil {
-		return errors.Join(fmt.Errorf("install config/default: %w: %s", err, output), cluster.Stop())
+		return fmt.Errorf("install config/default: %w: %s", err, output)
 	}
-	m.Run()
-	return cluster.Stop()
-}
+	return nil
+})
 
 // A tenant is one test's namespace, and its folder of the log volume.
 type tenant struct {
@@ -63,6 +65,9 @@ type tenant struct {
 
 func newTenant(t *testing.T) tenant {
 	t.Helper()
+	if err := startCluster(); err != nil {
+		t.Fatal(err)
+	}
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
 	if err := cluster.Client.Create(t.Context(), namespace); err != nil {
 		t.Fatal(err)
@@ -103,7 +108,7 @@ func (n tenant) startOperator() (stop func()) {
 		LeaderElection:                true,
 		LeaderElectionNamespace:       "plangate-system",
 		LeaderElectionReleaseOnCancel: true,
-	}, controllers.EvaluationOptions{LogsDir: n.volume, Shard: n.shard, Concurrency: 1, Timeout: time.Minute, CacheSize: resource.MustParse("64Mi")})
+	}, controllers.EvaluationOptions{LogsDir: n.volume, Shard: n.shard, Concurrency: 1, Timeout: time.Minute, Memory: 1 << 30, CacheSize: resource.MustParse("64Mi")})
 	if err != nil {
 		close(done)
 		n.Fatal(err)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/scheduler"
 	"github.com/plangate/plangate/internal/shards"
 	"github.com/plangate/plangate/internal/workers"
 )
@@ -37,13 +38,6 @@ func (r *runner) setupWorkers(ctx context.Context, mgr manager.Manager, evaluati
 	return mgr.Add(&manager.Server{Name: "workers", Server: server, Listener: listener, OnlyServeWhenLeader: true, ShutdownTimeout: new(time.Second)})
 }
 
-// atOnce is turns.do for a run with workers. That mostly waits, for its own Job or for that of
-// another run on the same logs, and so takes a turn only to merge.
-func atOnce(ctx context.Context, _ string, work func(context.Context)) error {
-	work(ctx)
-	return ctx.Err()
-}
-
 // A crew has the orders of one run worked by Jobs.
 type crew struct {
 	runner     *runner
@@ -54,16 +48,22 @@ type crew struct {
 
 // Do implements shards.Crew.
 func (c crew) Do(ctx context.Context, order shards.Order, take func(shard int, payload []byte) error) error {
-	round, err := c.runner.workers.Dispatch(ctx, c.evaluation, order, c.tell)
+	var round *shards.Round
+	err := scheduler.WaitForIO(ctx, func() (err error) {
+		round, err = c.runner.workers.Dispatch(ctx, c.evaluation, order, c.tell)
+		return err
+	})
+	if round != nil {
+		defer round.Close()
+	}
 	if err != nil {
 		return err
 	}
-	defer round.Close()
-	return c.runner.turns.once(ctx, c.evaluation.Namespace, func() error { return round.Collect(take) })
+	return round.Collect(take)
 }
 
 // idle are the reasons of a status that has nothing to say but that it waits.
-var idle = []string{v1alpha1.ReasonEvaluating, v1alpha1.ReasonAwaitingWorkers, v1alpha1.ReasonWorkersUnavailable}
+var idle = []string{v1alpha1.ReasonEvaluating, v1alpha1.ReasonQueued, v1alpha1.ReasonAwaitingWorkers, v1alpha1.ReasonWorkersUnavailable}
 
 // tell puts in the status what the run waits for. The last look's verdict stands meanwhile, and so
 // does the last try's fault, unless there is a new one.

@@ -21,7 +21,7 @@ import (
 const maxEventNote = 1024
 
 // waits are the reasons for having no verdict that are no cause for a warning.
-var waits = []string{v1alpha1.ReasonEvaluating, v1alpha1.ReasonAwaitingRows, v1alpha1.ReasonAwaitingWorkers}
+var waits = []string{v1alpha1.ReasonEvaluating, v1alpha1.ReasonQueued, v1alpha1.ReasonAwaitingRows, v1alpha1.ReasonAwaitingWorkers}
 
 // +kubebuilder:rbac:groups=plangate.dev,resources=planevaluations;plantmodels;plans;rolloutgates,verbs=get;list;watch
 // +kubebuilder:rbac:groups=plangate.dev,resources=planevaluations/status,verbs=update

@@ -38,10 +38,12 @@ type EvaluationOptions struct {
 	AllowedNetworks []netip.Prefix
 	// Shard says which evaluations are answered.
 	Shard Shard
-	// Concurrency is the most evaluations that run at once in each of the two lanes.
+	// Concurrency is half the number of evaluations that compute at once.
 	Concurrency int
-	// Timeout bounds one evaluation, from when its turn comes.
+	// Timeout bounds one evaluation, less the time that it is queued.
 	Timeout time.Duration
+	// Memory is the most bytes that the cache and all running evaluations hold together.
+	Memory int
 	// Workers are off unless they have an image. Their networks are AllowedNetworks.
 	Workers workers.Options
 	// CacheSize bounds the sums that are kept, so that a log is not read twice.

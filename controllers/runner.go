@@ -15,6 +15,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/metrics"
+	"github.com/plangate/plangate/internal/scheduler"
 	"github.com/plangate/plangate/internal/workers"
 )
 
@@ -36,7 +37,7 @@ type question struct {
 	secret string
 }
 
-// A subject is what a run makes its job from at each turn. While it waits, it holds no
+// A subject is what a run makes its job from at each attempt. While it waits, it holds no
 // plan and no log.
 type subject struct {
 	store      assess.Store
@@ -46,6 +47,7 @@ type subject struct {
 // A run answers one question in the background.
 type run struct {
 	question  question
+	memory    int
 	cancel    context.CancelFunc
 	latest    v1alpha1.PlanEvaluationStatus // guarded by runner.mu
 	succeeded time.Time                     // likewise
@@ -54,11 +56,12 @@ type run struct {
 // A runner keeps at most one run for each evaluation. It is a source of its
 // controller, and queues an evaluation whenever its run has news.
 type runner struct {
-	turns   *turns
-	timeout time.Duration
-	counts  *metrics.Runs
-	shelf   *assess.Shelf
-	workers *workers.Dispatcher
+	scheduler *scheduler.Scheduler
+	budget    budget
+	timeout   time.Duration
+	counts    *metrics.Runs
+	shelf     *assess.Shelf
+	workers   *workers.Dispatcher
 
 	// Start sets these before the controller's first reconcile.
 	lifetime context.Context
@@ -69,12 +72,15 @@ type runner struct {
 }
 
 func newRunner(options EvaluationOptions) *runner {
+	cache := int(options.CacheSize.Value())
+	budget := newBudget(options.Memory - cache)
 	return &runner{
-		turns:   newTurns(options.Concurrency),
-		timeout: options.Timeout,
-		counts:  metrics.NewRuns(),
-		shelf:   assess.NewShelf(int(options.CacheSize.Value()), withoutTurn),
-		runs:    map[types.NamespacedName]*run{},
+		scheduler: scheduler.New(scheduler.Resources{Slots: 2 * options.Concurrency, Memory: budget.admitted}),
+		budget:    budget,
+		timeout:   options.Timeout,
+		counts:    metrics.NewRuns(),
+		shelf:     assess.NewShelf(cache),
+		runs:      map[types.NamespacedName]*run{},
 	}
 }
 
@@ -103,9 +109,15 @@ func (r *runner) status(key types.NamespacedName, q question, job *assess.Job, s
 		}
 	}
 	ctx, cancel := context.WithCancel(r.lifetime)
-	fresh := &run{question: q, cancel: cancel, latest: job.After(s.evaluation.Status).Pending().Status}
+	fresh := &run{question: q, memory: job.Memory(), cancel: cancel, latest: job.After(s.evaluation.Status).Pending().Status}
 	r.runs[key] = fresh
-	go r.work(ctx, key, fresh, s)
+	if err := assess.CheckMemory(fresh.memory, r.budget.largest()); err != nil {
+		refusal := job.After(s.evaluation.Status).Unanswered(err)
+		r.counts.Observe(refusal, 0)
+		fresh.latest = refusal.Status
+	} else {
+		go r.work(ctx, key, fresh, s)
+	}
 	return fresh.latest
 }
 
@@ -172,46 +184,5 @@ func sleep(ctx context.Context, pause time.Duration) bool {
 		return false
 	case <-time.After(pause):
 		return true
-	}
-}
-
-// attempt waits for a turn and runs the job of a run to its end. If ctx ends first, what it
-// returns means nothing.
-func (r *runner) attempt(ctx context.Context, key types.NamespacedName, mine *run, s subject) (*assess.Job, assess.Report) {
-	inTurn, timeout, shared := r.turns.do, r.timeout, s.evaluation.Spec.Workers
-	if shared != nil {
-		inTurn, timeout = atOnce, timeout+2*r.workers.Timeout
-	}
-	for pause := firstRetry; ; pause = min(2*pause, longestRetry) {
-		var (
-			job    *assess.Job
-			report assess.Report
-			took   time.Duration
-		)
-		if inTurn(ctx, key.Namespace, func(turn context.Context) {
-			limited, cancel := context.WithTimeout(turn, timeout)
-			defer cancel()
-			job = nil
-			resolved, err := assess.Resolve(turn, s.store, s.evaluation)
-			if err != nil || resolved.Digests != mine.question.references {
-				return
-			}
-			if resolved = resolved.WithShelf(r.shelf); shared != nil {
-				resolved = resolved.WithCrew(crew{r, mine, s.evaluation, resolved}, int(shared.Count))
-			}
-			began := time.Now()
-			if outcome := resolved.Run(limited); turn.Err() == nil { // A run that was called off has not failed.
-				job, report, took = resolved, outcome, time.Since(began)
-			}
-		}) != nil {
-			return nil, assess.Report{}
-		}
-		if job != nil {
-			r.counts.Observe(report, took)
-			return job, report
-		}
-		// The references have changed or cannot be read, and the reconciler will say which.
-		r.queue.Add(reconcile.Request{NamespacedName: key})
-		sleep(ctx, pause)
 	}
 }

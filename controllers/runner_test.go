@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"io/fs"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -42,7 +41,7 @@ func (s slowStore) Path(path string) logs.Source {
 	})
 }
 
-// startRunner returns a runner with one turn in each lane and a deadline of an hour. Its ask
+// startRunner returns a runner with one slot for a namespace and a deadline of an hour. Its ask
 // function returns the reason of an evaluation's status, once all work is blocked.
 func startRunner(t *testing.T, missing bool) (r *runner, opened chan context.Context, ask func(name string, generation int64) string) {
 	t.Helper()
@@ -60,23 +59,36 @@ func tank() assess.Manifests {
 
 func runOn(t *testing.T, store assess.Store, interval *metav1.Duration) (r *runner, ask func(name string, generation int64) string) {
 	t.Helper()
+	r = runnerWith(t, 1<<30)
+	return r, func(name string, generation int64) string {
+		return askAbout(t, r, store, types.NamespacedName{Name: name}, generation, interval).Reason
+	}
+}
+
+// runnerWith returns a runner that has so many bytes besides its cache.
+func runnerWith(t *testing.T, memory int) *runner {
+	t.Helper()
+	queue := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]())
+	t.Cleanup(queue.ShutDown)
+	r := newRunner(EvaluationOptions{Concurrency: 1, Timeout: time.Hour, Memory: memory + 64<<20, CacheSize: resource.MustParse("64Mi")})
+	if err := r.Start(t.Context(), queue); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// askAbout returns an evaluation's Ready condition, and waits until all work is blocked.
+func askAbout(t *testing.T, r *runner, store assess.Store, key types.NamespacedName, generation int64, interval *metav1.Duration) *metav1.Condition {
+	t.Helper()
 	e := assesstest.Evaluation()
-	e.Spec.Logs, e.Spec.Interval = &v1alpha1.Logs{Path: "log.csv"}, interval
+	e.Namespace, e.Spec.Logs, e.Spec.Interval = key.Namespace, &v1alpha1.Logs{Path: "log.csv"}, interval
 	job, err := assess.Resolve(t.Context(), store, e)
 	if err != nil {
 		t.Fatal(err)
 	}
-	queue := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]())
-	t.Cleanup(queue.ShutDown)
-	r = newRunner(EvaluationOptions{Concurrency: 1, Timeout: time.Hour, CacheSize: resource.MustParse("64Mi")})
-	if err := r.Start(t.Context(), queue); err != nil {
-		t.Fatal(err)
-	}
-	return r, func(name string, generation int64) string {
-		status := r.status(types.NamespacedName{Name: name}, question{generation: generation, references: job.Digests}, job, subject{store, e.DeepCopy()})
-		synctest.Wait()
-		return meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady).Reason
-	}
+	status := r.status(key, question{generation: generation, references: job.Digests}, job, subject{store, e})
+	synctest.Wait()
+	return meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
 }
 
 func TestARunEndsWhenItsQuestionChangesOrGoes(t *testing.T) {
@@ -94,30 +106,6 @@ func TestARunEndsWhenItsQuestionChangesOrGoes(t *testing.T) {
 		}
 		if r.stop(types.NamespacedName{Name: "a"}); second.Err() == nil || len(r.runs) > 0 {
 			t.Error("the run outlives its evaluation")
-		}
-	})
-}
-
-func TestRunsTakeTurnsAndTheDeadlineStartsWithTheTurn(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		_, opened, ask := startRunner(t, false)
-		ask("a", 1)
-		if ask("b", 1); len(opened) != 1 {
-			t.Fatalf("%d runs at once", len(opened))
-		}
-		// The turn of b comes after an hour, and its tries in the quick lane do not count.
-		for _, step := range []struct {
-			after time.Duration
-			want  []string
-		}{
-			{time.Hour - time.Second, []string{"Evaluating", "Evaluating"}},
-			{time.Hour, []string{"DeadlineExceeded", "Evaluating"}},
-			{2 * time.Second, []string{"DeadlineExceeded", "DeadlineExceeded"}},
-		} {
-			time.Sleep(step.after)
-			if got := []string{ask("a", 1), ask("b", 1)}; !slices.Equal(got, step.want) {
-				t.Errorf("reasons %v, want %v", got, step.want)
-			}
 		}
 	})
 }

@@ -34,8 +34,12 @@ const (
 const (
 	// ReasonCertified says that the logs can evaluate the plan.
 	ReasonCertified = "Certified"
-	// ReasonEvaluating says that an evaluation is running or waits its turn.
+	// ReasonEvaluating says that an evaluation is running, or is about to.
 	ReasonEvaluating = "Evaluating"
+	// ReasonQueued says that an evaluation waits for a processor, for memory, or for another's scan of its log.
+	ReasonQueued = "Queued"
+	// ReasonInsufficientMemory says that the evaluation needs more memory than the operator can ever give it.
+	ReasonInsufficientMemory = "InsufficientMemory"
 	// ReasonReferenceNotFound says that a PlantModel, Plan, ConfigMap or Secret is missing.
 	ReasonReferenceNotFound = "ReferenceNotFound"
 	// ReasonLogsUnavailable says that the logs could not be read, but may be later.

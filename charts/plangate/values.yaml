@@ -10,7 +10,7 @@ image:
 replicas: 2 # one leads, and the rest stand by
 resources:
   requests: {cpu: 100m, memory: 128Mi}
-  limits: {memory: 1Gi}
+  limits: {memory: 1Gi} # evaluations are admitted against this
 podAnnotations: {}
 nodeSelector: {}
 tolerations: []
@@ -18,7 +18,7 @@ priorityClassName: ""
 logLevel: info
 
 evaluations:
-  concurrency: 2 # in each of two lanes
+  concurrency: 2 # twice as many compute at once, as memory allows
   timeout: 10m
   cacheSize: 128Mi # for the sums of logs that were read
 

@@ -70,7 +70,7 @@ func parseFlags(args []string, usage io.Writer) (settings, error) {
 		}
 		return nil
 	})
-	flags.IntVar(&s.evaluations.Concurrency, "max-concurrent-evaluations", 2, "most evaluations that run at once in each of two lanes: for their first second, and for longer")
+	flags.IntVar(&s.evaluations.Concurrency, "max-concurrent-evaluations", 2, "twice this `number` of evaluations compute at once, as memory allows; one namespace runs one fewer")
 	shard := &s.evaluations.Shard
 	flags.StringVar(&shard.Name, "shard", "", "run beside the main operator under this `name`, with a lease of its own, and keep no RolloutGates")
 	flags.Func("selector", "answer only the PlanEvaluations that match this label `selector`", func(text string) (err error) {
@@ -85,7 +85,7 @@ func parseFlags(args []string, usage io.Writer) (settings, error) {
 		shard.Except = append(shard.Except, selector)
 		return err
 	})
-	flags.DurationVar(&s.evaluations.Timeout, "evaluation-timeout", 10*time.Minute, "longest that one evaluation may run")
+	flags.DurationVar(&s.evaluations.Timeout, "evaluation-timeout", 10*time.Minute, "longest that one evaluation may run, less the time that it is queued")
 	addQuantity(flags, &s.evaluations.CacheSize, "cache-size", "128Mi", "most `memory` for the sums of logs that were read")
 	addWorkerFlags(flags, &s.evaluations.Workers)
 	s.logging.BindFlags(flags)

@@ -75,7 +75,7 @@ func run(ctx context.Context, s settings) error {
 	if s.metricsSecure {
 		scraping.FilterProvider = filters.WithAuthenticationAndAuthorization
 	}
-	s.evaluations.Metrics = metrics.Registry
+	s.evaluations.Metrics, s.evaluations.Memory = metrics.Registry, limitMemory()
 	operator, err := controllers.NewOperator(ctx, config, manager.Options{
 		Metrics:                       scraping,
 		HealthProbeBindAddress:        s.probeAddress,

@@ -63,6 +63,8 @@ spec:
         - --evaluation-timeout=10m
         - --cache-size=128Mi
         - --zap-log-level=info
+        env:
+        - {name: GOMEMLIMIT, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1"}}}
         ports:
         - {name: health, containerPort: 8081}
         - {name: metrics, containerPort: 8443}

@@ -4,6 +4,7 @@ package assess
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/plangate/plangate/api/v1alpha1"
@@ -52,18 +53,27 @@ func (j *Job) Run(ctx context.Context) Report {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	return j.guard(func() (Report, error) {
-		connected, err := j.connect(ctx)
-		if err != nil {
-			return Report{}, err
+		r, err := j.run(ctx)
+		if errors.Is(err, context.Canceled) && errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
+			err = context.DeadlineExceeded // The scheduler's deadline shows only as a cause.
 		}
-		study := connected.study()
-		defer study.Close()
-		if j.Interval() > 0 {
-			return connected.look(ctx, study)
-		}
-		r, _, err := connected.read(ctx, study, nil)
 		return r, err
 	})
+}
+
+func (j *Job) run(ctx context.Context) (Report, error) {
+	connected, err := j.connect(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	connected.source = yielding(connected.source)
+	study := connected.study()
+	defer study.Close()
+	if j.Interval() > 0 {
+		return connected.look(ctx, study)
+	}
+	r, _, err := connected.read(ctx, study, nil)
+	return r, err
 }
 
 // WithShelf returns the job that takes what it can of its logs' sums from a shelf, and leaves its own there.

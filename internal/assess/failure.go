@@ -99,6 +99,10 @@ func (r *Report) fail(err error) {
 		reason = v1alpha1.ReasonDeadlineExceeded
 		err = fmt.Errorf("the evaluation ran out of time: %w", context.DeadlineExceeded)
 		r.Remedy = "Use shorter logs, or raise the operator's --evaluation-timeout."
+	case is[*tooLargeError](err):
+		reason = v1alpha1.ReasonInsufficientMemory
+		r.Remedy = "Use fewer columns, a shorter history or the method Model, or have the operator's memory limit raised " +
+			"(the chart's resources.limits.memory) or its --cache-size lowered."
 	case errors.Is(err, context.Canceled):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonEvaluating
 		r.Remedy = "Evaluate again."

@@ -36,6 +36,9 @@ type gathering struct {
 	taken  time.Time
 	listed []logs.Entry
 	start  *start
+	// unlockHead lets others survey the log. The run that has read the head calls it only once it has locked
+	// the sums: it has the log's first bytes, which a run that overtook it would have to fetch again.
+	unlockHead func()
 	// last is the sums that were last handed out. alone says that the crew could not share them.
 	last  *account
 	alone bool
@@ -60,9 +63,7 @@ func (j *Job) gather(ctx context.Context, s study, earlier *logs.Extent) (r Repo
 	if earlier != nil {
 		g.earlier = *earlier
 	}
-	if err = g.survey(ctx); err == nil {
-		r, err = s.evaluateParts(ctx, g)
-	}
+	r, err = g.evaluate(ctx)
 	if g.alone {
 		r.warn("The log's files overlap, or have too many units for their rows, so one worker read them all. Give each file the next stretch of time, or units of its own.")
 	}
@@ -77,6 +78,21 @@ func (j *Job) gather(ctx context.Context, s study, earlier *logs.Extent) (r Repo
 		}
 	}
 	return r, now, err
+}
+
+func (g *gathering) evaluate(ctx context.Context) (_ Report, err error) {
+	if g.key, err = g.keyOf(); err != nil {
+		return Report{}, err
+	}
+	var k *kept
+	if k, g.unlockHead, err = g.job.shelf.lock(ctx, g.key); err != nil {
+		return Report{}, err
+	}
+	defer g.unlockHead()
+	if err := g.survey(ctx, k); err != nil {
+		return Report{}, err
+	}
+	return g.study.evaluateParts(ctx, g)
 }
 
 func (g *gathering) extent(ctx context.Context) (_ logs.Extent, err error) {
@@ -106,34 +122,32 @@ func (g *gathering) keyOf() (string, error) {
 	return string(key), err
 }
 
-// survey lists the log's objects, which every run does with its own credentials, and finds its head.
-func (g *gathering) survey(ctx context.Context) (err error) {
-	if g.key, err = g.keyOf(); err != nil {
+// survey lists the log's objects, which every run does with its own credentials, and finds its head in k.
+func (g *gathering) survey(ctx context.Context, k *kept) (err error) {
+	var known *origin
+	var seen []logs.Entry
+	if k.start != nil {
+		known, seen = &k.start.Origin, k.start.seen
+	}
+	var found survey
+	if g.job.crew != nil {
+		found, err = g.surveyByCrew(ctx, known)
+	} else {
+		// A head that is read without the object that grows will last.
+		found, err = surveyed(ctx, g.study, g.job.source.Name, known, func(listed []logs.Entry) [][]logs.Entry {
+			return [][]logs.Entry{keptFrom(seen, listed)}
+		})
+	}
+	if err != nil {
 		return err
 	}
-	return g.job.shelf.update(ctx, g.key, func(k *kept) error {
-		var known *origin
-		var seen []logs.Entry
-		if k.start != nil {
-			known, seen = &k.start.Origin, k.start.seen
-		}
-		var found survey
-		if g.job.crew != nil {
-			found, err = g.surveyByCrew(ctx, known)
-		} else {
-			// A head that is read without the object that grows will last.
-			found, err = surveyed(ctx, g.study, g.job.source.Name, known, func(listed []logs.Entry) [][]logs.Entry {
-				return [][]logs.Entry{keptFrom(seen, listed)}
-			})
-		}
-		if err != nil {
-			return err
-		}
-		if found.Head != nil {
-			k.start = &start{head: *found.Head, id: rand.Text()}
-		}
-		k.start.seen, k.cheap = found.Listed, k.start.Origin.Whole
-		g.source, g.taken, g.listed, g.start = found.Source, found.Taken, found.Listed, k.start
-		return nil
-	})
+	if found.Head != nil {
+		k.start = &start{head: *found.Head, id: rand.Text()}
+	}
+	k.start.seen, k.cheap = found.Listed, k.start.Origin.Whole
+	g.source, g.taken, g.listed, g.start = found.Source, found.Taken, found.Listed, k.start
+	if found.Head == nil {
+		g.unlockHead()
+	}
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 // sums returns those of the listed objects, and reads only the objects that the shelf lacks.
 func (g *gathering) sums(ctx context.Context, how summing) (*account, error) {
 	err := g.job.shelf.update(ctx, g.key+" sums "+how.key(), func(k *kept) (err error) {
+		g.unlockHead()
 		if k.by != g.start.id {
 			*k = kept{by: g.start.id, cheap: g.start.Origin.Whole, last: k.last}
 		}

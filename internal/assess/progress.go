@@ -26,11 +26,16 @@ func watched(ctx context.Context, source logs.Source) logs.Source {
 	if !ok {
 		return source
 	}
+	return openedBy(source, watch.open)
+}
+
+// openedBy returns the source whose objects are opened through open.
+func openedBy(source logs.Source, open func(context.Context, logs.Object) (io.ReadCloser, error)) logs.Source {
 	return logs.Source{Name: source.Name, List: func(ctx context.Context) ([]logs.Object, error) {
 		objects, err := source.List(ctx)
 		objects = slices.Clone(objects)
 		for i, object := range objects {
-			objects[i].Open = func(ctx context.Context) (io.ReadCloser, error) { return watch.open(ctx, object) }
+			objects[i].Open = func(ctx context.Context) (io.ReadCloser, error) { return open(ctx, object) }
 		}
 		return objects, err
 	}}

@@ -42,7 +42,7 @@ func RolloutOf(e *v1alpha1.PlanEvaluation, g *v1alpha1.RolloutGate) Rollout {
 // a look with any outcome.
 func answered(e *v1alpha1.PlanEvaluation) bool {
 	evaluated := meta.FindStatusCondition(e.Status.Conditions, v1alpha1.ConditionEvaluated)
-	looked := e.Spec.Interval != nil && evaluated != nil && evaluated.Reason != v1alpha1.ReasonEvaluating
+	looked := e.Spec.Interval != nil && evaluated != nil && !inProgress(evaluated.Reason)
 	return e.Status.ObservedGeneration == e.Generation && (e.Status.Verdict != "" || looked)
 }
 

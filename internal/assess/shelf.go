@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/scheduler"
 )
 
 // Short logs, which are soon read again, take at most one part in cheapShare of a shelf.
@@ -17,7 +18,6 @@ const cheapShare = 4
 // safe for concurrent use.
 type Shelf struct {
 	room int
-	idle Idler
 
 	mutex sync.Mutex
 	// used counts the bytes of all slots, and usedCheaply those of the cheap ones.
@@ -27,12 +27,9 @@ type Shelf struct {
 	slots  map[string]*list.Element
 }
 
-// An Idler calls wait, and may let others use the processor meanwhile.
-type Idler func(ctx context.Context, wait func() error) error
-
-// NewShelf returns an empty shelf. A run that waits for another's scan does so through idle.
-func NewShelf(bytes int, idle Idler) *Shelf {
-	return &Shelf{room: bytes, idle: idle, slots: map[string]*list.Element{}}
+// NewShelf returns an empty shelf.
+func NewShelf(bytes int) *Shelf {
+	return &Shelf{room: bytes, slots: map[string]*list.Element{}}
 }
 
 // A slot has what is kept under one key.
@@ -65,30 +62,42 @@ func (k kept) bytes() int {
 	return bytes
 }
 
-// update lets one caller at a time change what is kept under a key, so that the others find its work done.
-// A nil shelf keeps nothing.
-func (s *Shelf) update(ctx context.Context, key string, change func(*kept) error) error {
+// lock lets one caller at a time change what is kept under a key, so that the others find its work done.
+// A nil shelf keeps nothing. unlock may be called more than once.
+func (s *Shelf) lock(ctx context.Context, key string) (_ *kept, unlock func(), err error) {
 	if s == nil {
-		return change(&kept{})
+		return &kept{}, func() {}, nil
 	}
 	taken := s.take(key)
-	defer s.put(taken)
-	var err error
 	held := taken.turn.TryAcquire(1)
 	if !held {
-		err = s.idle(ctx, func() error {
+		err = scheduler.WaitForTask(ctx, func() error {
 			held = taken.turn.Acquire(ctx, 1) == nil
 			return ctx.Err()
 		})
 	}
-	if held {
-		defer taken.turn.Release(1)
+	unlock = sync.OnceFunc(func() {
+		if held {
+			s.weigh(taken)
+			taken.turn.Release(1)
+		}
+		s.put(taken)
+	})
+	if err != nil {
+		unlock()
+		return nil, nil, err
 	}
+	return &taken.kept, unlock, nil
+}
+
+// update makes a change under the key's lock.
+func (s *Shelf) update(ctx context.Context, key string, change func(*kept) error) error {
+	k, unlock, err := s.lock(ctx, key)
 	if err != nil {
 		return err
 	}
-	defer s.weigh(taken)
-	return change(&taken.kept)
+	defer unlock()
+	return change(k)
 }
 
 // weigh is for the holder of the slot's turn.

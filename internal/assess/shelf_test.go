@@ -22,9 +22,7 @@ import (
 // longRows is more than a head has.
 const longRows = 40_000
 
-func newShelf() *Shelf {
-	return NewShelf(64<<20, func(_ context.Context, wait func() error) error { return wait() })
-}
+func newShelf() *Shelf { return NewShelf(64 << 20) }
 
 func (b *bucket) follow() { b.e.Spec.Interval = &metav1.Duration{Duration: time.Minute} }
 
@@ -143,7 +141,7 @@ func TestEvaluationsOfOneLogShareAScan(t *testing.T) {
 }
 
 func TestAShelfStaysWithinItsRoom(t *testing.T) {
-	shelf := NewShelf(1000, nil)
+	shelf := NewShelf(1000)
 	fill := func(key string, size int, cheap bool) (had bool) {
 		if err := shelf.update(t.Context(), key, func(k *kept) error {
 			had, k.whole, k.cheap = k.whole != nil, &account{size: size}, cheap

@@ -21,7 +21,7 @@ type Runs struct {
 func NewRuns() *Runs {
 	r := &Runs{
 		duration: prometheus.NewHistogram(prometheus.HistogramOpts{
-			Name: "plangate_run_duration_seconds", Help: "The time of one look at a log, without the wait for a turn.",
+			Name: "plangate_run_duration_seconds", Help: "The time of one look at a log, without its wait to start.",
 			Buckets: prometheus.ExponentialBuckets(0.01, 3, 12),
 		}),
 		rows: prometheus.NewCounter(prometheus.CounterOpts{Name: "plangate_run_rows_total", Help: "Rows evaluated."}),
@@ -31,7 +31,7 @@ func NewRuns() *Runs {
 	}
 	for _, reason := range []string{
 		v1alpha1.ReasonLogsUnavailable, v1alpha1.ReasonLogsRewritten, v1alpha1.ReasonInvalidInput,
-		v1alpha1.ReasonDeadlineExceeded, v1alpha1.ReasonInternalError,
+		v1alpha1.ReasonDeadlineExceeded, v1alpha1.ReasonInsufficientMemory, v1alpha1.ReasonInternalError,
 		v1alpha1.ReasonWorkersUnavailable, v1alpha1.ReasonWorkersFailed, v1alpha1.ReasonWorkersNotAllowed,
 	} {
 		r.errors.WithLabelValues(reason)

@@ -91,7 +91,10 @@ spec:
         - --worker-{{ $flag }}={{ . }}
         {{- end }}
         {{- end }}
+        {{- end }}
         env:
+        - {name: GOMEMLIMIT, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1"}}}
+        {{- if $workers.enabled }}
         - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
         {{- end }}
         ports:

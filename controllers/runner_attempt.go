@@ -1,0 +1,72 @@
+package controllers
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/plangate/plangate/evaluation/memory"
+	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/scheduler"
+)
+
+// attempt waits for room and runs the job of a run to its end. If ctx ends first, what it
+// returns means nothing.
+func (r *runner) attempt(ctx context.Context, key types.NamespacedName, mine *run, s subject) (*assess.Job, assess.Report) {
+	request := scheduler.Request{
+		Tenant: key.Namespace, Memory: mine.memory, Timeout: r.timeout,
+		Notify: func(state scheduler.State) { r.tell(key, mine, state) },
+	}
+	if s.evaluation.Spec.Workers != nil {
+		request.Delegates, request.Timeout = true, r.timeout+2*r.workers.Timeout
+	}
+	for pause := firstRetry; ; pause = min(2*pause, longestRetry) {
+		var (
+			job    *assess.Job
+			report assess.Report
+			took   time.Duration
+		)
+		if r.scheduler.Do(ctx, request, func(ctx context.Context) {
+			if job = r.resolve(ctx, mine, s); job != nil {
+				began := time.Now()
+				report = job.Run(memory.WithReserve(ctx, r.budget.reserve))
+				took = time.Since(began)
+			}
+		}) != nil {
+			return nil, assess.Report{}
+		}
+		switch {
+		case job == nil: // The references have changed or cannot be read, and the reconciler will say which.
+			r.queue.Add(reconcile.Request{NamespacedName: key})
+		case report.CrowdedOut():
+			r.tell(key, mine, scheduler.AwaitingMemory)
+		default:
+			r.counts.Observe(report, took)
+			return job, report
+		}
+		sleep(ctx, pause)
+	}
+}
+
+// resolve returns the job of a run, or nil if its references are no longer those of the question.
+func (r *runner) resolve(ctx context.Context, mine *run, s subject) *assess.Job {
+	job, err := assess.Resolve(ctx, s.store, s.evaluation)
+	if err != nil || job.Digests != mine.question.references {
+		return nil
+	}
+	job = job.WithShelf(r.shelf)
+	if shared := s.evaluation.Spec.Workers; shared != nil {
+		return job.WithCrew(crew{r, mine, s.evaluation, job}, int(shared.Count))
+	}
+	return job
+}
+
+// tell puts in the status whether the run is queued, and for what.
+func (r *runner) tell(key types.NamespacedName, mine *run, state scheduler.State) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	mine.latest = assess.InState(mine.latest, state)
+	r.queue.Add(reconcile.Request{NamespacedName: key})
+}
