@@ -3,8 +3,9 @@ package assess
 import (
 	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -58,8 +59,8 @@ func compressedLog(t *testing.T, rows, contextBytes int, episode func(row int) i
 	return out.Bytes()
 }
 
-// parquetLog has every pair of so many long texts, each stored once in its column's dictionary.
-func parquetLog(t *testing.T, texts, textBytes int) []byte {
+// parquetLog has so many pairs of long texts, each stored once in its column's dictionary.
+func parquetLog(t *testing.T, pairs, texts, textBytes int) []byte {
 	t.Helper()
 	type row struct {
 		Reward     float64 `parquet:"reward"`
@@ -73,11 +74,11 @@ func parquetLog(t *testing.T, texts, textBytes int) []byte {
 		labels[i] = fmt.Sprintf("%0*dx", textBytes, i)
 	}
 	var rows []row
-	for i := range texts * texts {
+	for i := range pairs {
 		rows = append(rows, row{float64(i % 2), 0.5, 0.5, labels[i/texts], labels[i%texts]})
 	}
 	var out bytes.Buffer
-	if err := parquet.Write(io.Writer(&out), rows); err != nil {
+	if err := parquet.Write(&out, rows); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()
@@ -102,7 +103,7 @@ func TestALogOfDecisionsHoldsLittleAndNoMoreThanItCounts(t *testing.T) {
 		"long rows that are not read": {csv(2100, 100_000, func(int) int { return 0 }), 40},
 		"an episode of 500,000 steps": {csv(500_000, 1, func(int) int { return 0 }), 200},
 		"300,000 episodes to sort":    {csv(600_000, 1, func(row int) int { return row % 300_000 }), 160},
-		"pairs from dictionaries":     {func() *Job { return decisionJob(t, "log.parquet", parquetLog(t, 50, 50_000), "prompt", "tools") }, 80},
+		"pairs from dictionaries":     {func() *Job { return decisionJob(t, "log.parquet", parquetLog(t, 2500, 50, 50_000), "prompt", "tools") }, 80},
 	} {
 		t.Run(name, func(t *testing.T) {
 			job := c.job()
@@ -124,7 +125,7 @@ func TestALogThatCannotFitIsRefusedAtItsRowAndColumn(t *testing.T) {
 	for want, job := range map[string]*Job{
 		`column "prompt": passes the limit of 1 MiB`:  decisionJob(t, "log.csv.zst", compressedLog(t, 50_000, 1000, eachRow), "prompt"),
 		`column "episode": passes the limit of 1 MiB`: decisionJob(t, "log.csv.zst", compressedLog(t, 600_000, 1, func(row int) int { return row * 7919 % 300_001 })),
-		`column "tools": passes the limit of 1 MiB`:   decisionJob(t, "log.parquet", parquetLog(t, 25, 900_000), "tools"),
+		`column "tools": passes the limit of 1 MiB`:   decisionJob(t, "log.parquet", parquetLog(t, 500, 500, 50_000), "tools"),
 	} {
 		r := job.Run(memory.WithReserve(t.Context(), memory.NewReserve(1<<20)))
 		if wantState(t, r.Status, "Stalled", "InvalidInput", want); !strings.Contains(r.Finding, "ConfigMap log, key log.") || !strings.Contains(r.Finding, ", row ") {
@@ -148,5 +149,47 @@ func TestALogThatFitsAloneIsTriedAgainOnceOthersAreDone(t *testing.T) {
 	}
 	if r := job.Run(memory.WithReserve(t.Context(), reserve)); r.Err != nil {
 		t.Errorf("alone: %v", r.Err)
+	}
+}
+
+func TestFQEOf32ColumnsHoldsOneCopyOfItsSums(t *testing.T) {
+	const states, actions, rows = 30, 2, 5000
+	var names []string
+	for i := range states + actions {
+		names = append(names, fmt.Sprint("c", i))
+	}
+	random, log := rand.New(rand.NewPCG(1, 2)), []byte(strings.Join(names, ",")+"\n")
+	for range rows {
+		for range names {
+			log = fmt.Appendf(log, "%.3f,", random.NormFloat64())
+		}
+		log[len(log)-1] = '\n'
+	}
+	store := Manifests{
+		PlantModels: map[string]*v1alpha1.PlantModel{"wide": {}}, Plans: map[string]*v1alpha1.Plan{"next": {}},
+		ConfigMaps: map[string]*corev1.ConfigMap{"log": {BinaryData: map[string][]byte{"log.csv": log}}},
+	}
+	list := func(names []string) string { return `["` + strings.Join(names, `","`) + `"]` }
+	e := &v1alpha1.PlanEvaluation{}
+	if err := errors.Join(
+		json.Unmarshal(fmt.Appendf(nil, `{"states": %s, "actions": %s}`, list(names[:states]), list(names[states:])), &store.PlantModels["wide"].Spec),
+		json.Unmarshal([]byte(`{"policy": {"offset": [0.1, 0]}}`), &store.Plans["next"].Spec),
+		json.Unmarshal([]byte(`{"plantRef": {"name": "wide"}, "planRef": {"name": "next"}, "method": "FQE", "cost": {"r": [[1, 0], [0, 1]]},
+			"minEffective": 1, "logs": {"configMapRef": {"name": "log"}}}`), &e.Spec),
+	); err != nil {
+		t.Fatal(err)
+	}
+	job, err := Resolve(t.Context(), store, e)
+	if err != nil {
+		t.Fatal(err)
+	}
+	held, borrowed := memorytest.Peak(t.Context(), func(ctx context.Context) {
+		if r := job.WithShelf(newShelf()).Run(ctx); r.Status.Estimate == nil {
+			t.Error(r.Finding)
+		}
+	})
+	t.Logf("held %d MiB, allowed %d, borrowed %d", held>>20, job.problem().Memory()>>20, borrowed>>20)
+	if held > min(job.problem().Memory(), 400<<20) || borrowed > 0 {
+		t.Error("that is too much")
 	}
 }

@@ -115,7 +115,7 @@ type repeatedBatch struct {
 }
 
 func (r *repeatedBatch) ScanBlocks(_ context.Context, actions bool, visit func(*decision.Block) error) error {
-	d := &decoder{log: r.Decisions, actions: actions, visit: visit}
+	d := &decoder{settling: func() float64 { return 0 }, log: r.Decisions, actions: actions, visit: visit}
 	d.begin(r.shape)
 	for range r.times {
 		d.episodes = newEpisodes(r.shape)
