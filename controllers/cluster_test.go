@@ -29,7 +29,7 @@ import (
 )
 
 // cluster is shared by the tests, and has config/default installed. The first tenant starts it, so
-// tests that have none need no API server.
+// tests that have none need no API server, and -short runs those alone.
 var cluster *controlplane.ControlPlane
 
 func TestMain(m *testing.M) {
@@ -65,6 +65,9 @@ type tenant struct {
 
 func newTenant(t *testing.T) tenant {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs an API server")
+	}
 	if err := startCluster(); err != nil {
 		t.Fatal(err)
 	}
