@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -33,6 +34,9 @@ func (r *runner) attempt(ctx context.Context, key types.NamespacedName, mine *ru
 				began := time.Now()
 				report = job.Run(memory.WithReserve(ctx, r.budget.reserve))
 				took = time.Since(began)
+			}
+			if errors.Is(context.Cause(ctx), context.Canceled) {
+				job = nil // A run that was preempted waits without its plans and its ConfigMap.
 			}
 		}) != nil {
 			return nil, assess.Report{}

@@ -40,8 +40,10 @@ type yieldingStream struct {
 // Read fills p in one wait, so that a server cannot keep a slot by sending single bytes often enough.
 func (s yieldingStream) Read(p []byte) (n int, err error) {
 	err = scheduler.WaitForIO(s.ctx, func() (err error) {
-		for more := 0; n < len(p) && err == nil; n += more {
+		for n < len(p) && err == nil {
+			var more int
 			more, err = s.ReadCloser.Read(p[n:])
+			n += more
 		}
 		return err
 	})
