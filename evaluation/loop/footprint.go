@@ -12,16 +12,18 @@ const (
 	wordBytes = 8
 	// ordinarySumsBytes is the most that is allowed for sums which only some logs need.
 	ordinarySumsBytes = 32 << 20
+	// generousBytes is the allowance past which further sums are borrowed, since a log may fill only half of its groups.
+	generousBytes = 320 << 20
 )
 
-// Memory is the most bytes that one evaluation holds, or 0 if the problem is not valid. Many columns in
-// short runs need larger sums, and take the rest from the context's [memory.Reserve].
+// Memory is the most bytes that one evaluation holds, or 0 if the problem is not valid. Many columns may
+// need larger sums, which take the rest from the context's [memory.Reserve].
 func (p Problem) Memory() int {
 	if p.Validate() != nil {
 		return 0
 	}
 	f := p.footprint()
-	return f.allowedSums() + f.head + max(f.summing, f.fitting, f.weighing)
+	return f.allowedSums() + f.rest()
 }
 
 // A footprint is a problem's memory in bytes.
@@ -34,7 +36,11 @@ type footprint struct {
 	summing, fitting, weighing int
 }
 
-func (f footprint) allowedSums() int { return max(f.runSums, min(f.anySums, ordinarySumsBytes)) }
+func (f footprint) rest() int { return f.head + max(f.summing, f.fitting, f.weighing) }
+
+func (f footprint) allowedSums() int {
+	return max(min(f.runSums, generousBytes-f.rest()), min(f.anySums, ordinarySumsBytes))
+}
 
 // allowance is zero where no log can pass it, which spares small problems the counting.
 func (f footprint) allowance() memory.Allowance {

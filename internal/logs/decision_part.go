@@ -134,7 +134,7 @@ func (d *Decisions) ReadHeld(g *DecisionLedger, source string, settled float64, 
 		rows.begin(s)
 		for _, key := range order {
 			for _, e := range g.held[key] {
-				if err := rows.take(e.batch(places)); err != nil {
+				if err := s.inPieces(e.batch(places), rows.take); err != nil {
 					return err
 				}
 			}

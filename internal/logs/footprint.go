@@ -62,35 +62,33 @@ func (m *meter) begin(s shape) {
 }
 
 func (m *meter) take(b batch) error {
-	for {
-		n := m.fitting(b)
-		if err := m.to.take(m.shape.slice(b, 0, n)); err != nil || n == 0 {
+	return m.shape.inPieces(b, func(piece batch) error {
+		if err := m.to.take(piece); err != nil || len(piece.rows) == 0 {
 			return err
 		}
-		err := hold(m.item, m.to.bytes(), InputError{Source: m.shape.source, Row: b.rows[n-1].line, Column: cmp.Or(m.shape.episode, m.shape.unit),
-			Problem: adviceToSort + ", with episodes that are numbered in order, or set spec.workers"})
-		if err != nil || n == len(b.rows) {
-			return err
-		}
-		b = m.shape.slice(b, n, len(b.rows))
-	}
+		return hold(m.item, m.to.bytes(), InputError{
+			Source: m.shape.source, Row: piece.rows[len(piece.rows)-1].line, Column: cmp.Or(m.shape.episode, m.shape.unit),
+			Problem: adviceToSort + ", with episodes that are numbered in order, or set spec.workers",
+		})
+	})
 }
 
-// fitting counts the first rows, at least one of any, whose texts are within batchTextBytes.
-func (m *meter) fitting(b batch) int {
-	rows, width := len(b.rows), len(m.shape.texts)
-	for ; rows > 1; rows /= 2 {
-		total := 0
-		for place, column := range m.shape.texts {
-			for at := place; column != "" && at < rows*width; at += width {
-				total += len(b.texts[at])
-			}
-		}
-		if total <= batchTextBytes {
-			break
+// inPieces hands on a batch in pieces whose texts are within batchTextBytes, or that have one row.
+func (s *shape) inPieces(b batch, take func(batch) error) error {
+	total, width := 0, len(s.texts)
+	for place, column := range s.texts {
+		for at := place; column != "" && at < len(b.texts); at += width {
+			total += len(b.texts[at])
 		}
 	}
-	return rows
+	if total <= batchTextBytes || len(b.rows) == 1 {
+		return take(b)
+	}
+	half := len(b.rows) / 2
+	if err := s.inPieces(s.slice(b, 0, half), take); err != nil {
+		return err
+	}
+	return s.inPieces(s.slice(b, half, len(b.rows)), take)
 }
 
 // About the bytes that each of these takes, besides its texts.

@@ -133,7 +133,7 @@ func (h *holder) checkOpen() error {
 	if _, cut := slices.BinarySearch(h.from.Cut, episodeKey(h.open.rows[0].unit, h.open.rows[0].episode)); cut {
 		return ErrTangled
 	}
-	err := h.to.take(h.shape.slice(h.open, 0, last))
+	err := h.shape.inPieces(h.shape.slice(h.open, 0, last), h.to.take)
 	rest := h.shape.slice(h.open, last, last+1)
 	h.open, h.openRows, h.heldRows = batch{}, 0, maxHeldRows
 	h.extend(rest)
@@ -147,7 +147,7 @@ func (h *holder) close(last bool) error {
 	if held || err != nil {
 		return err
 	}
-	return h.to.take(h.open)
+	return h.shape.inPieces(h.open, h.to.take)
 }
 
 // hold takes one episode's rows, unless they are to be passed on.
