@@ -2,7 +2,9 @@ package decision
 
 import (
 	"fmt"
-	"sync"
+
+	"github.com/plangate/plangate/evaluation/memory"
+	"github.com/plangate/plangate/internal/background"
 )
 
 // faulty marks an episode with an outcome that cannot be used. One that is left out may lack its outcome.
@@ -13,7 +15,10 @@ const faulty = Unfinished << 1
 type scan struct {
 	tally  *Tally
 	adder  *adder
-	adding sync.WaitGroup
+	adding background.Group
+	// held counts the tally and the steps, of which there were never more at once than mostSteps.
+	held      *memory.Item
+	mostSteps int
 
 	// steps are being read, and spare are the adder's.
 	steps, spare *steps
@@ -25,8 +30,8 @@ type scan struct {
 	fault error
 }
 
-func newScan(t *Tally) *scan {
-	return &scan{tally: t, adder: newAdder(t), steps: &steps{}, spare: &steps{}}
+func newScan(t *Tally, held *memory.Item) *scan {
+	return &scan{tally: t, adder: newAdder(t), held: held, steps: &steps{}, spare: &steps{}}
 }
 
 func (s *scan) take(b *Block) error {
@@ -53,6 +58,9 @@ func (s *scan) take(b *Block) error {
 	to.rewards, to.propensities = append(to.rewards, b.Rewards...), append(to.propensities, b.Propensities...)
 	if sides[0].modelled {
 		to.modelRewards, to.modelValues = append(to.modelRewards, b.ModelRewards...), append(to.modelValues, b.ModelValues...)
+	}
+	if err := s.hold(b); err != nil {
+		return err
 	}
 	if s.open >= stepsAtOnce/2 {
 		closed := s.closed()
@@ -138,5 +146,5 @@ func (s *scan) finish() error {
 	s.adder.add(s.closed())
 	s.adder.finish()
 	s.tally.settle()
-	return nil
+	return s.held.Resize(s.labelBytes())
 }

@@ -22,9 +22,7 @@ import (
 // longRows is more than a head has.
 const longRows = 40_000
 
-func newShelf() *Shelf {
-	return NewShelf(64<<20, func(_ context.Context, wait func() error) error { return wait() })
-}
+func newShelf() *Shelf { return NewShelf(64 << 20) }
 
 func (b *bucket) follow() { b.e.Spec.Interval = &metav1.Duration{Duration: time.Minute} }
 
@@ -143,7 +141,7 @@ func TestEvaluationsOfOneLogShareAScan(t *testing.T) {
 }
 
 func TestAShelfStaysWithinItsRoom(t *testing.T) {
-	shelf := NewShelf(1000, nil)
+	shelf := NewShelf(1000)
 	fill := func(key string, size int, cheap bool) (had bool) {
 		if err := shelf.update(t.Context(), key, func(k *kept) error {
 			had, k.whole, k.cheap = k.whole != nil, &account{size: size}, cheap
@@ -185,16 +183,17 @@ func TestOnlyAStrongAndSettledETagSparesADownload(t *testing.T) {
 		kept  bool
 	}{{`"1"`, time.Hour, "", true}, {`"1"`, time.Hour, "?other", false}, {`W/"1"`, time.Hour, "", false}, {`"1"`, 0, "", false}, {"", time.Hour, "", false}} {
 		var content atomic.Pointer[string]
+		now := time.Now()
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			now := time.Now()
 			w.Header().Set("ETag", c.tag)
 			w.Header().Set("Date", now.UTC().Format(http.TimeFormat))
 			http.ServeContent(w, r, "", now.Add(-c.age), strings.NewReader(*content.Load()))
 		}))
 		b, shelf := newBucket(t), newShelf()
-		// The server does not change its tag, so the rows show whether the log was read again.
+		// The server changes neither its tag nor its length, so the rows show whether the log was read again.
 		rowsRead := func(rows int, query string) int64 {
-			content.Store(new(assesstest.Log(rows)))
+			log := assesstest.Log(rows)
+			content.Store(new(log + strings.Repeat("\n", len(assesstest.Log(2000))-len(log))))
 			b.e.Spec.Logs = &v1alpha1.Logs{URL: server.URL + "/log.csv" + query}
 			return b.run(t, shelf, 0).Status.Inputs.Logs.RowsRead
 		}
