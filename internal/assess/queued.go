@@ -33,6 +33,6 @@ func InState(status v1alpha1.PlanEvaluationStatus, state scheduler.State) v1alph
 	}
 	next := status.DeepCopy()
 	setCondition(next, v1alpha1.ConditionEvaluated, metav1.ConditionUnknown, reason, message)
-	summarize(next, nil)
+	summarize(next, nil, nil)
 	return *next
 }
