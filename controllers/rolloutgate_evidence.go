@@ -54,7 +54,7 @@ func (r *gateReconciler) evidence(ctx context.Context, g *v1alpha1.RolloutGate, 
 }
 
 func (r *gateReconciler) finding(ctx context.Context, g *v1alpha1.RolloutGate, e *v1alpha1.PlanEvaluation, earlier finding) (finding, error) {
-	now, b, err := r.referents(ctx, e, g.Status.LiveSince(e.Spec.From()))
+	now, b, err := r.referents(ctx, e, g.Status.TenureOf(e.Spec.From()).Since)
 	if err != nil {
 		return finding{}, err
 	}

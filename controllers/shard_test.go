@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess/assesstest"
@@ -21,11 +20,13 @@ func TestAGateWithdrawsThePassOfAnEvaluationThatNoOperatorAnswers(t *testing.T) 
 	n.create(plant, plan, logs, assesstest.Logger(), e)
 	awaitPasses := func(when string, passes int) {
 		t.Helper()
-		gate := &v1alpha1.RolloutGate{}
+		var gates v1alpha1.RolloutGateList
 		n.until("the gate "+when, func(ctx context.Context) error {
-			*gate = v1alpha1.RolloutGate{}
-			return n.Get(ctx, client.ObjectKey{Name: "deployment-pump"}, gate)
-		}, func() bool { return len(gate.Status.Allowed) == passes && len(gate.Status.Held) == 1-passes })
+			gates = v1alpha1.RolloutGateList{}
+			return n.List(ctx, &gates)
+		}, func() bool {
+			return len(gates.Items) == 1 && len(gates.Items[0].Status.Allowed) == passes && len(gates.Items[0].Status.Held) == 1-passes
+		})
 	}
 	awaitPasses("at first", 1)
 	n.edit(e, func() { e.Labels = nil })

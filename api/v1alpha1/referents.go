@@ -26,13 +26,14 @@ type Referents struct {
 // another. Either may be nil.
 //
 // The Plan is the baseline. It is not needed as one if it made the logs, but only a revision that
-// had no predecessor is taken at its word for that, since a log may be older than its name. Without
+// had no predecessor is taken at its word for that, since a log may be older than its name.
+// A Plan that is only a column of some log cannot be the baseline on its own log. Without
 // a baseline the logs stand for the revision, and so only their rows from since on count.
 func (r Referents) Replacing(spec *PlanEvaluationSpec, from *Plan, since *metav1.Time) Referents {
 	logged := spec.LoggerRef != nil && spec.LoggerRef.Name == spec.From()
 	switch {
 	case spec.BaselineRef != nil:
-	case from == nil || logged && (since == nil || from.Scored()):
+	case from == nil || logged && (since == nil || from.Decides() && from.Spec.Decision.ProbabilityColumn != ""):
 		r.LiveSince = since
 	default:
 		r.Baseline = from
@@ -45,9 +46,6 @@ func (r Referents) HasPlans(spec *PlanEvaluationSpec) bool {
 	return r.Plan != nil && (spec.BaselineRef == nil || r.Baseline != nil) &&
 		(r.Plan.Decides() || r.Plant != nil && (spec.LoggerRef == nil || r.Logger != nil))
 }
-
-// Scored reports whether a Plan, which may be nil, is known only by a column of some log.
-func (p *Plan) Scored() bool { return p.Decides() && p.Spec.Decision.ProbabilityColumn != "" }
 
 // Digests identifies what the spec reads of these objects.
 func (r Referents) Digests(spec *PlanEvaluationSpec) Digests {

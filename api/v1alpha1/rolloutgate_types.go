@@ -237,14 +237,22 @@ type Publication struct {
 	Digest Digest `json:"digest"`
 }
 
-// A Tenure says since when a revision of the history last ran.
+// A Tenure is what a gate knows of the last time that a revision of its history ran.
 type Tenure struct {
 	// Revision is the revision.
 	// +kubebuilder:validation:MaxLength=512
 	Revision string `json:"revision"`
-	// Since is when the gate saw it replace another. It is left out for one that the gate found in place.
+	// First is true for the revision that the gate found in place.
+	// +optional
+	First bool `json:"first,omitempty"`
+	// Since is when it replaced another. It is left out for a first revision that no evaluation leads to.
 	// +optional
 	Since *metav1.Time `json:"since,omitempty"`
+	// Plans has the digests of the Plans that were evaluated as this revision. A baseline must be one of them.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=atomic
+	// +optional
+	Plans []Digest `json:"plans,omitempty"`
 }
 
 // A ConfigMapRevision ties a revision to the data that its ConfigMap had when it was admitted.
@@ -352,14 +360,14 @@ type RolloutGate struct {
 	Status RolloutGateStatus `json:"status,omitzero"`
 }
 
-// LiveSince returns when a revision of the history last replaced another, or nil.
-func (s *RolloutGateStatus) LiveSince(revision string) *metav1.Time {
+// TenureOf returns the tenure of a revision, with nothing known if it is not in the history.
+func (s *RolloutGateStatus) TenureOf(revision string) Tenure {
 	for _, t := range s.Tenures {
 		if t.Revision == revision {
-			return t.Since
+			return t
 		}
 	}
-	return nil
+	return Tenure{Revision: revision}
 }
 
 // RolloutGateList is a list of RolloutGates.

@@ -81,7 +81,7 @@ func (j *Job) guard(work func() (Report, error)) (r Report) {
 		}
 		if err != nil {
 			r = j.newReport()
-			r.fail(j.explainCut(j.withhold(j.locate(err))))
+			r.fail(j.withhold(j.explainCut(j.locate(err))))
 		}
 	}()
 	r, err = work()

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/internal/logs"
 )
 
@@ -28,7 +27,7 @@ func (j *Job) replacing(ctx context.Context, store Store, lookup *lookups) error
 	lookup.note(err, "the RolloutGate of", spec.RolloutRef.Name, "spec.rolloutRef")
 
 	stated := j.referents.Baseline
-	if live != nil && stated != nil && stated.Digest() != live.Digest() && !live.Scored() && spec.Revision() == spec.PlanRef.Name {
+	if live != nil && stated != nil && stated.Digest() != live.Digest() && spec.Revision() == spec.PlanRef.Name {
 		return &specError{"PlanEvaluation", e.Name, "spec.baselineRef", fmt.Sprintf(
 			"is %s, but a pass must compare the plan with the one that it replaces, Plan %s: remove it", stated.Name, from)}
 	}
@@ -41,11 +40,13 @@ func (j *Job) replacing(ctx context.Context, store Store, lookup *lookups) error
 	return nil
 }
 
-// explainCut adds to a complaint about the logs why logs.since is not what the user wrote.
+// explainCut restates a complaint about logs.since, if that is not what the user wrote.
 func (j *Job) explainCut(err error) error {
-	if j.Digests.LiveSince == "" || !is[*logs.InputError](err) && !errors.Is(err, evaluation.ErrNoRows) {
+	input, ok := errors.AsType[*logs.InputError](err)
+	if !ok || !input.Window || j.referents.LiveSince == nil || !j.referents.LiveSince.Equal(j.evaluation.Spec.Logs.Since) {
 		return err
 	}
-	return fmt.Errorf("%w. Revision %q went live at %s, and earlier rows are not its log, so logs.since is at least that: "+
-		"use dated rows from then on, or name the Plan that the revision runs in spec.baselineRef", err, j.evaluation.Spec.From(), j.Digests.LiveSince)
+	return &logs.InputError{Source: input.Source, Empty: input.Empty, Problem: fmt.Sprintf(
+		"has no rows that are dated %s or later. Revision %q went live then, and earlier rows are not its log: "+
+			"use rows that it wrote, with a time column of dates, or name the Plan that it runs in spec.baselineRef", j.Digests.LiveSince, j.evaluation.Spec.From())}
 }

@@ -50,7 +50,7 @@ func (c cluster) currentVerdict(ctx context.Context, e *v1alpha1.PlanEvaluation)
 			from, errs[5] = c.plan(ctx, &v1alpha1.Reference{Name: e.Spec.From()})
 		}
 		g, errs[6] = c.gateOf(ctx, ref.Kind, ref.Name)
-		now = now.Replacing(&e.Spec, from, cmp.Or(g, &v1alpha1.RolloutGate{}).Status.LiveSince(e.Spec.From()))
+		now = now.Replacing(&e.Spec, from, cmp.Or(g, &v1alpha1.RolloutGate{}).Status.TenureOf(e.Spec.From()).Since)
 	}
 	if err := errors.Join(errs[:]...); err != nil {
 		return "", err

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 )
@@ -69,6 +71,9 @@ func (c cluster) revisionStanding(ctx context.Context, workload, revision string
 		return admittedAs(revision, "is live"), nil
 	case slices.Index(status.History, revision) > 0:
 		return admittedAs(revision, "was live before"), nil
+	case revision == live && status.TenureOf(live).First:
+		why := cmp.Or(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBypassed), &metav1.Condition{})
+		return standing{final: true, outcome: held, message: why.Message}, nil
 	case revision == live && len(status.History) > 1:
 		change.From = status.History[1] // It went live unapproved, and may yet get its pass.
 	}

@@ -28,12 +28,11 @@ func EvidenceOf(e *v1alpha1.PlanEvaluation, now v1alpha1.Referents) Evidence {
 		return evidence
 	}
 	evidence.Verdict = e.CurrentVerdict(now)
-	if e.Status.Verdict == v1alpha1.VerdictFavourable && e.Status.Inputs != nil && e.Status.ObservedGeneration == e.Generation {
+	if e.Status.Inputs != nil && e.Status.ObservedGeneration == e.Generation {
 		evidence.Plan = e.Status.Inputs.Plan
 	}
-	// A scored Plan is a column's name, and the revision's probabilities may be in any column.
-	if !now.Baseline.Scored() {
-		evidence.Baseline = now.Baseline.Digest()
+	if now.Baseline != nil {
+		evidence.Baseline, evidence.BaselineIsFrom = now.Baseline.Digest(), now.Baseline.Name == evidence.Change.From
 	}
 	evidence.Dated, evidence.LiveSince = now.Baseline == nil, now.LiveSince
 	if c := meta.FindStatusCondition(e.Status.Conditions, v1alpha1.ConditionRolledOut); c != nil {

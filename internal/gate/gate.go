@@ -70,12 +70,12 @@ func Status(gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidence) 
 func rulingsAt(spec v1alpha1.RolloutGateSpec, status v1alpha1.RolloutGateStatus, copies map[string]Copies, evidence []Evidence) []ruling {
 	evidence = slices.Clone(evidence)
 	for i, e := range evidence {
-		if e.Dated && !e.LiveSince.Equal(status.LiveSince(e.Change.From)) {
+		if e.Dated && !e.LiveSince.Equal(status.TenureOf(e.Change.From).Since) {
 			evidence[i].Verdict, evidence[i].Cause = "", ""
 		}
 	}
 	rulings := rule(spec.Require, evidence)
-	holdOtherBaselines(evidence, rulings)
+	holdOtherBaselines(status, evidence, rulings)
 	if spec.PlanFrom.Published {
 		holdOtherPlans(status, copies, evidence, rulings)
 	} else {

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,22 +20,22 @@ func advance(status *v1alpha1.RolloutGateStatus, gate *v1alpha1.RolloutGate, wor
 		status.History = history(before, workload.Revision)
 		// A canary that is called off has not interrupted the revision that it was to replace.
 		if resumed := Awaits(gate.Spec.Mode, before) && slices.Index(before.History, status.Live) == 1; !resumed {
-			tenure := v1alpha1.Tenure{Revision: status.Live}
-			if before.Live != "" {
+			tenure := v1alpha1.Tenure{Revision: status.Live, First: before.Live == "", Plans: before.TenureOf(status.Live).Plans}
+			if !tenure.First {
 				tenure.Since = secondAfter(workload.Seen)
 			}
 			status.Tenures = slices.Insert(status.Tenures, 0, tenure)
 		}
 	}
-	status.Tenures = tenures(*status, workload, evidence)
+	status.Tenures = tenures(*status, workload.Seen, evidence)
 	switch {
-	case status.LiveSince(status.Live) == nil && (status.Arrival == v1alpha1.ArrivalAdopted || status.Arrival == v1alpha1.ArrivalUnapproved):
+	case status.TenureOf(status.Live).First && (status.Arrival == v1alpha1.ArrivalAdopted || status.Arrival == v1alpha1.ArrivalUnapproved):
 		adopt(status, gate, workload.Copies, rulings)
 	case Awaits(gate.Spec.Mode, *status):
 		status.Arrival = lateArrival(gate.Spec, status.History, rulings)
 	}
 	status.History = withoutReplaced(gate.Spec.PlanFrom, *status, workload.Copies)
-	status.Tenures = tenures(*status, workload, evidence)
+	status.Tenures = tenures(*status, workload.Seen, evidence)
 }
 
 // arrival says how the workload's revision came to replace the one in the gate's status.
@@ -64,35 +63,17 @@ func overridden(gate *v1alpha1.RolloutGate, workload Workload) bool {
 	if ready := meta.FindStatusCondition(gate.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Reason == v1alpha1.ReasonRevisionNotFound {
 		from = append(from, "")
 	}
+	if gate.Spec.Mode != v1alpha1.ModeAudit {
+		for _, pass := range gate.Status.Allowed {
+			from = append(from, pass.To) // It may have come and gone while the operator was down.
+		}
+	}
 	if workload.Ref != gate.Status.WorkloadRef {
 		from, to = append(from, overrideOf(gate.Status.WorkloadRef)), append(to, overrideOf(workload.Ref))
 	}
 	return slices.ContainsFunc(gate.Spec.Overrides, func(o v1alpha1.Override) bool {
 		return slices.Contains(from, o.From) && slices.Contains(to, o.Revision)
 	})
-}
-
-// tenures returns the latest tenure of each revision in the history. For a live revision that replaced
-// another at a time that the status does not have, it takes the time at which its evaluations saw that.
-func tenures(status v1alpha1.RolloutGateStatus, workload Workload, evidence []Evidence) (latest []v1alpha1.Tenure) {
-	for _, revision := range status.History {
-		tenure := v1alpha1.Tenure{Revision: revision}
-		if i := slices.IndexFunc(status.Tenures, func(t v1alpha1.Tenure) bool { return t.Revision == revision }); i >= 0 {
-			tenure = status.Tenures[i]
-		} else if revision == status.Live && (len(status.History) > 1 || status.Arrival != v1alpha1.ArrivalAdopted) {
-			tenure.Since = secondAfter(workload.Seen)
-			if i := slices.IndexFunc(evidence, func(e Evidence) bool { return e.Change.To == revision && !e.RolledOut.IsZero() }); i >= 0 && status.Arrival != v1alpha1.ArrivalRestored {
-				tenure.Since = secondAfter(evidence[i].RolledOut)
-			}
-		}
-		latest = append(latest, tenure)
-	}
-	return latest
-}
-
-// secondAfter rounds up, since a status keeps whole seconds.
-func secondAfter(t time.Time) *metav1.Time {
-	return new(metav1.NewTime(t.Truncate(time.Second).Add(time.Second)))
 }
 
 // withoutReplaced returns the history less the earlier revisions whose ConfigMap has come to
@@ -153,7 +134,7 @@ func bypassed(mode v1alpha1.Mode, status v1alpha1.RolloutGateStatus, rulings []r
 		c.Message = live + " went live under an override, without a pass. Remove the override now that it is used."
 	case v1alpha1.ArrivalUnapproved:
 		c.Message = live + " went live without a pass or an override. Check that the admission policy applies, and roll back if this was not meant."
-		if status.LiveSince(status.Live) == nil {
+		if status.TenureOf(status.Live).First {
 			c.Message = live + ` is the first revision that this gate saw, and its evaluations do not pass it. Override it with another, or accept it with an override from "": ` + objectionTo(status, rulings)
 		} else if mode == v1alpha1.ModeAudit {
 			c.Message = live + " went live without a pass. Mode Enforce would have refused it: " + objectionTo(status, rulings)

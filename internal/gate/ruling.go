@@ -26,11 +26,12 @@ type Evidence struct {
 	// Goal and Reward, a column's name, are those of a decision plan. Other plans have a cost.
 	Goal   v1alpha1.Goal
 	Reward string
-	// Plan is the digest of the Plan that was found Favourable, even if that is out of date, and Baseline
-	// that of the one that stands for the revision that is replaced.
+	// Plan is the digest of the Plan that was evaluated, even if that has changed since, and Baseline that of
+	// the one compared with. BaselineIsFrom says that this has the name of the revision that is replaced.
 	Plan, Baseline v1alpha1.Digest
+	BaselineIsFrom bool
 	// Dated says that the verdict holds only if the revision that is replaced went live at LiveSince,
-	// which is nil for one that the gate found in place or has not seen.
+	// which is nil for one that is not known to have replaced another.
 	Dated     bool
 	LiveSince *metav1.Time
 	// RolledOut is when the evaluation saw its revision go live, or zero.
@@ -83,25 +84,6 @@ func rule(require []v1alpha1.Requirement, evidence []Evidence) []ruling {
 		}
 	}
 	return rulings
-}
-
-// holdOtherBaselines objects to each pass whose baseline is none of the Plans that were passed as the
-// revision that it replaces. That revision is anybody's text, and such evaluations alone say what it runs.
-func holdOtherBaselines(evidence []Evidence, rulings []ruling) {
-	runs := map[string][]v1alpha1.Digest{}
-	for _, e := range evidence {
-		if e.Plan != "" {
-			runs[e.Change.To] = append(runs[e.Change.To], e.Plan)
-		}
-	}
-	for _, e := range evidence {
-		if plans := runs[e.Change.From]; e.Baseline == "" || len(plans) == 0 || slices.Contains(plans, e.Baseline) {
-			continue
-		}
-		if r := &rulings[slices.IndexFunc(rulings, func(r ruling) bool { return r.Change == e.Change })]; r.objection == "" {
-			r.objection = fmt.Sprintf("PlanEvaluation %s has a baseline that is not the Plan that passed as %s. Name that Plan in its baselineRef.", e.Evaluation, quote(r.From))
-		}
-	}
 }
 
 func (e Evidence) objection() string {

@@ -21,6 +21,8 @@ type InputError struct {
 	Problem string
 	// Empty says that the fault is only a lack of whole rows, which more rows would mend.
 	Empty bool
+	// Window says that the fault would go if no first and last time were asked for.
+	Window bool
 }
 
 func (e *InputError) Error() string {

@@ -81,7 +81,7 @@ func (h header) locate(s selection) (layout, error) {
 		l.where, err = h.filters(s.where)
 	}
 	if err == nil && l.window != nil && l.time == absent {
-		err = h.fault("", "has no time column, and logs.since and logs.until need one; name it in logs.columns.time")
+		err = &InputError{Source: h.source, Row: h.line, Window: true, Problem: "has no time column, and logs.since and logs.until need one; name it in logs.columns.time"}
 	}
 	if s.timeless && l.episode == absent && l.window == nil {
 		l.time = absent

@@ -41,6 +41,7 @@ func (t *tally) check(source string, l *layout) *InputError {
 		fault.Source, fault.Row, fault.Column = t.empty.Source, t.empty.Row, t.empty.Column
 		fault.Problem = "is empty, and every row has an empty cell; a log needs whole rows"
 	case t.skipped.OutOfRange > 0:
+		fault.Window = true
 		fault.Problem = fmt.Sprintf("logs.since and logs.until keep none of its %d rows; widen them, and mind that a date without a zone is UTC", t.skipped.OutOfRange)
 	case t.hasUnended:
 		fault.Problem = "is empty but for one row, which has no line end and may be cut short"

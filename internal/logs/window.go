@@ -36,8 +36,8 @@ func (p *parser) outside(line int64) (bool, error) {
 	}
 	time, err := p.parseTime(&p.cells[p.time], line)
 	if err == nil && time < earliestDate {
-		err = p.cellFault(line, p.time, fmt.Sprintf(
-			"is %s, which is not a date, and logs.since and logs.until need one; write 2027-01-31T09:30:00Z or Unix time", quoteNumber(time)))
+		err = &InputError{Source: p.source, Row: line, Column: p.name(p.time), Window: true, Problem: fmt.Sprintf(
+			"is %s, which is not a date, and logs.since and logs.until need one; write 2027-01-31T09:30:00Z or Unix time", quoteNumber(time))}
 	}
 	return !p.window.holds(time), err
 }

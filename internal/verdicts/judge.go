@@ -100,7 +100,7 @@ func judge(g *v1alpha1.RolloutGate, change v1alpha1.Change, evidence []gate.Evid
 
 	before := g.DeepCopy()
 	before.Status = v1alpha1.RolloutGateStatus{
-		Live: change.From, History: []string{change.From}, Tenures: []v1alpha1.Tenure{{Revision: change.From, Since: g.Status.LiveSince(change.From)}},
+		Live: change.From, History: []string{change.From}, Tenures: []v1alpha1.Tenure{g.Status.TenureOf(change.From)},
 		Published: before.Status.Published, ConfigMaps: before.Status.ConfigMaps,
 	}
 	status := gate.Status(before, gate.Workload{Exists: true, Revision: change.From, Copies: copies}, bearing)

@@ -33,6 +33,12 @@ func TestAPassIsAComparisonWithTheLivePlan(t *testing.T) {
 		}
 		s.awaitRefusal("pricer-v3", "Unfavourable")
 	}
+	// A new gate has not seen the change, but the old evaluation has.
+	_, err := s.try([]string{s.example("gate.yaml")}, "replace", "--force", "--filename=-")
+	must(t, err)
+	s.awaitHistory(better)
+	s.awaitRefusal("pricer-v3", "Unfavourable")
+
 	s.apply(s.between("name: pricer}", from+"\n  baselineRef: {name: pricer-v1}"))
 	s.awaitEvaluation("pricer-v3", "Stalled=True InvalidInput")
 	s.awaitRefusal("pricer-v3", "InvalidInput")
@@ -69,14 +75,21 @@ func TestRowsFromBeforeARevisionWentLiveAreNotItsLog(t *testing.T) {
 	s.awaitEvaluation("pricer-v3", "Stalled=True InvalidInput")
 	s.wantOutput("earlier rows are not its log", "get", "planevaluation/pricer-v3", "--output=yaml")
 
+	s.kubectl("delete", "planevaluation", better)
 	s.apply(s.between("name: pricer}", change("2", "3")+"\n  baselineRef: {name: pricer-v1}"))
-	s.awaitRefusalOf(image("3"), "not the Plan that passed")
+	s.awaitRefusalOf(image("3"), "not the Plan that was evaluated")
 	s.apply(s.between("name: pricer}", change("2", "3")+"\n  baselineRef: {name: pricer-v2}"))
 	s.awaitRefusalOf(image("3"), "Unfavourable")
 
 	s.writeLog("later.csv", s.datedLog(time.Now().Add(time.Minute)))
 	s.apply(s.between("name: pricer}", change("2", "3"), "logs.csv", "later.csv"))
 	s.applyOnceAdmitted(image("3"))
+	s.awaitHistory("pricer:3", "pricer:2", "pricer:1")
+
+	s.override("pricer:3", "pricer:4")
+	s.applyOnceAdmitted(image("4"))
+	s.apply(s.between("name: pricer}", change("4", "5")+"\n  baselineRef: {name: pricer-v1}"))
+	s.awaitRefusalOf(image("5"), "no evaluation has shown the gate which Plan")
 }
 
 func TestTheAutomaticGateFindsTheRevision(t *testing.T) {
@@ -238,6 +251,18 @@ func TestAWorseFirstRevisionIsABypass(t *testing.T) {
 	s.override("", worse)
 	s.awaitGateCondition("Bypassed=False Adopted")
 	s.apply(s.example("worse.yaml"))
+	s.awaitGateCondition("Bypassed=True Overridden")
+}
+
+func TestAnOverrideThatFollowsAPassInAnOutageIsNoAlarm(t *testing.T) {
+	s, operator := gatedMarket(t)
+	s.apply(s.example("better.yaml"))
+	s.awaitAdmission(better)
+	operator.stop(t)
+	s.rollOut(better)
+	s.override(better, "hotfix")
+	s.rollOut("hotfix")
+	s.startOperator()
 	s.awaitGateCondition("Bypassed=True Overridden")
 }
 

@@ -452,16 +452,30 @@ spec:
                 description: Tenures says when each revision of the history went live.
                   Earlier rows are not its log.
                 items:
-                  description: A Tenure says since when a revision of the history
-                    last ran.
+                  description: A Tenure is what a gate knows of the last time that
+                    a revision of its history ran.
                   properties:
+                    first:
+                      description: First is true for the revision that the gate found
+                        in place.
+                      type: boolean
+                    plans:
+                      description: Plans has the digests of the Plans that were evaluated
+                        as this revision. A baseline must be one of them.
+                      items:
+                        description: A Digest is "sha256:" and 64 hexadecimal digits.
+                        maxLength: 71
+                        type: string
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-type: atomic
                     revision:
                       description: Revision is the revision.
                       maxLength: 512
                       type: string
                     since:
-                      description: Since is when the gate saw it replace another.
-                        It is left out for one that the gate found in place.
+                      description: Since is when it replaced another. It is left out
+                        for a first revision that no evaluation leads to.
                       format: date-time
                       type: string
                   required:
