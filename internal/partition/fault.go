@@ -1,4 +1,4 @@
-package assess
+package partition
 
 import (
 	"errors"
@@ -9,9 +9,9 @@ import (
 
 // A fault is an error on its way from a worker, which keeps its class.
 type fault struct {
-	Tangled bool
-	Input   *logs.InputError
-	// Field is that of an error of the library, and Unavailable the source that was.
+	NotMergeable bool
+	Input        *logs.InputError
+	// Field is the field that an error of the library names, and Unavailable the source that could not be read.
 	Field, Unavailable string
 	NoRows             bool
 	Missing            []string
@@ -19,7 +19,7 @@ type fault struct {
 }
 
 func faultOf(err error) *fault {
-	f := &fault{Tangled: tangled(err), NoRows: errors.Is(err, evaluation.ErrNoRows), Problem: err.Error()}
+	f := &fault{NotMergeable: notMergeable(err), NoRows: errors.Is(err, evaluation.ErrNoRows), Problem: err.Error()}
 	f.Input, _ = errors.AsType[*logs.InputError](err)
 	if stated, ok := errors.AsType[*evaluation.InputError](err); ok {
 		f.Field, f.Problem = stated.Field, stated.Problem
@@ -35,7 +35,7 @@ func faultOf(err error) *fault {
 
 func (f *fault) err() error {
 	switch {
-	case f.Tangled:
+	case f.NotMergeable:
 		return logs.ErrTangled
 	case f.Input != nil:
 		return f.Input

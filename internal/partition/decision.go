@@ -1,0 +1,120 @@
+package partition
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// A DecisionLog is the [Log] of discrete decisions.
+type DecisionLog struct {
+	*logs.Decisions
+	source  string
+	read    logs.DecisionColumns
+	problem decision.Problem
+}
+
+// NewDecisionLog returns the log in a source. It reads nothing yet.
+func NewDecisionLog(source logs.Source, columns logs.DecisionColumns, p decision.Problem) *DecisionLog {
+	return &DecisionLog{logs.NewDecisions(source, columns), source.Name, columns, p}
+}
+
+// Evaluate answers the log's problem from the sums that a scan of it gives.
+func (l *DecisionLog) Evaluate(ctx context.Context, s *Scan) (result decision.Result, read logs.Summary, err error) {
+	if err := l.problem.Validate(); err != nil {
+		return result, read, err
+	}
+	settled := l.Settled(s.listing.Taken, s.listing.Objects)
+	merged, err := s.aggregate(ctx, decisionSummer{l, settled})
+	if err != nil {
+		return result, read, err
+	}
+	var whole *decision.Tally
+	read, err = l.ReadHeld(merged.decision.rows, s.listing.Source, settled, func(log decision.Log) error {
+		held, err := decision.Sum(ctx, l.problem, log)
+		if err != nil {
+			return err
+		}
+		if whole, err = merged.decision.sums.Under(l.problem); err == nil {
+			whole, err = whole.Join(held)
+		}
+		return err
+	})
+	if err == nil {
+		result, err = whole.Evaluate(ctx)
+	}
+	return result, read, err
+}
+
+func (l *DecisionLog) sourceName() string { return l.source }
+
+func (l *DecisionLog) columns() ([]byte, error) {
+	c := l.read
+	c.Actions = slices.Sorted(slices.Values(c.Actions))
+	return json.Marshal(c)
+}
+
+// readHead returns an empty head, which always holds: no decision's sums depend on other episodes.
+func (*DecisionLog) readHead(context.Context, []logs.Entry) (*head, error) { return &head{}, nil }
+
+func (l *DecisionLog) summer(_ context.Context, _ *head, p params) (summer, error) {
+	return decisionSummer{l, p.Settled}, nil
+}
+
+type decisionPartial struct {
+	Rows *logs.DecisionPart
+	Sums []byte
+}
+
+type decisionAggregate struct {
+	rows *logs.DecisionLedger
+	sums *decision.Tally
+}
+
+type decisionSummer struct {
+	log *DecisionLog
+	// settled is the time of the youngest row whose reward has arrived.
+	settled float64
+}
+
+func (s decisionSummer) key() string { return s.log.problem.Key() }
+
+func (s decisionSummer) params() params { return params{Settled: s.settled} }
+
+func (s decisionSummer) sum(ctx context.Context, _ *aggregate, a *assignment, i int) (_ partial, err error) {
+	of, p := a.Partitions[i], &decisionPartial{}
+	from := logs.DecisionBearings{Midway: of.Midway, Settled: s.settled, Cut: a.Cut}
+	p.Rows, err = s.log.ReadPart(ctx, of.Objects, from, func(log decision.Log) error {
+		sums, err := decision.Sum(ctx, s.log.problem, log)
+		if err == nil {
+			p.Sums, err = sums.Encode()
+		}
+		return err
+	})
+	return partial{Decision: p}, err
+}
+
+func (s decisionSummer) merge(before *aggregate, p partial, a *assignment, _ int) (*aggregate, bool, error) {
+	sums, err := decision.DecodeTally(s.log.problem, p.Decision.Sums)
+	rows := &logs.DecisionLedger{}
+	if err == nil && before != nil {
+		rows = before.decision.rows
+		sums, err = before.decision.sums.Join(sums)
+	}
+	if _, pastLimit := errors.AsType[*decision.RowError](err); pastLimit {
+		err = logs.ErrTangled // One reader can say at which row.
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	rows, cut, err := rows.Join(p.Decision.Rows)
+	if err != nil {
+		return nil, false, err
+	}
+	a.Cut = slices.Compact(slices.Sorted(slices.Values(append(a.Cut, cut...))))
+	return &aggregate{stats: rows.Stock, size: rows.Bytes() + sums.Bytes(), decision: decisionAggregate{rows, sums}}, cut != nil, nil
+}

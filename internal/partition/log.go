@@ -1,0 +1,86 @@
+package partition
+
+import (
+	"context"
+	"errors"
+
+	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// A Log is the log of one family of plans, with the problem that it is summed for.
+type Log interface {
+	List(ctx context.Context) ([]logs.Entry, error)
+	Extend(ctx context.Context, earlier logs.Extent) (logs.Extent, error)
+	Measure(ctx context.Context, earlier logs.Extent, entries []logs.Entry) ([]logs.Entry, error)
+	Close()
+
+	sourceName() string
+	// columns is what is read of the log, as JSON.
+	columns() ([]byte, error)
+	readHead(ctx context.Context, from []logs.Entry) (*head, error)
+	// summer rebuilds, in a worker, the summer that has these params.
+	summer(ctx context.Context, h *head, p params) (summer, error)
+}
+
+// A summer sums the partitions of a log in one way, and merges them.
+type summer interface {
+	// key is the same for two summers of one head if they give the same sums.
+	key() string
+	params() params
+	// sum reads partition i. The aggregate of the objects before it is nil if it is not at hand.
+	sum(ctx context.Context, before *aggregate, a *assignment, i int) (partial, error)
+	// merge adds the sums of partition i. If it amends the assignment, all partitions must be summed again.
+	merge(before *aggregate, p partial, a *assignment, i int) (_ *aggregate, amended bool, _ error)
+}
+
+// params are what a worker needs, besides the resources and the head, to sum as the others do.
+type params struct {
+	Histories [2]int
+	Settled   float64
+}
+
+// A partial is the sums of one partition. Only the field of its family is set.
+type partial struct {
+	Loop     *loopPartial
+	Decision *decisionPartial
+}
+
+func (p partial) stats() *logs.Stock {
+	switch {
+	case p.Loop != nil:
+		return &p.Loop.Rows.Stock
+	case p.Decision != nil:
+		return &p.Decision.Rows.Stock
+	default:
+		return &logs.Stock{}
+	}
+}
+
+// An aggregate is the merged sums of a log's first partitions. It is never changed, so it may be shared.
+type aggregate struct {
+	stats logs.Stock
+	size  int
+
+	loop     loopAggregate
+	decision decisionAggregate
+}
+
+func (a *aggregate) entries() []logs.Entry {
+	if a == nil {
+		return nil
+	}
+	return a.stats.Entries
+}
+
+func (a *aggregate) bytes() int {
+	if a == nil {
+		return 0
+	}
+	return a.size
+}
+
+// notMergeable reports whether an error says no more than that the log must be read as one partition.
+func notMergeable(err error) bool {
+	return errors.Is(err, logs.ErrTangled) || errors.Is(err, loop.ErrManySeams)
+}
