@@ -2,7 +2,6 @@ package controllers
 
 import (
 	"context"
-	"errors"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -10,12 +9,13 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/gate"
+	"github.com/plangate/plangate/internal/referents"
 )
 
 // A basis is the version of an evaluation and of each object that its evidence depends on.
 type basis struct {
 	evaluation, plant, configMap string
-	plans                        [4]string
+	plans                        [3]string
 	liveSince                    metav1.Time
 }
 
@@ -54,49 +54,40 @@ func (r *gateReconciler) evidence(ctx context.Context, g *v1alpha1.RolloutGate, 
 }
 
 func (r *gateReconciler) finding(ctx context.Context, g *v1alpha1.RolloutGate, e *v1alpha1.PlanEvaluation, earlier finding) (finding, error) {
-	now, b, err := r.referents(ctx, e, g.Status.TenureOf(e.Spec.From()).Since)
-	if err != nil {
+	store := clusterStore{cached: r.client, configMaps: r.logs.latest(), namespace: e.Namespace, options: []client.GetOption{client.UnsafeDisableDeepCopy}}
+	since := g.Status.TenureOf(e.Spec.From()).Since
+	now, err := referents.Load(ctx, store, &e.Spec, since, false)
+	if referents.IgnoreMissing(err) != nil {
 		return finding{}, err
 	}
+	// The ConfigMap is not in the cache, so it is fetched only if something has changed.
 	if ref := e.Spec.ConfigMapRef(); ref != nil && gate.ReadsConfigMap(e) {
-		key := client.ObjectKey{Namespace: e.Namespace, Name: ref.Name}
-		if b.configMap, err = versionOf(ctx, r.client, "ConfigMap", key); err != nil || b == earlier.basis {
+		b := basisOf(e, now)
+		if b.configMap, err = versionOf(ctx, r.client, "ConfigMap", client.ObjectKey{Namespace: e.Namespace, Name: ref.Name}); err != nil || b == earlier.basis {
 			return earlier, err
 		}
-		if now.ConfigMap, err = r.logs.latest().get(ctx, key); client.IgnoreNotFound(err) != nil {
+		if now, err = referents.Load(ctx, store, &e.Spec, since, true); referents.IgnoreMissing(err) != nil {
 			return finding{}, err
 		}
-		if b.configMap = ""; now.ConfigMap != nil {
-			b.configMap = now.ConfigMap.ResourceVersion
-		}
 	}
-	if b == earlier.basis {
-		return earlier, nil
+	if b := basisOf(e, now); b != earlier.basis {
+		return finding{b, gate.EvidenceOf(e, now)}, nil
 	}
-	return finding{b, gate.EvidenceOf(e, now)}, nil
+	return earlier, nil
 }
 
-// referents returns e's plant and plans, which must not be changed, and their versions.
-func (r *gateReconciler) referents(ctx context.Context, e *v1alpha1.PlanEvaluation, since *metav1.Time) (v1alpha1.Referents, basis, error) {
-	var (
-		plant *v1alpha1.PlantModel
-		plans [4]*v1alpha1.Plan
-		errs  [5]error
-	)
-	b := basis{evaluation: e.ResourceVersion, liveSince: ptr.Deref(since, metav1.Time{})}
-	for i, ref := range []*v1alpha1.Reference{&e.Spec.PlanRef, e.Spec.LoggerRef, e.Spec.BaselineRef, {Name: e.Spec.From()}} {
-		if ref == nil {
-			continue
-		}
-		if plans[i], errs[i] = find(ctx, r.client, e.Namespace, ref.Name, &v1alpha1.Plan{}, client.UnsafeDisableDeepCopy); plans[i] != nil {
-			b.plans[i] = plans[i].ResourceVersion
+func basisOf(e *v1alpha1.PlanEvaluation, now v1alpha1.Referents) basis {
+	b := basis{evaluation: e.ResourceVersion, liveSince: ptr.Deref(now.LiveSince, metav1.Time{})}
+	for i, plan := range []*v1alpha1.Plan{now.Plan, now.Logger, now.Baseline} {
+		if plan != nil {
+			b.plans[i] = plan.ResourceVersion
 		}
 	}
-	if name := e.Spec.PlantRef.Name; name != "" {
-		if plant, errs[4] = find(ctx, r.client, e.Namespace, name, &v1alpha1.PlantModel{}, client.UnsafeDisableDeepCopy); plant != nil {
-			b.plant = plant.ResourceVersion
-		}
+	if now.Plant != nil {
+		b.plant = now.Plant.ResourceVersion
 	}
-	now := v1alpha1.Referents{Plant: plant, Plan: plans[0], Logger: plans[1], Baseline: plans[2]}
-	return now.Replacing(&e.Spec, plans[3], since), b, errors.Join(errs[:]...)
+	if now.ConfigMap != nil {
+		b.configMap = now.ConfigMap.ResourceVersion
+	}
+	return b
 }

@@ -5,13 +5,12 @@ import (
 	"net/netip"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/referents"
 	"github.com/plangate/plangate/internal/sources"
 )
 
@@ -24,6 +23,8 @@ type clusterStore struct {
 	logsDir        string
 	allowed        []netip.Prefix
 	namespace      string
+	// options are for the reads of plants and plans.
+	options []client.GetOption
 }
 
 // of returns the store of an evaluation. A log that is followed is never read from behind
@@ -38,19 +39,19 @@ func (s clusterStore) of(e *v1alpha1.PlanEvaluation) clusterStore {
 // PlantModel implements assess.Store.
 func (s clusterStore) PlantModel(ctx context.Context, name string) (*v1alpha1.PlantModel, error) {
 	plant := &v1alpha1.PlantModel{}
-	return plant, s.get(ctx, s.cached, name, plant)
+	return plant, s.get(ctx, s.cached, name, plant, s.options...)
 }
 
 // Plan implements assess.Store.
 func (s clusterStore) Plan(ctx context.Context, name string) (*v1alpha1.Plan, error) {
 	plan := &v1alpha1.Plan{}
-	return plan, s.get(ctx, s.cached, name, plan)
+	return plan, s.get(ctx, s.cached, name, plan, s.options...)
 }
 
 // ConfigMap implements assess.Store.
 func (s clusterStore) ConfigMap(ctx context.Context, name string) (*corev1.ConfigMap, error) {
 	configMap, err := s.configMaps.get(ctx, client.ObjectKey{Namespace: s.namespace, Name: name})
-	return configMap, lookupError(err)
+	return configMap, referents.FromAPI(err)
 }
 
 // LiveSince implements assess.Store.
@@ -69,7 +70,7 @@ func (s clusterStore) Secret(ctx context.Context, name string) (*corev1.Secret, 
 		return nil, err
 	}
 	if secret.Labels[v1alpha1.SecretLabel] != "true" {
-		return nil, assess.ErrNotFound
+		return nil, referents.ErrNotFound
 	}
 	return secret, nil
 }
@@ -82,15 +83,8 @@ func (s clusterStore) secretVersion(ctx context.Context, ref *v1alpha1.Reference
 	return versionOf(ctx, s.cached, "Secret", client.ObjectKey{Namespace: s.namespace, Name: ref.Name})
 }
 
-func (s clusterStore) get(ctx context.Context, from client.Reader, name string, into client.Object) error {
-	return lookupError(from.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: name}, into))
-}
-
-func lookupError(err error) error {
-	if apierrors.IsNotFound(err) {
-		return assess.ErrNotFound
-	}
-	return err
+func (s clusterStore) get(ctx context.Context, from client.Reader, name string, into client.Object, options ...client.GetOption) error {
+	return referents.FromAPI(from.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: name}, into, options...))
 }
 
 // Network implements assess.Store.

@@ -17,20 +17,21 @@ type Referents struct {
 	Plant                  *PlantModel
 	Plan, Logger, Baseline *Plan
 	ConfigMap              *corev1.ConfigMap
+	// Replaced is the Plan with the name in rolloutRef.from.
+	Replaced *Plan
 	// LiveSince is the time before which rows are not the replaced revision's.
 	LiveSince *metav1.Time
 }
 
 // Replacing returns the referents with which a pass is a comparison with the revision that it
-// replaces. from is the Plan of that revision's name, and since is when the revision replaced
-// another. Either may be nil.
+// replaces. since is when that revision replaced another, or nil.
 //
-// The Plan is the baseline. It is not needed as one if it made the logs, but only a revision that
+// The revision's Plan is the baseline. It is not needed as one if it made the logs, but only a revision that
 // had no predecessor is taken at its word for that, since a log may be older than its name.
 // A Plan that is only a column of some log cannot be the baseline on its own log. Without
 // a baseline the logs stand for the revision, and so only their rows from since on count.
-func (r Referents) Replacing(spec *PlanEvaluationSpec, from *Plan, since *metav1.Time) Referents {
-	logged := spec.LoggerRef != nil && spec.LoggerRef.Name == spec.From()
+func (r Referents) Replacing(spec *PlanEvaluationSpec, since *metav1.Time) Referents {
+	from, logged := r.Replaced, spec.LoggerRef != nil && spec.LoggerRef.Name == spec.From()
 	switch {
 	case spec.BaselineRef != nil:
 	case from == nil || logged && (since == nil || from.Decides() && from.Spec.Decision.ProbabilityColumn != ""):

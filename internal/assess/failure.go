@@ -12,6 +12,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/referents"
 )
 
 // A specError is a fault in a field that the user wrote.
@@ -31,21 +32,6 @@ func (e restatedError) Unwrap() []error { return []error{e.specError, e.cause} }
 
 // NamesObject reports whether an error begins with the kind and name of the object at fault.
 func NamesObject(err error) bool { return is[*specError](err) }
-
-// A missingError lists the references that lead nowhere.
-type missingError struct{ references []string }
-
-func (e *missingError) Error() string { return "cannot find " + strings.Join(e.references, ", ") }
-
-// A lookupError is a Store's failure to say whether an object exists.
-type lookupError struct {
-	kind, name string
-	err        error
-}
-
-func (e *lookupError) Error() string {
-	return fmt.Sprintf("cannot get %s %s: %v", e.kind, e.name, e.err)
-}
 
 // A PanicError is a bug that stopped an evaluation.
 type PanicError struct {
@@ -69,7 +55,7 @@ func (r *Report) Retry() bool {
 	if workers, ok := errors.AsType[*WorkersError](r.Err); ok {
 		return workers.evaluated() == metav1.ConditionUnknown
 	}
-	return is[*logs.UnavailableError](r.Err) || is[*lookupError](r.Err)
+	return is[*logs.UnavailableError](r.Err) || is[*referents.LookupError](r.Err)
 }
 
 // guard runs work, and turns its error or panic into a report.
@@ -106,10 +92,10 @@ func (r *Report) fail(err error) {
 	case errors.Is(err, context.Canceled):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonEvaluating
 		r.Remedy = "Evaluate again."
-	case is[*missingError](err):
+	case is[*referents.MissingError](err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonReferenceNotFound
 		r.Remedy = "Create what is missing in the evaluation's namespace, or correct the reference."
-	case is[*lookupError](err):
+	case is[*referents.LookupError](err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonReferenceNotFound
 		r.Remedy = "The operator keeps trying: check its permissions."
 	case is[*logs.RewrittenError](err) || errors.Is(err, errRewritten):

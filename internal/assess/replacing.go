@@ -1,7 +1,6 @@
 package assess
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
@@ -11,28 +10,15 @@ import (
 
 // replacing makes the job a comparison with the revision that its pass would replace, by
 // filling in the baseline or the first time of its own copy of the spec.
-func (j *Job) replacing(ctx context.Context, store Store, lookup *lookups) error {
-	e := j.evaluation
-	spec, from := &e.Spec, e.Spec.From()
-	if spec.RolloutRef == nil {
-		return nil
-	}
-	live, err := store.Plan(ctx, from)
-	if err != nil {
-		if live = nil; !errors.Is(err, ErrNotFound) {
-			lookup.note(err, "Plan", from, "spec.rolloutRef.from")
-		}
-	}
-	since, err := store.LiveSince(ctx, e)
-	lookup.note(err, "the RolloutGate of", spec.RolloutRef.Name, "spec.rolloutRef")
-
-	stated := j.referents.Baseline
-	if live != nil && stated != nil && stated.Digest() != live.Digest() && spec.Revision() == spec.PlanRef.Name {
-		return &specError{"PlanEvaluation", e.Name, "spec.baselineRef", fmt.Sprintf(
-			"is %s, but a pass must compare the plan with the one that it replaces, Plan %s: remove it", stated.Name, from)}
-	}
-	if j.referents = j.referents.Replacing(spec, live, since); j.referents.Baseline != stated {
-		spec.BaselineRef = &v1alpha1.Reference{Name: from}
+func (j *Job) replacing() error {
+	spec, baseline, replaced := &j.evaluation.Spec, j.referents.Baseline, j.referents.Replaced
+	switch {
+	case baseline == nil:
+	case spec.BaselineRef == nil:
+		spec.BaselineRef = &v1alpha1.Reference{Name: spec.From()}
+	case replaced != nil && baseline.Digest() != replaced.Digest() && spec.Revision() == spec.PlanRef.Name:
+		return &specError{"PlanEvaluation", j.evaluation.Name, "spec.baselineRef", fmt.Sprintf(
+			"is %s, but a pass must compare the plan with the one that it replaces, Plan %s: remove it", baseline.Name, spec.From())}
 	}
 	if cut := j.referents.LiveSince; cut != nil && spec.Logs != nil && (spec.Logs.Since == nil || spec.Logs.Since.Before(cut)) {
 		spec.Logs.Since = cut

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/referents"
 	"github.com/plangate/plangate/internal/shards"
 	"github.com/plangate/plangate/internal/sources"
 )
@@ -58,43 +58,17 @@ func Resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) (*Job
 // resolve looks up e's plant and plans, and the logs unless they are nil.
 func resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, from *v1alpha1.Logs) (*Job, error) {
 	j := &Job{evaluation: e.DeepCopy(), store: store}
-	var (
-		spec   = e.Spec
-		lookup lookups
-		err    error
-	)
-	found := &j.referents
-	hasPlant := spec.PlantRef.Name != ""
-	if hasPlant {
-		found.Plant, err = store.PlantModel(ctx, spec.PlantRef.Name)
-		lookup.note(err, "PlantModel", spec.PlantRef.Name, "spec.plantRef")
+	since, err := store.LiveSince(ctx, e)
+	if err != nil {
+		return nil, &referents.LookupError{Kind: "the RolloutGate of", Name: e.Spec.RolloutRef.Name, Err: err}
 	}
-	plan := func(ref *v1alpha1.Reference, field string) *v1alpha1.Plan {
-		if ref == nil {
-			return nil
-		}
-		p, err := store.Plan(ctx, ref.Name)
-		lookup.note(err, "Plan", ref.Name, field)
-		if err != nil {
-			return nil
-		}
-		return p
-	}
-	found.Plan = plan(&spec.PlanRef, "spec.planRef")
-	if hasPlant { // For a decision plan, loggerRef only names a revision.
-		found.Logger = plan(spec.LoggerRef, "spec.loggerRef")
-	}
-	found.Baseline = plan(spec.BaselineRef, "spec.baselineRef")
-	unlike := j.replacing(ctx, store, &lookup)
-	if from != nil && from.ConfigMapRef != nil {
-		found.ConfigMap, err = store.ConfigMap(ctx, from.ConfigMapRef.Name)
-		lookup.note(err, "ConfigMap", from.ConfigMapRef.Name, "spec.logs.configMapRef")
-	}
-	if err := cmp.Or(unlike, j.checkKind(), lookup.err(), checkSize(found.Plan), checkSize(found.Logger), checkSize(found.Baseline)); err != nil {
+	found, err := referents.Load(ctx, store, &e.Spec, since, from != nil)
+	j.referents = found
+	if err := cmp.Or(j.replacing(), j.checkKind(), err, checkSize(found.Plan), checkSize(found.Logger), checkSize(found.Baseline)); err != nil {
 		return nil, err
 	}
 
-	j.Digests = found.Digests(&spec)
+	j.Digests = found.Digests(&e.Spec)
 	switch {
 	case found.ConfigMap != nil:
 		if err := j.readFrom(from.ConfigMapRef); err != nil {
@@ -161,26 +135,4 @@ func (j *Job) readFrom(ref *v1alpha1.ConfigMapKeyRef) error {
 	object.Stamp = fmt.Sprint(j.Digests.ConfigMap, modified.Unix())
 	j.source = logs.Of(name, object)
 	return nil
-}
-
-// lookups gathers the failures of several, so that one message names them all.
-type lookups struct {
-	missing []string
-	failed  error
-}
-
-func (l *lookups) note(err error, kind, name, field string) {
-	switch {
-	case errors.Is(err, ErrNotFound):
-		l.missing = append(l.missing, fmt.Sprintf("%s %s (%s)", kind, name, field))
-	case err != nil && l.failed == nil:
-		l.failed = &lookupError{kind, name, err}
-	}
-}
-
-func (l *lookups) err() error {
-	if l.failed == nil && len(l.missing) > 0 {
-		return &missingError{l.missing}
-	}
-	return l.failed
 }

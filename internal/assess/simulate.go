@@ -12,6 +12,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/internal/referents"
 )
 
 // A Simulation is a plan running on a stated plant.
@@ -27,14 +28,14 @@ type Simulation struct {
 func Simulate(ctx context.Context, store Store, plant, plan string, start []float64, random *rand.Rand) (*Simulation, error) {
 	j := &Job{evaluation: &v1alpha1.PlanEvaluation{}}
 	var (
-		lookup lookups
+		lookup referents.Lookup
 		err    error
 	)
 	j.referents.Plant, err = store.PlantModel(ctx, plant)
-	lookup.note(err, "PlantModel", plant, "--plant")
+	lookup.Note(err, "PlantModel", plant, "--plant")
 	j.referents.Plan, err = store.Plan(ctx, plan)
-	lookup.note(err, "Plan", plan, "--plan")
-	if err := lookup.err(); err != nil {
+	lookup.Note(err, "Plan", plan, "--plan")
+	if err := lookup.Err(); err != nil {
 		return nil, err
 	}
 	if j.referents.Plan.Decides() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/referents"
 	"github.com/plangate/plangate/internal/sources"
 )
 
@@ -49,10 +50,10 @@ func (j *Job) secret(ctx context.Context) (sources.Secret, error) {
 	if !j.store.Network().Personal {
 		field += fmt.Sprintf(", which must have the label %s=true", v1alpha1.SecretLabel)
 	}
-	var lookup lookups
+	var lookup referents.Lookup
 	secret, err := j.store.Secret(ctx, ref.Name)
-	if lookup.note(err, "Secret", ref.Name, field); err != nil {
-		return sources.Secret{}, lookup.err()
+	if lookup.Note(err, "Secret", ref.Name, field); err != nil {
+		return sources.Secret{}, lookup.Err()
 	}
 	return sources.Secret{Name: ref.Name, Data: secret.Data}, nil
 }

@@ -2,18 +2,15 @@ package assess
 
 import (
 	"context"
-	"errors"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/referents"
 	"github.com/plangate/plangate/internal/sources"
 )
-
-// ErrNotFound is a Store's answer for an object that it does not have.
-var ErrNotFound = errors.New("not found")
 
 // A Site is the way to one namespace's logs.
 type Site interface {
@@ -26,9 +23,7 @@ type Site interface {
 
 // A Store holds what the evaluations of one namespace can refer to.
 type Store interface {
-	PlantModel(ctx context.Context, name string) (*v1alpha1.PlantModel, error)
-	Plan(ctx context.Context, name string) (*v1alpha1.Plan, error)
-	ConfigMap(ctx context.Context, name string) (*corev1.ConfigMap, error)
+	referents.Reader
 	// LiveSince returns when the revision that an evaluation's pass replaces took the place of another, or nil.
 	LiveSince(ctx context.Context, e *v1alpha1.PlanEvaluation) (*metav1.Time, error)
 	Site
@@ -77,7 +72,7 @@ func (m Manifests) Path(path string) logs.Source { return sources.Path(m.Dir, pa
 
 func found[T v1alpha1.PlantModel | v1alpha1.Plan | corev1.ConfigMap | corev1.Secret](object *T) (*T, error) {
 	if object == nil {
-		return nil, ErrNotFound
+		return nil, referents.ErrNotFound
 	}
 	return object, nil
 }

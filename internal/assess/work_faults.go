@@ -5,6 +5,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/referents"
 )
 
 // A fault is an error on its way from a worker, which keeps its class.
@@ -27,8 +28,8 @@ func faultOf(err error) *fault {
 	if unavailable, ok := errors.AsType[*logs.UnavailableError](err); ok {
 		f.Unavailable, f.Problem = unavailable.Source, unavailable.Err.Error()
 	}
-	if missing, ok := errors.AsType[*missingError](err); ok {
-		f.Missing = missing.references
+	if missing, ok := errors.AsType[*referents.MissingError](err); ok {
+		f.Missing = missing.References
 	}
 	return f
 }
@@ -46,7 +47,7 @@ func (f *fault) err() error {
 	case f.Unavailable != "":
 		return &logs.UnavailableError{Source: f.Unavailable, Err: errors.New(f.Problem)}
 	case f.Missing != nil:
-		return &missingError{f.Missing}
+		return &referents.MissingError{References: f.Missing}
 	default:
 		return errors.New("a worker failed: " + f.Problem)
 	}

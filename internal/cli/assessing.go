@@ -11,6 +11,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/exit"
 	"github.com/plangate/plangate/internal/manifest"
 )
 
@@ -26,7 +27,7 @@ type answer struct {
 var errInterrupted = errors.New("interrupted")
 
 // assessing makes cmd answer every PlanEvaluation in the manifests that its flags name.
-func assessing(result *outcome, answerOne assessor, cmd *cobra.Command) *cobra.Command {
+func assessing(result *exit.Outcome, answerOne assessor, cmd *cobra.Command) *cobra.Command {
 	return reporting(cmd, func(evaluations []manifest.Evaluation) (answers []answer, _ error) {
 		for _, e := range evaluations {
 			a, err := ask(cmd, answerOne, e)
@@ -85,7 +86,7 @@ func ask(cmd *cobra.Command, answerOne assessor, e manifest.Evaluation) (answer,
 }
 
 // conclude prints an answer's error, and lets it count towards the exit code.
-func conclude(cmd *cobra.Command, result *outcome, e manifest.Evaluation, a answer) answer {
+func conclude(cmd *cobra.Command, result *exit.Outcome, e manifest.Evaluation, a answer) answer {
 	if a.Err != nil {
 		printError(cmd.ErrOrStderr(), locate(e, a))
 	}

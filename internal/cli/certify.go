@@ -8,9 +8,10 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/exit"
 )
 
-func certifyCommand(result *outcome) *cobra.Command {
+func certifyCommand(result *exit.Outcome) *cobra.Command {
 	var samples int
 	certify := func(ctx context.Context, store assess.Store, e *v1alpha1.PlanEvaluation) assess.Report {
 		return assess.Certify(ctx, store, e, samples)

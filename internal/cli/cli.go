@@ -9,6 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/plangate/plangate/internal/cli/exit"
+	"github.com/plangate/plangate/internal/cli/plugin"
+	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/release"
 )
 
@@ -20,7 +23,7 @@ type Streams struct {
 
 // Run runs the command with these arguments, and returns its exit code.
 func Run(ctx context.Context, args []string, streams Streams) int {
-	result := passed
+	result := exit.Passed
 	root := &cobra.Command{
 		Use:   "plangate",
 		Short: "Tell from logs alone whether a new plan is better than the one in production",
@@ -36,7 +39,8 @@ Exit codes: 0 favourable or certified, 1 bad input or error,
 	root.AddCommand(evaluateCommand(&result), certifyCommand(&result))
 	root.AddCommand(initCommand(), designCommand(&result), compareCommand(&result), simulateCommand())
 	root.AddCommand(splitCommand(&result), sumCommand(), mergeCommand(&result))
-	addPlugin(root, &result)
+	root.AddCommand(versionCommand())
+	plugin.AddTo(root, &result)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
@@ -46,11 +50,11 @@ Exit codes: 0 favourable or certified, 1 bad input or error,
 	root.SetErr(streams.Err)
 	if err := root.ExecuteContext(ctx); err != nil {
 		printError(streams.Err, err)
-		result = failed
+		result = exit.Failed
 	}
-	return result.exitCode()
+	return result.Code()
 }
 
 func printError(w io.Writer, err error) {
-	_, _ = fmt.Fprintf(w, "Error: %s\n", printable(strings.ReplaceAll(err.Error(), "\t", "  ")))
+	_, _ = fmt.Fprintf(w, "Error: %s\n", terminal.Printable(strings.ReplaceAll(err.Error(), "\t", "  ")))
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/exit"
+	"github.com/plangate/plangate/internal/cli/terminal"
 )
 
 // A ranking is what compare prints.
@@ -27,7 +29,7 @@ type rankedPlan struct {
 	Status v1alpha1.PlanEvaluationStatus `json:"status"`
 }
 
-func compareCommand(result *outcome) *cobra.Command {
+func compareCommand(result *exit.Outcome) *cobra.Command {
 	var q question
 	cmd := &cobra.Command{
 		Use:   "compare -f FILE|DIR|- [PLAN...]",
@@ -54,7 +56,7 @@ kind but its logger and its baseline. The exit code is 0 if any plan is Favourab
 				return err
 			}
 			r := ranking{Evaluation: e.Object.Name, Confidence: *e.Object.Spec.Confidence, EachConfidence: assess.SharedConfidence(e.Object, len(plans))}
-			*result = failed
+			*result = exit.Failed
 			for i, s := range standings {
 				*result = min(*result, outcomeOf(s.Report))
 				if r.Plans = append(r.Plans, rankedPlan{Plan: s.Plan, Status: s.Status}); s.Status.Difference != nil {
@@ -68,23 +70,23 @@ kind but its logger and its baseline. The exit code is 0 if any plan is Favourab
 	return cmd
 }
 
-func (r ranking) sections(standings []assess.Standing) []section {
+func (r ranking) sections(standings []assess.Standing) []terminal.Section {
 	lines := []string{"rank\tplan\tverdict\tplan less baseline"}
-	refusals, warnings := section{title: "Refused"}, section{title: "Warnings"}
+	refusals, warnings := terminal.Section{Title: "Refused"}, terminal.Section{Title: "Warnings"}
 	for i, s := range standings {
 		if d := s.Status.Difference; d != nil {
-			lines = append(lines, fmt.Sprintf("%d\t%s\t%s\t%s", i+1, s.Plan, s.Status.Verdict, interval(*d)))
+			lines = append(lines, fmt.Sprintf("%d\t%s\t%s\t%s", i+1, s.Plan, s.Status.Verdict, terminal.Interval(*d)))
 		} else {
 			reason := meta.FindStatusCondition(s.Status.Conditions, v1alpha1.ConditionInfeasibleEvaluation).Reason
 			lines = append(lines, fmt.Sprintf("-\t%s\t%s\t%s", s.Plan, s.Status.Verdict, reason))
-			refusals.prose(fmt.Sprintf("%s: %s %s", s.Plan, s.Finding, s.Remedy))
+			refusals.Prose(fmt.Sprintf("%s: %s %s", s.Plan, s.Finding, s.Remedy))
 		}
 		for _, warning := range s.Status.Warnings {
-			warnings.prose(fmt.Sprintf("%s: %s", s.Plan, warning))
+			warnings.Prose(fmt.Sprintf("%s: %s", s.Plan, warning))
 		}
 	}
-	levels := section{title: "Intervals"}
-	levels.prose(fmt.Sprintf("Each is at %.6g%%, so that all hold at once with %.6g%%. They compare a plan with the baseline: where two overlap, their order may be chance.",
+	levels := terminal.Section{Title: "Intervals"}
+	levels.Prose(fmt.Sprintf("Each is at %.6g%%, so that all hold at once with %.6g%%. They compare a plan with the baseline: where two overlap, their order may be chance.",
 		100*r.EachConfidence, 100*r.Confidence))
-	return []section{{title: "Plans, best first, in PlanEvaluation " + r.Evaluation, lines: aligned(lines)}, levels, refusals, warnings}
+	return []terminal.Section{{Title: "Plans, best first, in PlanEvaluation " + r.Evaluation, Lines: aligned(lines)}, levels, refusals, warnings}
 }

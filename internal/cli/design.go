@@ -8,6 +8,8 @@ import (
 
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/exit"
+	"github.com/plangate/plangate/internal/cli/terminal"
 )
 
 // A ditherRow is a loop.DitherLevel without the numbers that JSON cannot carry.
@@ -20,7 +22,7 @@ type ditherRow struct {
 	Message    string   `json:"message,omitempty"`
 }
 
-func designCommand(result *outcome) *cobra.Command {
+func designCommand(result *exit.Outcome) *cobra.Command {
 	var (
 		q       question
 		dithers []float64
@@ -47,10 +49,10 @@ It reads no logs, so the PlantModel needs dynamics and the PlanEvaluation a logg
 				return err
 			}
 			var rows []ditherRow
-			*result = infeasible
+			*result = exit.Infeasible
 			for _, level := range levels {
 				if rows = append(rows, ditherRowOf(level)); level.Refusal == nil {
-					*result = passed
+					*result = exit.Passed
 				}
 			}
 			return q.write(cmd.OutOrStdout(), rows, ditherSections(e.Object.Spec.PlanRef.Name, rows)...)
@@ -75,18 +77,18 @@ func ditherRowOf(level loop.DitherLevel) ditherRow {
 	return row
 }
 
-func ditherSections(plan string, rows []ditherRow) []section {
+func ditherSections(plan string, rows []ditherRow) []terminal.Section {
 	lines := []string{"dither\tits cost a step\tplan less baseline\trows for a verdict"}
-	refusals := section{title: "Refused"}
+	refusals := terminal.Section{Title: "Refused"}
 	for _, row := range rows {
 		needed := fmt.Sprint(row.Rows)
 		if row.Reason != "" {
 			needed = row.Reason
-			refusals.prose(fmt.Sprintf("At %g: %s", row.Dither, row.Message))
+			refusals.Prose(fmt.Sprintf("At %g: %s", row.Dither, row.Message))
 		} else if row.Rows == 0 {
 			needed = "out of reach"
 		}
-		lines = append(lines, fmt.Sprintf("%g\t%s\t%s\t%s", row.Dither, figure(row.Cost), figure(row.Difference), needed))
+		lines = append(lines, fmt.Sprintf("%g\t%s\t%s\t%s", row.Dither, terminal.Figure(row.Cost), terminal.Figure(row.Difference), needed))
 	}
-	return []section{{title: "Dither for evaluating plan " + plan, lines: aligned(lines)}, refusals}
+	return []terminal.Section{{Title: "Dither for evaluating plan " + plan, Lines: aligned(lines)}, refusals}
 }

@@ -4,9 +4,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/exit"
 )
 
-func evaluateCommand(result *outcome) *cobra.Command {
+func evaluateCommand(result *exit.Outcome) *cobra.Command {
 	return assessing(result, assess.Evaluate, &cobra.Command{
 		Use:   "evaluate -f FILE|DIR|-",
 		Short: "Say whether logs show a plan to be better than the one that made them",

@@ -15,6 +15,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/manifest"
 	"github.com/plangate/plangate/internal/sources"
@@ -53,7 +54,7 @@ func initCommand() *cobra.Command {
 				return err
 			}
 			if warning != "" {
-				_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s\n", printable(warning))
+				_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s\n", terminal.Printable(warning))
 			}
 			var text bytes.Buffer
 			if err := starterTemplate.Execute(&text, s); err != nil {

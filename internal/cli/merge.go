@@ -10,6 +10,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/exit"
 	"github.com/plangate/plangate/internal/manifest"
 	"github.com/plangate/plangate/internal/shards"
 )
@@ -28,7 +29,7 @@ type merger struct {
 	faulty *int
 }
 
-func mergeCommand(result *outcome) *cobra.Command {
+func mergeCommand(result *exit.Outcome) *cobra.Command {
 	var m merger
 	cmd := &cobra.Command{
 		Use:   "merge -f FILE|DIR|- --dir DIR",
@@ -42,7 +43,7 @@ merge has then written their next order.`,
 	return reporting(cmd, func(evaluations []manifest.Evaluation) ([]answer, error) { return m.run(cmd, result, evaluations) })
 }
 
-func (m *merger) run(cmd *cobra.Command, result *outcome, evaluations []manifest.Evaluation) ([]answer, error) {
+func (m *merger) run(cmd *cobra.Command, result *exit.Outcome, evaluations []manifest.Evaluation) ([]answer, error) {
 	l, last, err := openSplit(m.dir)
 	if err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func (m *merger) run(cmd *cobra.Command, result *outcome, evaluations []manifest
 	case err != nil || m.err != nil:
 		return nil, cmp.Or(err, m.err)
 	case m.posted != nil:
-		*result = unfinished
+		*result = exit.Unfinished
 		cmd.PrintErrf("The logs need another round. Run these, and then merge again:\n%s", sumCommands(m.dir, *m.posted))
 		return nil, nil
 	}

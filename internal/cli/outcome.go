@@ -3,32 +3,18 @@ package cli
 import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/exit"
 )
 
-// An outcome is how a command ended. Of several, the greatest stands.
-type outcome int
-
-const (
-	passed outcome = iota
-	held
-	infeasible
-	unfinished
-	failed
-)
-
-func (o outcome) exitCode() int {
-	return [...]int{passed: 0, failed: 1, held: 2, infeasible: 3, unfinished: 4}[o]
-}
-
-func outcomeOf(r assess.Report) outcome {
+func outcomeOf(r assess.Report) exit.Outcome {
 	switch verdict := r.Status.Verdict; {
 	case r.Err != nil || r.Status.Certificate == nil:
-		return failed
+		return exit.Failed
 	case !r.Status.Certificate.Certified || verdict == v1alpha1.VerdictInfeasible:
-		return infeasible
+		return exit.Infeasible
 	case verdict == v1alpha1.VerdictFavourable, verdict == "" && r.Status.Inputs.Logs == nil:
-		return passed // A certificate is all that can be asked without logs.
+		return exit.Passed // A certificate is all that can be asked without logs.
 	default:
-		return held
+		return exit.Held
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/manifest"
 )
 
@@ -81,7 +82,7 @@ func (q *question) find(cmd *cobra.Command) (manifest.Evaluation, error) {
 }
 
 // write prints the answer as JSON, or its sections.
-func (q *question) write(w io.Writer, value any, parts ...section) error {
+func (q *question) write(w io.Writer, value any, parts ...terminal.Section) error {
 	if q.output == "json" {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
@@ -89,7 +90,7 @@ func (q *question) write(w io.Writer, value any, parts ...section) error {
 	}
 	var texts []string
 	for _, s := range parts {
-		if len(s.lines) > 0 {
+		if len(s.Lines) > 0 {
 			texts = append(texts, s.String())
 		}
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,16 +8,17 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/report"
 )
 
 // sections are a report's details, in order.
-var sections = []func(answer) section{
+var sections = []func(answer) terminal.Section{
 	differenceSection, checksSection, warningsSection, certificateSection, logsSection,
 }
 
 // decisionSections are those of a decision plan's report.
-var decisionSections = []func(answer) section{
+var decisionSections = []func(answer) terminal.Section{
 	rewardSection, estimatorSection, weightsSection, supportSection, logsSection, warningsSection,
 }
 
@@ -30,7 +30,7 @@ func writeReports(w io.Writer, answers []answer) error {
 			reports = append(reports, plainReport(a, screenOf(w)))
 		}
 	}
-	_, err := io.WriteString(w, strings.Join(reports, "\n"+strings.Repeat("-", textWidth)+"\n\n"))
+	_, err := io.WriteString(w, strings.Join(reports, "\n"+strings.Repeat("-", terminal.TextWidth)+"\n\n"))
 	return err
 }
 
@@ -39,10 +39,10 @@ func plainReport(a answer, on screen) string {
 	verdict := on.paint(headline.Tone(), headline.Outcome) + strings.TrimPrefix(verdictSection(a).String(), headline.Outcome)
 	parts := []string{verdict}
 	if bar := report.Bar(a.Status); on.drawing && bar != nil {
-		parts = append(parts, indent+on.paint(headline.Tone(), bar[0])+"\n"+indent+bar[1]+"\n")
+		parts = append(parts, terminal.Indent+on.paint(headline.Tone(), bar[0])+"\n"+terminal.Indent+bar[1]+"\n")
 	}
 	for _, s := range append(details(a), nextSection(a)) {
-		if len(s.lines) > 0 {
+		if len(s.Lines) > 0 {
 			parts = append(parts, s.String())
 		}
 	}
@@ -50,7 +50,7 @@ func plainReport(a answer, on screen) string {
 }
 
 // details are the sections between the verdict and what to do next. An error has none.
-func details(a answer) (filled []section) {
+func details(a answer) (filled []terminal.Section) {
 	if a.Err != nil {
 		return nil
 	}
@@ -59,106 +59,106 @@ func details(a answer) (filled []section) {
 		builders = decisionSections
 	}
 	for _, build := range builders {
-		if s := build(a); len(s.lines) > 0 {
+		if s := build(a); len(s.Lines) > 0 {
 			filled = append(filled, s)
 		}
 	}
 	return filled
 }
 
-func verdictSection(a answer) section {
+func verdictSection(a answer) terminal.Section {
 	headline := a.headline()
 	verdict := headline.Outcome
 	if headline.Reason != "" {
 		verdict += " (" + headline.Reason + ")"
 	}
-	s := section{title: fmt.Sprintf("%s: plan %s, in PlanEvaluation %s", verdict, headline.Plan, headline.Name)}
+	s := terminal.Section{Title: fmt.Sprintf("%s: plan %s, in PlanEvaluation %s", verdict, headline.Plan, headline.Name)}
 	if goal := a.Status.Goal; goal != "" {
-		s.fact("goal", fmt.Sprintf("%s %s", goal, a.evaluation.Spec.RewardColumn()))
+		s.Fact("goal", fmt.Sprintf("%s %s", goal, a.evaluation.Spec.RewardColumn()))
 	}
-	s.prose(a.Finding)
+	s.Prose(a.Finding)
 	return s
 }
 
 // comparison starts a section with the plan, the baseline and their difference. It is empty without an estimate.
-func comparison(a answer, title string) section {
+func comparison(a answer, title string) terminal.Section {
 	status, spec := a.Status, a.evaluation.Spec
 	if status.Estimate == nil || status.Baseline == nil || status.Difference == nil {
-		return section{}
+		return terminal.Section{}
 	}
-	s := section{title: title}
-	s.fact("plan", interval(status.Estimate.Interval))
-	against, value := "logs", figure(status.Baseline.Value)
+	s := terminal.Section{Title: title}
+	s.Fact("plan", terminal.Interval(status.Estimate.Interval))
+	against, value := "logs", terminal.Figure(status.Baseline.Value)
 	if spec.BaselineRef != nil {
 		against, value = "baseline", fmt.Sprintf("%-10s plan %s", value, spec.BaselineRef.Name)
 	}
-	s.fact(against, value)
-	s.fact("plan less "+against, interval(*status.Difference))
+	s.Fact(against, value)
+	s.Fact("plan less "+against, terminal.Interval(*status.Difference))
 	return s
 }
 
-func differenceSection(a answer) section {
+func differenceSection(a answer) terminal.Section {
 	status := a.Status
 	s := comparison(a, "Difference in cost a step")
-	if len(s.lines) == 0 {
+	if len(s.Lines) == 0 {
 		return s
 	}
 	if horizon := status.Estimate.Horizon; horizon > 0 {
-		s.title = fmt.Sprintf("Difference in cost over a horizon of %d", horizon)
+		s.Title = fmt.Sprintf("Difference in cost over a horizon of %d", horizon)
 	}
-	s.fact("passes below", figure(status.Tolerance))
+	s.Fact("passes below", terminal.Figure(status.Tolerance))
 	if share := status.Estimate.DitherShare; share != nil && *share >= 0.005 {
-		s.fact("dither's share", fmt.Sprintf("%.0f%% of the gain", 100**share))
+		s.Fact("dither's share", fmt.Sprintf("%.0f%% of the gain", 100**share))
 	}
 	if steps := status.Estimate.History; steps > 0 {
-		s.fact("steps of history", fmt.Sprint(steps))
+		s.Fact("steps of history", fmt.Sprint(steps))
 	}
 	if b := status.Estimate.Bootstrap; b != nil {
-		s.fact("bootstrap", fmt.Sprintf("%s: %d of %d resamples refused", b.Reading, b.Refused, b.Resamples))
+		s.Fact("bootstrap", fmt.Sprintf("%s: %d of %d resamples refused", b.Reading, b.Refused, b.Resamples))
 	}
-	s.fact("normalisation bias", figure(status.Estimate.NormalisationBias))
+	s.Fact("normalisation bias", terminal.Figure(status.Estimate.NormalisationBias))
 	if correction := status.Estimate.ModelCorrection; correction != nil && *correction != 0 {
-		s.fact("model correction", figure(correction))
+		s.Fact("model correction", terminal.Figure(correction))
 	}
 	return s
 }
 
-func certificateSection(a answer) section {
+func certificateSection(a answer) terminal.Section {
 	c := a.Status.Certificate
-	s := section{title: "Certificate"}
-	s.fact("method", c.Method)
-	s.fact("samples", count(&c.Samples))
+	s := terminal.Section{Title: "Certificate"}
+	s.Fact("method", c.Method)
+	s.Fact("samples", count(&c.Samples))
 	if c.EffectiveSamples != nil {
-		s.fact("effective samples", fmt.Sprintf("%.1f", *c.EffectiveSamples))
+		s.Fact("effective samples", fmt.Sprintf("%.1f", *c.EffectiveSamples))
 	}
 	if radius := a.Status.SpectralRadius; radius != nil {
-		s.fact("spectral radius", interval(*radius))
+		s.Fact("spectral radius", terminal.Interval(*radius))
 	}
-	s.fact("smoothing", figure(c.Smoothing))
-	s.fact("smoothing limit", figure(c.SmoothingLimit))
-	s.fact("state margin", figure(c.StateMargin))
-	s.fact("action margin", figure(c.ActionMargin))
-	s.fact("certified horizon", count(c.CertifiedHorizon))
-	s.fact("escape horizon", count(c.EscapeHorizon))
+	s.Fact("smoothing", terminal.Figure(c.Smoothing))
+	s.Fact("smoothing limit", terminal.Figure(c.SmoothingLimit))
+	s.Fact("state margin", terminal.Figure(c.StateMargin))
+	s.Fact("action margin", terminal.Figure(c.ActionMargin))
+	s.Fact("certified horizon", count(c.CertifiedHorizon))
+	s.Fact("escape horizon", count(c.EscapeHorizon))
 	if c.CIReliable != nil && !*c.CIReliable {
-		s.fact("interval", "may be too narrow: the weights are heavy-tailed")
+		s.Fact("interval", "may be too narrow: the weights are heavy-tailed")
 	}
 	return s
 }
 
-func logsSection(a answer) section {
+func logsSection(a answer) terminal.Section {
 	read := a.Status.Inputs.Logs
 	if read == nil {
-		return section{}
+		return terminal.Section{}
 	}
-	s := section{title: "Logs"}
-	s.fact("rows", count(&read.RowsRead))
-	s.fact("step", figure(read.Step))
+	s := terminal.Section{Title: "Logs"}
+	s.Fact("rows", count(&read.RowsRead))
+	s.Fact("step", terminal.Figure(read.Step))
 	if read.Sorted {
-		s.fact("order", "sorted, since the rows were out of order")
+		s.Fact("order", "sorted, since the rows were out of order")
 	}
 	if read.Objects > 1 {
-		s.fact("files", count(&read.Objects))
+		s.Fact("files", count(&read.Objects))
 	}
 	for _, part := range []struct {
 		label, note string
@@ -178,20 +178,20 @@ func logsSection(a answer) section {
 		{"short episodes", ", which end before the horizon", read.ShortEpisodes},
 	} {
 		if part.n > 0 {
-			s.fact(part.label, count(&part.n)+part.note)
+			s.Fact(part.label, count(&part.n)+part.note)
 		}
 	}
 	return s
 }
 
-func nextSection(a answer) section {
-	s := section{title: "Next"}
+func nextSection(a answer) terminal.Section {
+	s := terminal.Section{Title: "Next"}
 	for way := range strings.SplitSeq(strings.ReplaceAll(a.Remedy, ". Or ", ".\nOr "), "\n") {
-		s.prose(way)
+		s.Prose(way)
 	}
 	if advice := a.Status.Advice; advice != nil && advice.Step != nil && advice.Step.Policy != nil {
-		s.prose("The smaller step, as a new Plan's spec:")
-		s.yaml(policyYAML(advice.Step.Policy))
+		s.Prose("The smaller step, as a new Plan's spec:")
+		s.YAML(policyYAML(advice.Step.Policy))
 	}
 	return s
 }
@@ -208,18 +208,7 @@ func policyYAML(p *v1alpha1.Policy) string {
 	return strings.ReplaceAll(text, ",", ", ")
 }
 
-func interval(i v1alpha1.Interval) string {
-	return fmt.Sprintf("%-10s [%s, %s]", cmp.Or(figure(i.Value), "unknown"), cmp.Or(figure(i.Lower), "-Inf"), cmp.Or(figure(i.Upper), "+Inf"))
-}
-
-// figure and count are empty for a number that the status leaves out.
-func figure(x *float64) string {
-	if x == nil {
-		return ""
-	}
-	return strconv.FormatFloat(*x, 'g', 5, 64)
-}
-
+// count is empty for a number that the status leaves out.
 func count(n *int64) string {
 	if n == nil {
 		return ""

@@ -6,30 +6,31 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/cli/terminal"
 )
 
 // checksSection gives failed checks in full, and passed ones in a line.
-func checksSection(a answer) section {
-	s := section{title: "Checks"}
+func checksSection(a answer) terminal.Section {
+	s := terminal.Section{Title: "Checks"}
 	var passed []string
 	for _, c := range a.Status.Checks {
 		if c.Passed {
 			passed = append(passed, c.Name)
 			continue
 		}
-		s.prose(fmt.Sprintf("%s failed. %s", c.Name, c.Message))
+		s.Prose(fmt.Sprintf("%s failed. %s", c.Name, c.Message))
 	}
 	if len(passed) > 0 {
-		s.prose("Passed: " + strings.Join(passed, ", ") + ".")
+		s.Prose("Passed: " + strings.Join(passed, ", ") + ".")
 	}
 	if c := a.Status.LoggerCheck; c != nil {
-		s.prose(loggerFinding(c))
+		s.Prose(loggerFinding(c))
 	}
 	return s
 }
 
 func loggerFinding(c *v1alpha1.LoggerCheck) string {
-	p := cmp.Or(figure(c.PValue), "unknown")
+	p := cmp.Or(terminal.Figure(c.PValue), "unknown")
 	if !c.Passed {
 		return fmt.Sprintf("The logger seems to read %s when it sets %q (p = %s).", c.Column, c.Action, p)
 	}
@@ -40,10 +41,10 @@ func loggerFinding(c *v1alpha1.LoggerCheck) string {
 	return finding
 }
 
-func warningsSection(a answer) section {
-	s := section{title: "Warnings"}
+func warningsSection(a answer) terminal.Section {
+	s := terminal.Section{Title: "Warnings"}
 	for _, warning := range a.Status.Warnings {
-		s.prose(warning)
+		s.Prose(warning)
 	}
 	return s
 }

@@ -5,41 +5,42 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/report"
 )
 
-func rewardSection(a answer) section {
+func rewardSection(a answer) terminal.Section {
 	s := comparison(a, "Difference in "+a.evaluation.Spec.RewardColumn())
 	switch tolerance := a.Status.Tolerance; {
 	case tolerance == nil:
 	case a.Status.Goal == v1alpha1.GoalMaximize:
-		s.fact("passes above", figure(new(0-*tolerance)))
+		s.Fact("passes above", terminal.Figure(new(0-*tolerance)))
 	default:
-		s.fact("passes below", figure(tolerance))
+		s.Fact("passes below", terminal.Figure(tolerance))
 	}
 	return s
 }
 
-func estimatorSection(a answer) section {
+func estimatorSection(a answer) terminal.Section {
 	c, e := a.Status.Certificate, a.Status.Estimate
-	s := section{title: "Estimator"}
-	s.fact("method", c.Method)
+	s := terminal.Section{Title: "Estimator"}
+	s.Fact("method", c.Method)
 	if e != nil {
-		s.fact("clipping", e.Clipping)
+		s.Fact("clipping", e.Clipping)
 		if share := e.ClippedShare; share != nil && *share > 0 {
-			s.fact("clipped away", fmt.Sprintf("%.3g%% of the weight", 100**share))
+			s.Fact("clipped away", fmt.Sprintf("%.3g%% of the weight", 100**share))
 		}
 	}
 	samples := " rows"
 	if a.Status.Inputs.Logs.Episodes > 0 {
 		samples = " episodes"
 	}
-	s.fact("samples", count(&c.Samples)+samples)
-	s.fact("effective samples", figure(c.EffectiveSamples))
-	s.fact("  by step", firstSteps(c.EffectiveByStep))
+	s.Fact("samples", count(&c.Samples)+samples)
+	s.Fact("effective samples", terminal.Figure(c.EffectiveSamples))
+	s.Fact("  by step", firstSteps(c.EffectiveByStep))
 	if e != nil {
-		s.fact("effective rewards", figure(e.EffectiveRewards))
-		s.fact("standard error", figure(e.StandardError))
+		s.Fact("effective rewards", terminal.Figure(e.EffectiveRewards))
+		s.Fact("standard error", terminal.Figure(e.StandardError))
 	}
 	return s
 }
@@ -56,26 +57,26 @@ func firstSteps(effective []float64) string {
 	return strings.Join(each, ", ")
 }
 
-func weightsSection(a answer) section {
-	s, w := section{title: "Weights"}, a.Status.Certificate.Weights
-	mean := figure(w.Mean)
+func weightsSection(a answer) terminal.Section {
+	s, w := terminal.Section{Title: "Weights"}, a.Status.Certificate.Weights
+	mean := terminal.Figure(w.Mean)
 	if w.Mean != nil && w.MeanError != nil {
 		mean = fmt.Sprintf("%-10s standard error %.2g; should be 1", mean, *w.MeanError)
 	}
-	s.fact("mean", mean)
-	s.fact("median", figure(w.Median))
-	s.fact("90th percentile", figure(w.P90))
-	s.fact("99th percentile", figure(w.P99))
-	s.fact("largest", figure(w.Max))
+	s.Fact("mean", mean)
+	s.Fact("median", terminal.Figure(w.Median))
+	s.Fact("90th percentile", terminal.Figure(w.P90))
+	s.Fact("99th percentile", terminal.Figure(w.P99))
+	s.Fact("largest", terminal.Figure(w.Max))
 	return s
 }
 
-func supportSection(a answer) section {
-	s := section{title: "Support, where the mean weight is lowest"}
+func supportSection(a answer) terminal.Section {
+	s := terminal.Section{Title: "Support, where the mean weight is lowest"}
 	for _, support := range a.Status.Certificate.Support {
-		weight, where := figure(support.MeanWeight), fmt.Sprintf("%s (%d rows)", support.Context, support.Rows)
-		s.lines = append(s.lines, fmt.Sprintf("%-10s %s", weight, where))
-		s.parts.Facts = append(s.parts.Facts, report.Fact{Label: weight, Value: printable(where)})
+		weight, where := terminal.Figure(support.MeanWeight), fmt.Sprintf("%s (%d rows)", support.Context, support.Rows)
+		s.Lines = append(s.Lines, fmt.Sprintf("%-10s %s", weight, where))
+		s.Parts.Facts = append(s.Parts.Facts, report.Fact{Label: weight, Value: terminal.Printable(where)})
 	}
 	return s
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/report"
 )
 
@@ -19,10 +20,10 @@ func writeMarkdown(w io.Writer, answers []answer) error { return report.Markdown
 func pagesOf(answers []answer) (pages []report.Evaluation) {
 	for _, a := range answers {
 		page := a.headline()
-		page.Finding, page.Next, page.Status, page.Figures = printable(a.Finding), nextSection(a).content(), a.Status, a.Figures
+		page.Finding, page.Next, page.Status, page.Figures = terminal.Printable(a.Finding), nextSection(a).Content(), a.Status, a.Figures
 		page.Needed = evaluation.Settings{MinEffective: a.evaluation.Spec.MinEffective}.Needed()
 		for _, s := range details(a) {
-			page.Details = append(page.Details, s.content())
+			page.Details = append(page.Details, s.Content())
 		}
 		pages = append(pages, page)
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/report"
 )
 
@@ -63,7 +64,7 @@ type pass struct {
 }
 
 func (p *progress) watch(name string, size int64) io.Writer {
-	next := &pass{progress: p, name: assess.Clip(printable(path.Base(name)), 32), size: size}
+	next := &pass{progress: p, name: assess.Clip(terminal.Printable(path.Base(name)), 32), size: size}
 	if size == 0 {
 		next.size = -1
 	}

@@ -14,6 +14,8 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/exit"
+	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/manifest"
 	"github.com/plangate/plangate/internal/shards"
 )
@@ -32,7 +34,7 @@ type splitter struct {
 	err    error
 }
 
-func splitCommand(result *outcome) *cobra.Command {
+func splitCommand(result *exit.Outcome) *cobra.Command {
 	var s splitter
 	cmd := &cobra.Command{
 		Use:   "split -f FILE|DIR|- --shards N --dir DIR",
@@ -53,7 +55,7 @@ Then sum works each shard of the order, and merge gives the verdict.`,
 	return cmd
 }
 
-func (s *splitter) run(cmd *cobra.Command, result *outcome) error {
+func (s *splitter) run(cmd *cobra.Command, result *exit.Outcome) error {
 	e, err := s.find(cmd)
 	if err != nil {
 		return err
@@ -136,7 +138,7 @@ func (s *splitter) Do(ctx context.Context, order shards.Order, take func(int, []
 }
 
 func (s *splitter) printNext(w io.Writer) error {
-	merge := []string{indent + "plangate merge"}
+	merge := []string{terminal.Indent + "plangate merge"}
 	for _, path := range s.paths {
 		merge = append(merge, shellWord(path))
 	}

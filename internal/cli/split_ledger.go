@@ -14,6 +14,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/manifest"
 	"github.com/plangate/plangate/internal/shards"
 )
@@ -88,7 +89,7 @@ func (l ledger) among(evaluations []manifest.Evaluation) (manifest.Evaluation, e
 // sumCommands are the lines that work an order.
 func sumCommands(dir string, order shards.Order) (text string) {
 	for shard := range order.Shards {
-		text += fmt.Sprintf("%splangate sum --dir %s --shard %d\n", indent, shellWord(dir), shard)
+		text += fmt.Sprintf("%splangate sum --dir %s --shard %d\n", terminal.Indent, shellWord(dir), shard)
 	}
 	return text
 }

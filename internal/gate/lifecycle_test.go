@@ -65,7 +65,7 @@ func (n *namespace) inCharge() (*v1alpha1.RolloutGate, []v1alpha1.RolloutGate) {
 
 // referentsOf has the evaluation stand on the logs alone, as it does for a revision that is no Plan.
 func referentsOf(e *v1alpha1.PlanEvaluation, g *v1alpha1.RolloutGate) v1alpha1.Referents {
-	return referents.Replacing(&e.Spec, nil, g.Status.TenureOf(e.Spec.From()).Since)
+	return referents.Replacing(&e.Spec, g.Status.TenureOf(e.Spec.From()).Since)
 }
 
 // reconcile takes the steps of the gate's controller.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/referents"
 )
 
 const (
@@ -102,7 +102,7 @@ func TestFaultsNameTheFileTheObjectAndTheField(t *testing.T) {
 }
 
 func TestReferencesStayInTheirNamespace(t *testing.T) {
-	for namespace, want := range map[string]error{"default": nil, "other": assess.ErrNotFound} {
+	for namespace, want := range map[string]error{"default": nil, "other": referents.ErrNotFound} {
 		evaluations, err := loadText(strings.Replace(both, "{name: next}", "{name: next, namespace: "+namespace+"}", 1))
 		if err != nil {
 			t.Fatal(err)

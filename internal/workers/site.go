@@ -8,8 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/referents"
 	"github.com/plangate/plangate/internal/sources"
 )
 
@@ -23,7 +23,7 @@ type site struct {
 // Secret implements assess.Site. A pod has only the one that its evaluation names.
 func (s site) Secret(context.Context, string) (*corev1.Secret, error) {
 	if s.credentials == "" {
-		return nil, assess.ErrNotFound
+		return nil, referents.ErrNotFound
 	}
 	data, err := readSecret(s.credentials)
 	return &corev1.Secret{Data: data}, err

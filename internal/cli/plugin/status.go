@@ -1,4 +1,4 @@
-package cli
+package plugin
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/cli/terminal"
 )
 
 func statusCommand() *cobra.Command {
@@ -33,8 +34,8 @@ func statusCommand() *cobra.Command {
 		summary := gateSection(g)
 		parts := []string{summary.String()}
 		for _, hold := range g.Status.Held {
-			s := section{title: "Held: " + hold.Revision}
-			s.prose(hold.Message)
+			s := terminal.Section{Title: "Held: " + hold.Revision}
+			s.Prose(hold.Message)
 			parts = append(parts, s.String())
 			for e := range slices.Values(evaluations) {
 				if e.Spec.Revision() == hold.Revision {
@@ -48,57 +49,57 @@ func statusCommand() *cobra.Command {
 	})
 }
 
-func gateSection(g *v1alpha1.RolloutGate) section {
-	s, status := section{title: fmt.Sprintf("RolloutGate %s, in the mode %s", g.Name, g.Spec.Mode)}, g.Status
+func gateSection(g *v1alpha1.RolloutGate) terminal.Section {
+	s, status := terminal.Section{Title: fmt.Sprintf("RolloutGate %s, in the mode %s", g.Name, g.Spec.Mode)}, g.Status
 	if status.ObservedGeneration != g.Generation {
-		s.prose("This status is out of date, and no pass counts until the operator writes it again. If that lasts, check that it runs.")
+		s.Prose("This status is out of date, and no pass counts until the operator writes it again. If that lasts, check that it runs.")
 	}
-	s.fact("live", cmp.Or(status.Live, "no revision yet"))
-	s.fact("arrival", string(status.Arrival))
+	s.Fact("live", cmp.Or(status.Live, "no revision yet"))
+	s.Fact("arrival", string(status.Arrival))
 	for _, change := range status.Allowed {
-		s.fact("allowed", change.To)
+		s.Fact("allowed", change.To)
 	}
 	if len(status.Allowed) == 0 {
-		s.fact("allowed", "no revision has a pass")
+		s.Fact("allowed", "no revision has a pass")
 	}
 	if len(status.History) > 1 {
-		s.fact("may go back to", strings.Join(status.History[1:], ", "))
+		s.Fact("may go back to", strings.Join(status.History[1:], ", "))
 	}
 	for _, o := range g.Spec.Overrides {
-		s.fact("override", fmt.Sprintf("%q -> %q: %q", o.From, o.Revision, o.Reason))
+		s.Fact("override", fmt.Sprintf("%q -> %q: %q", o.From, o.Revision, o.Reason))
 	}
 	for _, c := range status.Conditions {
 		if c.Type == v1alpha1.ConditionReady || c.Status == metav1.ConditionTrue {
-			s.prose(c.Reason + ": " + c.Message)
+			s.Prose(c.Reason + ": " + c.Message)
 		}
 	}
 	return s
 }
 
-func (c cluster) evaluationSection(ctx context.Context, e *v1alpha1.PlanEvaluation) section {
-	s := section{title: "PlanEvaluation " + e.Name}
-	s.fact("criterion", e.Spec.RolloutRef.Criterion)
+func (c cluster) evaluationSection(ctx context.Context, e *v1alpha1.PlanEvaluation) terminal.Section {
+	s := terminal.Section{Title: "PlanEvaluation " + e.Name}
+	s.Fact("criterion", e.Spec.RolloutRef.Criterion)
 	verdict, err := c.currentVerdict(ctx, e)
 	switch {
 	case err != nil:
-		s.prose(fmt.Sprintf("This may be out of date, because its inputs could not be read: %v.", err))
+		s.Prose(fmt.Sprintf("This may be out of date, because its inputs could not be read: %v.", err))
 	case verdict != e.Status.Verdict || e.Status.ObservedGeneration != e.Generation:
-		s.prose("It has no verdict yet for its present inputs. If that lasts, check that the operator runs.")
+		s.Prose("It has no verdict yet for its present inputs. If that lasts, check that the operator runs.")
 		return s
 	}
-	s.fact("verdict", cmp.Or(string(e.Status.Verdict), "none"))
-	s.fact("goal", string(e.Status.Goal))
+	s.Fact("verdict", cmp.Or(string(e.Status.Verdict), "none"))
+	s.Fact("goal", string(e.Status.Goal))
 	if d := e.Status.Difference; d != nil {
-		s.fact("difference", interval(*d))
+		s.Fact("difference", terminal.Interval(*d))
 	}
-	s.fact("tolerance", figure(e.Status.Tolerance))
+	s.Fact("tolerance", terminal.Figure(e.Status.Tolerance))
 	why := explanationOf(e)
 	if why.Reason != string(e.Status.Verdict) {
-		s.fact("reason", why.Reason)
+		s.Fact("reason", why.Reason)
 	}
-	s.prose(why.Message)
+	s.Prose(why.Message)
 	if advice := e.Status.Advice; advice != nil && !strings.Contains(why.Message, advice.Message) {
-		s.prose(advice.Message)
+		s.Prose(advice.Message)
 	}
 	return s
 }

@@ -1,4 +1,4 @@
-package cli
+package plugin
 
 import (
 	"context"
@@ -10,6 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/plangate/plangate/internal/cli/exit"
+	"github.com/plangate/plangate/internal/cli/terminal"
 )
 
 const pollPause = time.Second
@@ -17,11 +20,11 @@ const pollPause = time.Second
 // A standing is where a wait stands. Until it is final, its outcome means nothing.
 type standing struct {
 	final   bool
-	outcome outcome
+	outcome exit.Outcome
 	message string
 }
 
-func waitCommand(result *outcome) *cobra.Command {
+func waitCommand(result *exit.Outcome) *cobra.Command {
 	var (
 		revision string
 		timeout  time.Duration
@@ -50,7 +53,7 @@ Exit codes: 0 admitted or favourable, 1 timeout or error,
 			return err
 		}
 		*result = last.outcome
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), printable(last.message))
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), terminal.Printable(last.message))
 		return err
 	})
 	cmd.Flags().StringVar(&revision, "revision", "", "the revision that is to be rolled out")
@@ -69,7 +72,7 @@ func awaitStanding(cmd *cobra.Command, timeout time.Duration, look func(context.
 			return false, err
 		}
 		if !now.final && now != last {
-			cmd.PrintErrln("Waiting:", printable(now.message))
+			cmd.PrintErrln("Waiting:", terminal.Printable(now.message))
 		}
 		last = now
 		return now.final, nil

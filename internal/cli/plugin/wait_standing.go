@@ -1,4 +1,4 @@
-package cli
+package plugin
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/cli/exit"
 )
 
 func (c cluster) namedStanding(ctx context.Context, name string) (standing, error) {
@@ -32,16 +33,16 @@ func (c cluster) evaluationStanding(ctx context.Context, e *v1alpha1.PlanEvaluat
 	}
 	s := standing{
 		final:   !meta.IsStatusConditionTrue(e.Status.Conditions, v1alpha1.ConditionReconciling),
-		outcome: held,
+		outcome: exit.Held,
 		message: fmt.Sprintf("PlanEvaluation %s is %s. %s", e.Name, verdict, why.Message),
 	}
 	switch verdict {
 	case v1alpha1.VerdictFavourable:
-		s.final, s.outcome = true, passed
+		s.final, s.outcome = true, exit.Passed
 	case v1alpha1.VerdictInfeasible:
-		s.outcome = infeasible
+		s.outcome = exit.Infeasible
 	case "":
-		s.outcome, s.message = failed, fmt.Sprintf("PlanEvaluation %s has no verdict (%s). %s", e.Name, why.Reason, why.Message)
+		s.outcome, s.message = exit.Failed, fmt.Sprintf("PlanEvaluation %s has no verdict (%s). %s", e.Name, why.Reason, why.Message)
 	}
 	return s, nil
 }
@@ -73,7 +74,7 @@ func (c cluster) revisionStanding(ctx context.Context, workload, revision string
 		return admittedAs(revision, "was live before"), nil
 	case revision == live && status.TenureOf(live).First:
 		why := cmp.Or(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBypassed), &metav1.Condition{})
-		return standing{final: true, outcome: held, message: why.Message}, nil
+		return standing{final: true, outcome: exit.Held, message: why.Message}, nil
 	case revision == live && len(status.History) > 1:
 		change.From = status.History[1] // It went live unapproved, and may yet get its pass.
 	}
@@ -119,5 +120,5 @@ func (c cluster) changeStanding(ctx context.Context, g *v1alpha1.RolloutGate, ch
 }
 
 func admittedAs(revision, because string) standing {
-	return standing{final: true, outcome: passed, message: fmt.Sprintf("Admitted: %q %s.", revision, because)}
+	return standing{final: true, outcome: exit.Passed, message: fmt.Sprintf("Admitted: %q %s.", revision, because)}
 }

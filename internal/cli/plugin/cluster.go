@@ -1,4 +1,4 @@
-package cli
+package plugin
 
 import (
 	"context"
@@ -93,17 +93,6 @@ func (c cluster) list(ctx context.Context, resource string, into runtime.Object)
 	return c.api.Get().Namespace(c.namespace).Resource(resource).Do(ctx).Into(into)
 }
 
-// fetchObject reads an object into blank and returns it, or nil if there is none.
-func fetchObject[Object runtime.Object](ctx context.Context, request *rest.Request, blank Object) (none Object, err error) {
-	switch err := request.Do(ctx).Into(blank); {
-	case apierrors.IsNotFound(err):
-		return none, nil
-	case err != nil:
-		return none, err
-	}
-	return blank, nil
-}
-
 var errNoGate = errors.New("has no RolloutGate")
 
 // gate returns the gate of the workload KIND/NAME, whose kind may be spelt in any of kubectl's ways.
@@ -127,12 +116,12 @@ func (c cluster) gate(ctx context.Context, workload string) (*v1alpha1.RolloutGa
 
 // gateOf returns the gate in charge of a workload, or nil.
 func (c cluster) gateOf(ctx context.Context, kind, name string) (*v1alpha1.RolloutGate, error) {
-	g, err := fetchObject(ctx, c.get("rolloutgates", gate.Name(kind, name)), &v1alpha1.RolloutGate{})
-	if g != nil || err != nil {
+	g := &v1alpha1.RolloutGate{}
+	if err := c.get("rolloutgates", gate.Name(kind, name)).Do(ctx).Into(g); !apierrors.IsNotFound(err) {
 		return g, err
 	}
 	var all v1alpha1.RolloutGateList
-	err = c.list(ctx, "rolloutgates", &all)
+	err := c.list(ctx, "rolloutgates", &all)
 	g, _ = gate.InCharge(all.Items, gate.Name(kind, name))
 	return g, err
 }
