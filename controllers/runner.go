@@ -15,6 +15,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/metrics"
+	"github.com/plangate/plangate/internal/partition"
 	"github.com/plangate/plangate/internal/scheduler"
 	"github.com/plangate/plangate/internal/workers"
 )
@@ -60,7 +61,7 @@ type runner struct {
 	budget    budget
 	timeout   time.Duration
 	counts    *metrics.Runs
-	shelf     *assess.Shelf
+	cache     *partition.SumsCache
 	workers   *workers.Dispatcher
 
 	// Start sets these before the controller's first reconcile.
@@ -79,7 +80,7 @@ func newRunner(options EvaluationOptions) *runner {
 		budget:    budget,
 		timeout:   options.Timeout,
 		counts:    metrics.NewRuns(),
-		shelf:     assess.NewShelf(cache),
+		cache:     partition.NewSumsCache(cache),
 		runs:      map[types.NamespacedName]*run{},
 	}
 }

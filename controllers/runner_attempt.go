@@ -18,7 +18,7 @@ import (
 func (r *runner) attempt(ctx context.Context, key types.NamespacedName, mine *run, s subject) (*assess.Job, assess.Report) {
 	request := scheduler.Request{
 		Tenant: key.Namespace, Memory: mine.memory, Timeout: r.timeout,
-		Notify: func(state scheduler.State) { r.tell(key, mine, state) },
+		Notify: func(state scheduler.State) { r.notify(key, mine, state) },
 	}
 	if s.evaluation.Spec.Workers != nil {
 		request.Delegates, request.Timeout = true, r.timeout+2*r.workers.Timeout
@@ -45,7 +45,7 @@ func (r *runner) attempt(ctx context.Context, key types.NamespacedName, mine *ru
 		case job == nil: // The references have changed or cannot be read, and the reconciler will say which.
 			r.queue.Add(reconcile.Request{NamespacedName: key})
 		case report.CrowdedOut():
-			r.tell(key, mine, scheduler.AwaitingMemory)
+			r.notify(key, mine, scheduler.AwaitingMemory)
 		default:
 			r.counts.Observe(report, took)
 			return job, report
@@ -60,15 +60,15 @@ func (r *runner) resolve(ctx context.Context, mine *run, s subject) *assess.Job 
 	if err != nil || job.Digests != mine.question.references {
 		return nil
 	}
-	job = job.WithShelf(r.shelf)
+	job = job.WithCache(r.cache)
 	if shared := s.evaluation.Spec.Workers; shared != nil {
-		return job.WithCrew(crew{r, mine, s.evaluation, job}, int(shared.Count))
+		return job.WithExecutor(jobExecutor{r, mine, s.evaluation, job}, int(shared.Count))
 	}
 	return job
 }
 
-// tell puts in the status whether the run is queued, and for what.
-func (r *runner) tell(key types.NamespacedName, mine *run, state scheduler.State) {
+// notify puts in the status whether the run is queued, and for what.
+func (r *runner) notify(key types.NamespacedName, mine *run, state scheduler.State) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	mine.latest = assess.InState(mine.latest, state)

@@ -27,12 +27,17 @@ type Refusal struct {
 	// Finding says what failed, with its figures, and Remedy what to do about
 	// it. Both are whole sentences.
 	Finding, Remedy string
+	// Baseline says that it is the baseline that is refused. Remedy then begins with [BaselineRemedy].
+	Baseline bool
 }
+
+// BaselineRemedy is what to do about any refusal of the baseline.
+const BaselineRemedy = "Leave out the baseline, to compare with the logs themselves, or treat it as you would a plan."
 
 // OfBaseline restates the refusal as the baseline's.
 func (r Refusal) OfBaseline() *Refusal {
 	r.Finding = "The plan is certified, but the baseline, judged as a plan, is not. " + r.Finding
-	r.Remedy = "Leave out the baseline, to compare with the logs themselves, or treat it as you would a plan. " + r.Remedy
+	r.Remedy, r.Baseline = BaselineRemedy+" "+r.Remedy, true
 	return &r
 }
 

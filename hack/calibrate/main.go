@@ -19,10 +19,10 @@ func main() {
 	flag.Uint64Var(&settings.FirstSeed, "seed", 0, "seed of each row's first log")
 	only := flag.String("rows", "", "run only the rows whose \"loop/name\" matches this regular expression")
 	plans := flag.Bool("plans", false, "show the default's counts for each plan too")
-	shards := flag.Int("shards", 0, "judge the loops by the default alone, with each log shared among so many workers")
+	partitions := flag.Int("shards", 0, "judge the loops by the default alone, with each log shared among so many workers")
 	flag.Parse()
 	debug.SetGCPercent(800) // The heap is a few megabytes, and most of the time would go to collecting it.
-	if err := run(settings, *only, *plans, *shards); err != nil {
+	if err := run(settings, *only, *plans, *partitions); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -62,7 +62,7 @@ func (p *printer) measure(table, name string, measure func() ([]calibration.Row,
 	return nil
 }
 
-func run(settings calibration.Settings, only string, plans bool, shards int) error {
+func run(settings calibration.Settings, only string, plans bool, partitions int) error {
 	chosen, err := regexp.Compile(only)
 	if err != nil {
 		return err
@@ -70,8 +70,8 @@ func run(settings calibration.Settings, only string, plans bool, shards int) err
 	p, ctx := printer{chosen: chosen, plans: plans}, context.Background()
 	for i, loop := range calibration.Loops {
 		for _, s := range calibration.Scenarios(loop) {
-			s.Shards = shards
-			if judges := s.Judges(i == 0 && shards == 0); err == nil && len(judges) > 0 {
+			s.Partitions = partitions
+			if judges := s.Judges(i == 0 && partitions == 0); err == nil && len(judges) > 0 {
 				err = p.measure(loop.Name, s.Name, func() ([]calibration.Row, error) { return calibration.Measure(ctx, s, judges, settings) })
 			}
 		}

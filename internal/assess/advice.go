@@ -1,12 +1,12 @@
 package assess
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
-	"github.com/plangate/plangate/evaluation/decision"
-	"github.com/plangate/plangate/evaluation/loop"
 )
 
 // The units of advised samples.
@@ -15,65 +15,79 @@ const (
 	unitEpisodes = "Episodes"
 )
 
-// loopAdvice translates the library's advice, on a log of which so many rows were kept.
-func (j *Job) loopAdvice(result loop.Result, tolerance float64, rows int64) *v1alpha1.Advice {
-	from := result.Advice(tolerance)
-	advice := &v1alpha1.Advice{Horizon: int32(from.Horizon), Method: from.Method}
-	if result.Certificate.Method == loop.PDIS {
-		advice.Samples = samplesAdvice(unitEpisodes, from.Samples, int64(result.Certificate.Samples))
-	} else {
-		advice.Samples = samplesAdvice(unitRows, rowsFor(from.Samples, result.Transitions, rows), rows)
+// superseded lists the refusals whose remedies say, without figures, what advice says with them.
+var superseded = []evaluation.Reason{
+	evaluation.TooFewEffectiveSamples, evaluation.HorizonTooLong, evaluation.InfiniteVariance,
+}
+
+// adviseRefused adds the ways to a certificate to the report of a refusal. The general ways are
+// those of a superseded remedy that the advice has no figures for.
+func (r *Report) adviseRefused(refusal *evaluation.Refusal, advice *v1alpha1.Advice, general []string) {
+	r.Status.Advice = advice
+	lead, ways := refusal.Remedy, waysOut(advice)
+	if len(ways) == 0 {
+		r.refuse(refusal.Reason, Remedy{lead})
+		return
 	}
-	if allFinite(from.Dither) {
-		for i, spread := range from.Dither {
-			advice.Dither = append(advice.Dither, v1alpha1.ActionDither{Action: j.referents.Plant.Spec.Actions[i], StandardDeviation: spread})
+	if slices.Contains(superseded, refusal.Reason) {
+		if lead, ways = "", append(ways, general...); refusal.Baseline {
+			lead = evaluation.BaselineRemedy
 		}
-		advice.DitherCost = finiteIfSet(from.DitherCost)
 	}
-	if p := result.Stepped; p != nil && allFinite(slices.Concat(slices.Concat(p.Gain...), p.Offset, slices.Concat(p.Covariance...))) {
-		advice.Step = &v1alpha1.Step{Share: from.Step, Policy: pastable(*p)}
-	}
-	return advice
+	ways[0] = strings.TrimSpace(strings.TrimSpace(lead) + " " + ways[0])
+	r.refuse(refusal.Reason, ways)
 }
 
-// pastable is the policy without the arithmetic's last digits, and without a dither of zero.
-func pastable(p loop.Policy) *v1alpha1.Policy {
-	trimmed := func(numbers []float64) (short []float64) {
-		for _, x := range numbers {
-			short = append(short, toDigits(x, 10))
+// waysOut has a sentence for each piece of advice, those that need no new logs first.
+func waysOut(a *v1alpha1.Advice) (ways []string) {
+	if a.Method != "" {
+		ways = append(ways, fmt.Sprintf("Set spec.method to %s, which is certified on these logs.", a.Method))
+	}
+	if a.Horizon > 0 {
+		ways = append(ways, fmt.Sprintf("Shorten the horizon to %d, the longest that these logs support.", a.Horizon))
+	}
+	if s := a.Step; s != nil && s.Policy != nil {
+		ways = append(ways, fmt.Sprintf("Take a smaller step: these logs can evaluate the policy %.0f%% of the way from the logger to the plan, which is in status.advice.step.policy.", 100*s.Share))
+	} else if s != nil {
+		ways = append(ways, fmt.Sprintf("Evaluate a mix that gives %.0f%% of the decisions to the plan and the rest to the logger.", 100*s.Share))
+	}
+	if a.Samples != nil {
+		ways = append(ways, fmt.Sprintf("Log about %s.", samplesText(a.Samples)))
+	}
+	if len(a.Dither) > 0 {
+		ways = append(ways, ditherWay(a))
+	}
+	return ways
+}
+
+func ditherWay(a *v1alpha1.Advice) string {
+	var each []string
+	for _, d := range a.Dither {
+		each = append(each, fmt.Sprintf("%s on %s", Figure(d.StandardDeviation), d.Action))
+	}
+	dither := "a dither of standard deviation " + strings.Join(each, ", ")
+	if a.DitherCost == nil {
+		return fmt.Sprintf("Start with %s; these logs cannot tell what it will cost.", dither)
+	}
+	return fmt.Sprintf("Make a new log, as long as this one, with %s, which adds about %s to the cost a step.", dither, Figure(*a.DitherCost))
+}
+
+func samplesText(s *v1alpha1.SamplesAdvice) string {
+	return fmt.Sprintf("%d %s in all, %d more than now", s.Total, strings.ToLower(s.Unit), s.More)
+}
+
+// adviseEstimated sets the remedy of a verdict that has an estimate, with the advice's figures.
+func (r *Report) adviseEstimated(remedy string, advice *v1alpha1.Advice) {
+	if advice.Samples != nil {
+		remedy += fmt.Sprintf(" About %s, should give a verdict.", samplesText(advice.Samples))
+	}
+	if r.Status.Verdict == v1alpha1.VerdictUnfavourable {
+		if advice.Shortfall = shortfall(&r.Status); advice.Shortfall != nil {
+			remedy += fmt.Sprintf(" To pass on these logs, the difference must improve by about %s.", Figure(*advice.Shortfall))
 		}
-		return short
+		remedy += " More logs will not help."
 	}
-	policy := &v1alpha1.Policy{Offset: trimmed(p.Offset)}
-	for _, row := range p.Gain {
-		policy.Gain = append(policy.Gain, trimmed(row))
-	}
-	if slices.ContainsFunc(slices.Concat(p.Covariance...), func(x float64) bool { return x != 0 }) {
-		policy.Covariance = p.Covariance // Rounding could leave it indefinite.
-	}
-	return policy
-}
-
-// rowsFor is how many rows hold the wanted transitions. Each episode or gap costs a row,
-// which matters only if they are frequent.
-func rowsFor(wanted, transitions int, rows int64) int {
-	const negligible = 1.01
-	if each := float64(rows) / float64(transitions); transitions > 0 && each > negligible {
-		return evaluation.SamplesFor(each * float64(wanted))
-	}
-	return wanted
-}
-
-func decisionAdvice(result decision.Result, tolerance float64) *v1alpha1.Advice {
-	from, unit := result.Advice(tolerance), unitRows
-	if result.Episodes > 0 {
-		unit = unitEpisodes
-	}
-	advice := &v1alpha1.Advice{Samples: samplesAdvice(unit, from.Samples, int64(result.Certificate.Samples))}
-	if from.Step > 0 {
-		advice.Step = &v1alpha1.Step{Share: from.Step}
-	}
-	return advice
+	r.Status.Advice, r.Remedy = advice, Remedy{remedy}
 }
 
 func samplesAdvice(unit string, wanted int, logged int64) *v1alpha1.SamplesAdvice {
@@ -85,14 +99,11 @@ func samplesAdvice(unit string, wanted int, logged int64) *v1alpha1.SamplesAdvic
 
 // shortfall is how far the interval's worse end lies beyond the tolerance, or nil if it has none.
 func shortfall(status *v1alpha1.PlanEvaluationStatus) *float64 {
-	switch d := status.Difference; {
-	case status.Tolerance == nil:
-	case status.Goal == v1alpha1.GoalMaximize && d.Lower != nil:
-		return finite(-*d.Lower - *status.Tolerance)
-	case status.Goal != v1alpha1.GoalMaximize && d.Upper != nil:
-		return finite(*d.Upper - *status.Tolerance)
+	worst := lossOf(status).Upper
+	if worst == nil || status.Tolerance == nil {
+		return nil
 	}
-	return nil
+	return finite(*worst - *status.Tolerance)
 }
 
 // settleAdvice gives every verdict but a pass the remedy as its advice, and anything else none.
@@ -104,9 +115,5 @@ func (r *Report) settleAdvice() {
 	if r.Status.Advice == nil {
 		r.Status.Advice = &v1alpha1.Advice{}
 	}
-	r.Status.Advice.Message = Clip(r.Remedy, maxMessage)
-}
-
-func allFinite(numbers []float64) bool {
-	return !slices.ContainsFunc(numbers, func(x float64) bool { return finite(x) == nil })
+	r.Status.Advice.Message = Clip(r.Remedy.String(), maxMessage)
 }

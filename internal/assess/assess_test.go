@@ -20,7 +20,6 @@ import (
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/assess/assesstest"
-	"github.com/plangate/plangate/internal/logs"
 )
 
 // A scene is the tank with the better plan, for a test to alter.
@@ -190,12 +189,13 @@ func TestAPanicBecomesAnError(t *testing.T) {
 func TestNumbersThatAreNotFiniteAreLeftOutAndHold(t *testing.T) {
 	nan, inf := math.NaN(), math.Inf(1)
 	interval := evaluation.Interval{Value: nan, Lower: -inf, Upper: -1}
-	r := newScene(t).job(t).evaluated(loop.Result{
+	job := newScene(t).job(t)
+	r := job.decide(loopResult{job: job, Result: loop.Result{
 		Certificate: loop.Certificate{Method: loop.MIS, LogSecondMoment: inf, EffectiveSamples: nan,
 			Smoothing: &nan, SmoothingLimit: &inf, OneStepMargin: &nan, StateMargin: &nan, ActionMargin: &nan},
 		Estimate: &loop.Estimate{Cost: interval, Baseline: nan, Difference: interval,
 			ModelCorrection: nan, ModelShare: inf, EffectiveSamples: &nan, DegreesOfFreedom: &inf},
-	}, logs.Summary{})
+	}})
 	if _, err := json.Marshal(r.Status); err != nil {
 		t.Error(err)
 	}

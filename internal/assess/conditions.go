@@ -1,12 +1,14 @@
 package assess
 
 import (
+	"fmt"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/scheduler"
 )
 
 // maxMessage bounds a message in bytes, well under the API server's limit: an
@@ -61,10 +63,52 @@ func (j *Job) Settled() bool {
 	return evaluated.Status == metav1.ConditionTrue || evaluated.Reason == v1alpha1.ReasonInvalidInput && j.evaluation.Spec.SecretRef() == nil
 }
 
+// Pending is the report while the job runs or waits its turn. Between looks at a log,
+// that is the last look's.
+func (j *Job) Pending() Report {
+	if j.Interval() > 0 && j.evaluation.IsFor(j.Digests) {
+		return j.lastReport()
+	}
+	r := j.newReport()
+	r.Finding = fmt.Sprintf("Evaluating plan %s on %s.", j.referents.Plan.Name, j.source.Name)
+	r.Remedy = Remedy{"Wait for the verdict."}
+	r.conclude(metav1.ConditionUnknown, v1alpha1.ReasonEvaluating)
+	return r
+}
+
+// awaited says what a queued evaluation waits for. It names nobody else, who may be another tenant.
+var awaited = map[scheduler.State]string{
+	scheduler.AwaitingSlot:   "a processor, while other evaluations run. Wait, or raise the operator's --max-concurrent-evaluations.",
+	scheduler.AwaitingMemory: "memory that other evaluations are using. Wait, or raise the operator's memory limit.",
+	scheduler.AwaitingTask:   "the scan of its log by another evaluation in this namespace, which it will share. Wait for the verdict.",
+}
+
+// inProgress reports whether a reason says only that there has been no outcome yet.
+func inProgress(reason string) bool {
+	return reason == v1alpha1.ReasonEvaluating || reason == v1alpha1.ReasonQueued
+}
+
+// InState returns the status of an evaluation whose run is in a state. The last look's verdict, or
+// the last try's fault, stands as it is.
+func InState(status v1alpha1.PlanEvaluationStatus, state scheduler.State) v1alpha1.PlanEvaluationStatus {
+	last := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionEvaluated)
+	if last == nil || !inProgress(last.Reason) || state == scheduler.Running && last.Reason == v1alpha1.ReasonEvaluating {
+		return status
+	}
+	reason, message := v1alpha1.ReasonQueued, "The evaluation is queued for "+awaited[state]
+	if state == scheduler.Running {
+		reason, message = v1alpha1.ReasonEvaluating, "The evaluation has left the queue, and is running. Wait for the verdict."
+	}
+	next := status.DeepCopy()
+	setCondition(next, v1alpha1.ConditionEvaluated, metav1.ConditionUnknown, reason, message)
+	summarize(next, nil, nil)
+	return *next
+}
+
 // conclude sets Evaluated from the finding and remedy, and what follows from it.
 func (r *Report) conclude(evaluated metav1.ConditionStatus, reason string) {
 	r.settleAdvice()
-	setCondition(&r.Status, v1alpha1.ConditionEvaluated, evaluated, reason, r.Finding+" "+r.Remedy)
+	setCondition(&r.Status, v1alpha1.ConditionEvaluated, evaluated, reason, r.Finding+" "+r.Remedy.String())
 	summarize(&r.Status, nil, nil)
 }
 
@@ -73,7 +117,7 @@ func (r *Report) conclude(evaluated metav1.ConditionStatus, reason string) {
 func (r *Report) setCertified(certified bool, reason string) {
 	message := r.Finding
 	if !certified {
-		message += " " + r.Remedy
+		message += " " + r.Remedy.String()
 	}
 	setCondition(&r.Status, v1alpha1.ConditionCertified, statusOf(certified), reason, message)
 	setCondition(&r.Status, v1alpha1.ConditionInfeasibleEvaluation, statusOf(!certified), reason, message)

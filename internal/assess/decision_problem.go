@@ -95,8 +95,8 @@ func (j *Job) checkContext() error {
 		case name != "":
 			continue
 		}
-		return &specError{"PlanEvaluation", j.evaluation.Name, "spec.logs.columns.context",
-			"with the columns that a table's when reads, " + problem + ": remove it"}
+		return j.fault("logs.columns.context",
+			"with the columns that a table's when reads, "+problem+": remove it")
 	}
 	return nil
 }

@@ -1,10 +1,7 @@
 package assess
 
 import (
-	"context"
 	"fmt"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
@@ -15,76 +12,62 @@ import (
 // maxContextName is the schema's bound on a support's context.
 const maxContextName = 512
 
-type decisionStudy struct {
-	*logs.Decisions
-	job *Job
+// A decisionResult is the library's result for a job, with what was read for it.
+type decisionResult struct {
+	decision.Result
+	job  *Job
+	read logs.Summary
+	// unmarked says that the log has episodes, and no column to say which are done.
+	unmarked bool
 }
 
-func (s decisionStudy) evaluate(ctx context.Context) (Report, error) {
-	var result decision.Result
-	summary, err := s.Read(ctx, func(log decision.Log) (err error) {
-		result, err = decision.Evaluate(ctx, s.job.decisionProblem(), log)
-		return err
-	})
-	if err != nil {
-		return Report{}, err
+func (d decisionResult) goalSentence() string {
+	return fmt.Sprintf("The goal is to %s %s.", d.Goal, d.job.evaluation.Spec.RewardColumn())
+}
+
+func (d decisionResult) certification() certification {
+	c := certification{certificate: decisionCertificateOf(d.Certificate), effective: d.Certificate.EffectiveSamples}
+	if refusal := d.Certificate.Refusal; refusal != nil {
+		c.refusal = new(*refusal)
+		c.refusal.Finding += " " + d.goalSentence()
 	}
-	return s.report(result, summary), nil
+	return c
 }
 
-func (s decisionStudy) report(result decision.Result, read logs.Summary) Report {
-	r := s.job.decided(result, read)
-	if s.job.Interval() > 0 && s.Unmarked() {
+func (d decisionResult) comparison() (float64, evaluation.Interval, bool) {
+	if d.Estimate == nil {
+		return 0, evaluation.Interval{}, false
+	}
+	return d.Estimate.Baseline, d.Estimate.Difference, true
+}
+
+func (d decisionResult) describe(r *Report) {
+	r.Status.Goal, r.Status.Inputs.Logs = v1alpha1.Goal(d.Goal), decisionsReadOf(d.Result, d.read)
+	r.Figures.Octaves = d.Certificate.Weights.Octaves
+	r.warn(d.Warnings...)
+	if d.job.Interval() > 0 && d.unmarked {
 		r.warn("The log grows and has no done column, so an episode that is still under way counts as if it had ended. " +
 			"Add that column, or append each episode whole.")
 	}
-	return r
+	if e := d.Estimate; d.Certificate.Certified() && e != nil {
+		r.Status.Estimate = &v1alpha1.Estimate{
+			Interval:         intervalOf(e.Reward),
+			StandardError:    finite(e.StandardError),
+			DegreesOfFreedom: finiteIfSet(e.DegreesOfFreedom),
+			EffectiveRewards: finite(e.EffectiveRewards),
+			Clipping:         e.Clipping,
+			ClippedShare:     finite(e.ClippedShare),
+		}
+	}
 }
 
-// decided translates the library's answer into a report.
-func (j *Job) decided(result decision.Result, read logs.Summary) Report {
-	c, refusal := result.Certificate, result.Certificate.Refusal
-	goal := fmt.Sprintf("The goal is to %s %s.", result.Goal, j.evaluation.Spec.RewardColumn())
-	if refusal != nil {
-		refusal = &evaluation.Refusal{Reason: refusal.Reason, Finding: refusal.Finding + " " + goal, Remedy: refusal.Remedy}
-	}
-	r := j.certification(decisionCertificateOf(c), c.EffectiveSamples, refusal)
-	r.Status.Goal, r.Status.Inputs.Logs = v1alpha1.Goal(result.Goal), decisionsReadOf(result, read)
-	r.warn(result.Warnings...)
-	r.Figures.Octaves = c.Weights.Octaves
-	if refusal != nil {
-		r.adviseRefused(decisionAdvice(result, 0), refusal)
-	}
-	e := result.Estimate
-	if !c.Certified() || e == nil {
-		return r
-	}
-	tolerance := j.tolerance(e.Baseline)
-	verdict := result.Verdict(tolerance)
-	r.setVerdict(verdict, tolerance, e.Baseline, e.Difference)
-	r.Status.Estimate = &v1alpha1.Estimate{
-		Interval:         intervalOf(e.Reward),
-		StandardError:    finite(e.StandardError),
-		DegreesOfFreedom: finiteIfSet(e.DegreesOfFreedom),
-		EffectiveRewards: finite(e.EffectiveRewards),
-		Clipping:         e.Clipping,
-		ClippedShare:     finite(e.ClippedShare),
-	}
-	r.Finding, r.Remedy = j.decisionMessage(verdict, result, tolerance)
-	r.Finding = goal + " " + r.Finding
-	r.adviseEstimated(decisionAdvice(result, tolerance))
-	r.conclude(metav1.ConditionTrue, string(verdict))
-	return r
-}
-
-// decisionMessage explains a verdict that has an estimate.
-func (j *Job) decisionMessage(verdict evaluation.Verdict, result decision.Result, tolerance float64) (finding, remedy string) {
-	e, span := result.Estimate, "a decision"
-	if result.Episodes > 0 {
+func (d decisionResult) explain(verdict evaluation.Verdict, tolerance float64) (finding, remedy string) {
+	j, e, span := d.job, d.Estimate, "a decision"
+	if d.Episodes > 0 {
 		span = "an episode"
 	}
 	worse, rule := e.Difference, "below "+Figure(tolerance)
-	if result.Goal == decision.Maximize {
+	if d.Goal == decision.Maximize {
 		worse, rule = evaluation.Interval{Value: -worse.Value, Lower: -worse.Upper, Upper: -worse.Lower}, "above "+Figure(0-tolerance)
 	}
 	var outcome string
@@ -97,8 +80,24 @@ func (j *Job) decisionMessage(verdict evaluation.Verdict, result decision.Result
 		outcome, remedy = "only part of it does", j.inconclusiveRemedy(worse, e.Baseline, tolerance,
 			"These logs set no bound on the loss. %s, or state reward.min and max.")
 	}
-	return fmt.Sprintf("Plan %s gets %s %s %s. With a tolerance of %s it must lie %s, and %s.", j.referents.Plan.Name,
+	return fmt.Sprintf("%s Plan %s gets %s %s %s. With a tolerance of %s it must lie %s, and %s.", d.goalSentence(), j.referents.Plan.Name,
 		Figure(e.Reward.Value), span, j.against(e.Baseline, e.Difference), j.toleranceText(tolerance), rule, outcome), remedy
+}
+
+func (d decisionResult) advice(tolerance float64) (*v1alpha1.Advice, []string) {
+	from, unit := d.Advice(tolerance), unitRows
+	if d.Episodes > 0 {
+		unit = unitEpisodes
+	}
+	advice := &v1alpha1.Advice{Samples: samplesAdvice(unit, from.Samples, int64(d.Certificate.Samples))}
+	if from.Step > 0 {
+		advice.Step = &v1alpha1.Step{Share: from.Step}
+	}
+	explore := "Raise the logger's smallest probabilities."
+	if len(decisionCertificateOf(d.Certificate).EffectiveByStep) > 0 {
+		explore += " Weights multiply along an episode, so shorter episodes or a lower discount help too."
+	}
+	return advice, []string{explore}
 }
 
 func decisionCertificateOf(c decision.Certificate) *v1alpha1.Certificate {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/memory"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/referents"
 )
@@ -20,6 +21,11 @@ type specError struct{ kind, name, field, problem string }
 
 func (e *specError) Error() string {
 	return fmt.Sprintf("%s %s: %s: %s", e.kind, e.name, e.field, e.problem)
+}
+
+// fault is an error in the evaluation's own spec.
+func (j *Job) fault(path, problem string) *specError {
+	return &specError{"PlanEvaluation", j.evaluation.Name, "spec." + path, problem}
 }
 
 // A restatedError reads as a specError, and is still the library's error that it restates.
@@ -42,10 +48,50 @@ type PanicError struct {
 
 func (e *PanicError) Error() string { return "panic: " + e.Message }
 
+// A WorkersError says why the workers have no results, or none yet.
+type WorkersError struct {
+	// Reason is the condition's: one of the four that are about workers.
+	Reason string
+	// Problem says what happened, and Remedy, in whole sentences, what to do.
+	Problem, Remedy string
+}
+
+func (e *WorkersError) Error() string { return e.Problem }
+
+func (e *WorkersError) evaluated() metav1.ConditionStatus {
+	if e.Reason == v1alpha1.ReasonWorkersFailed || e.Reason == v1alpha1.ReasonWorkersNotAllowed {
+		return metav1.ConditionFalse
+	}
+	return metav1.ConditionUnknown
+}
+
+// A tooLargeError says that a job needs more bytes than it can ever get.
+type tooLargeError struct{ needed, limit int }
+
+func (e *tooLargeError) Error() string {
+	return fmt.Sprintf("the evaluation needs up to %d MiB of memory, and the operator gives one evaluation at most %d MiB", e.needed>>20+1, e.limit>>20)
+}
+
+// CheckMemory refuses a job that needs more bytes than the limit. [Job.Unanswered] turns its error into a report.
+func CheckMemory(needed, limit int) error {
+	if needed > limit {
+		return &tooLargeError{needed, limit}
+	}
+	return nil
+}
+
 // Failed is the report for an error of Resolve.
 func Failed(e *v1alpha1.PlanEvaluation, err error) Report {
 	r := Report{Status: v1alpha1.PlanEvaluationStatus{ObservedGeneration: e.Generation, Following: followingOf(e)}}
 	r.fail(err)
+	return r
+}
+
+// Unanswered is the report of a job that has no answer, or none yet, for a reason that
+// lies outside its run.
+func (j *Job) Unanswered(why error) Report {
+	r := j.newReport()
+	r.fail(why)
 	return r
 }
 
@@ -57,6 +103,9 @@ func (r *Report) Retry() bool {
 	}
 	return is[*logs.UnavailableError](r.Err) || is[*referents.LookupError](r.Err)
 }
+
+// CrowdedOut reports whether the run failed only for memory that others had borrowed, and so is no outcome.
+func (r *Report) CrowdedOut() bool { return errors.Is(r.Err, memory.ErrBusy) }
 
 // guard runs work, and turns its error or panic into a report.
 func (j *Job) guard(work func() (Report, error)) (r Report) {
@@ -77,58 +126,58 @@ func (j *Job) guard(work func() (Report, error)) (r Report) {
 // fail records an error, whose class decides the reason and the remedy.
 func (r *Report) fail(err error) {
 	evaluated, reason := metav1.ConditionFalse, v1alpha1.ReasonInvalidInput
+	var remedy string
 	workers, ofWorkers := errors.AsType[*WorkersError](err)
 	switch {
 	case ofWorkers:
-		evaluated, reason, r.Remedy, err = workers.evaluated(), workers.Reason, workers.Remedy, workers
+		evaluated, reason, remedy, err = workers.evaluated(), workers.Reason, workers.Remedy, workers
 	case errors.Is(err, context.DeadlineExceeded):
 		reason = v1alpha1.ReasonDeadlineExceeded
 		err = fmt.Errorf("the evaluation ran out of time: %w", context.DeadlineExceeded)
-		r.Remedy = "Use shorter logs, or raise the operator's --evaluation-timeout."
+		remedy = "Use shorter logs, or raise the operator's --evaluation-timeout."
 	case is[*tooLargeError](err):
 		reason = v1alpha1.ReasonInsufficientMemory
-		r.Remedy = "Use fewer columns, a shorter history or the method Model, or have the operator's memory limit raised " +
+		remedy = "Use fewer columns, a shorter history or the method Model, or have the operator's memory limit raised " +
 			"(the chart's resources.limits.memory) or its --cache-size lowered."
 	case errors.Is(err, context.Canceled):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonEvaluating
-		r.Remedy = "Evaluate again."
+		remedy = "Evaluate again."
 	case is[*referents.MissingError](err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonReferenceNotFound
-		r.Remedy = "Create what is missing in the evaluation's namespace, or correct the reference."
+		remedy = "Create what is missing in the evaluation's namespace, or correct the reference."
 	case is[*referents.LookupError](err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonReferenceNotFound
-		r.Remedy = "The operator keeps trying: check its permissions."
+		remedy = "The operator keeps trying: check its permissions."
 	case is[*logs.RewrittenError](err) || errors.Is(err, errRewritten):
 		reason = v1alpha1.ReasonLogsRewritten
 		r.Status.Following.Rewritten, r.Status.Following.Pass = true, nil
-		r.Remedy = "Repeated looks are valid only on a log that grows from a fixed start, so the gate holds. " +
+		remedy = "Repeated looks are valid only on a log that grows from a fixed start, so the gate holds. " +
 			"Keep a log that is only appended to, and whose start outlasts retention, then change the evaluation's spec or create it again."
 	case r.Status.Following != nil && lacksRows(err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonAwaitingRows
-		r.Remedy = "Append rows to the log. The operator reads it again after each interval."
+		remedy = "Append rows to the log. The operator reads it again after each interval."
 	case r.Status.Following != nil && is[*logs.InputError](err):
-		r.Remedy = "Correct the logs or spec.logs, and leave the rows that were evaluated as they are. The operator reads the log again after each interval."
+		remedy = "Correct the logs or spec.logs, and leave the rows that were evaluated as they are. The operator reads the log again after each interval."
 	case is[*specError](err):
-		r.Remedy = "Correct that, and evaluate again."
+		remedy = "Correct that, and evaluate again."
 	case is[*logs.InputError](err):
-		r.Remedy = "Correct the logs or spec.logs. The operator reads them again only when the evaluation, its ConfigMap or its Secret changes, or it is created again."
+		remedy = "Correct the logs or spec.logs. The operator reads them again only when the evaluation, its ConfigMap or its Secret changes, or it is created again."
 	case is[*logs.UnavailableError](err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonLogsUnavailable
-		r.Remedy = "Put the logs there, or correct spec.logs. The operator keeps trying."
+		remedy = "Put the logs there, or correct spec.logs. The operator keeps trying."
 	default:
 		reason = v1alpha1.ReasonInternalError
-		r.Remedy = "This is a fault in plangate: please report it, with the resources."
+		remedy = "This is a fault in plangate: please report it, with the resources."
 	}
-	r.Err = err
-	r.Finding = sentence(err)
+	r.Err, r.Finding, r.Remedy = err, sentence(err), Remedy{remedy}
 	r.conclude(evaluated, reason)
 }
 
 // locate restates the library's complaint about a field as one about the resource
-// and path that the user wrote.
+// and path that the user wrote. An error that names its resource already stays as it is.
 func (j *Job) locate(err error) error {
 	input, ok := errors.AsType[*evaluation.InputError](err)
-	if !ok {
+	if !ok || NamesObject(err) {
 		return err
 	}
 	return restatedError{j.restate(input), err}
@@ -151,14 +200,25 @@ func (j *Job) restate(input *evaluation.InputError) *specError {
 	case root == "baseline" && j.referents.Baseline != nil:
 		return &specError{"Plan", j.referents.Baseline.Name, "spec" + rest, input.Problem}
 	case root == "logger" || root == "baseline":
-		return &specError{"PlanEvaluation", j.evaluation.Name, "spec." + root + "Ref", input.Problem}
+		return j.fault(root+"Ref", input.Problem)
 	case root == "context":
-		return &specError{"PlanEvaluation", j.evaluation.Name, "spec.logs.columns.context", input.Problem}
+		return j.fault("logs.columns.context", input.Problem)
 	case root == "samples":
 		return &specError{"PlanEvaluation", j.evaluation.Name, "--samples", input.Problem}
 	default:
-		return &specError{"PlanEvaluation", j.evaluation.Name, "spec." + input.Field, input.Problem}
+		return j.fault(input.Field, input.Problem)
 	}
+}
+
+// explainCut restates a complaint about logs.since, if that is not what the user wrote.
+func (j *Job) explainCut(err error) error {
+	input, ok := errors.AsType[*logs.InputError](err)
+	if !ok || !input.Window || j.referents.LiveSince == nil || !j.referents.LiveSince.Equal(j.evaluation.Spec.Logs.Since) {
+		return err
+	}
+	return &logs.InputError{Source: input.Source, Empty: input.Empty, Problem: fmt.Sprintf(
+		"has no rows that are dated %s or later. Revision %q went live then, and earlier rows are not its log: "+
+			"use rows that it wrote, with a time column of dates, or name the Plan that it runs in spec.baselineRef", j.Digests.LiveSince, j.evaluation.Spec.From())}
 }
 
 func is[E error](err error) bool {

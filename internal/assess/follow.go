@@ -1,7 +1,6 @@
 package assess
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -63,24 +62,16 @@ func (j *Job) following() *v1alpha1.Following {
 	return following
 }
 
-// look evaluates a log that must begin as it did at the last look.
-func (j *Job) look(ctx context.Context, study study) (Report, error) {
-	following := j.following()
-	if following.Rewritten {
-		return Report{}, errRewritten
-	}
-	earlier := logs.Extent{Bytes: following.Bytes, Digest: string(following.Digest), Objects: following.Objects}
-	r, now, err := j.read(ctx, study, &earlier)
-	if err != nil {
-		return Report{}, err
-	}
-	if j.repeats(earlier, now) {
-		return Report{Status: j.evaluation.Status}, nil
-	}
-	r.Status.Following.Bytes, r.Status.Following.Digest = now.Bytes, v1alpha1.Digest(now.Digest)
-	r.Status.Following.Objects = now.Objects
+// extentOf is how much of the log the earlier looks have seen.
+func extentOf(f *v1alpha1.Following) logs.Extent {
+	return logs.Extent{Bytes: f.Bytes, Digest: string(f.Digest), Objects: f.Objects}
+}
+
+// recordLook hands on to the next look what this one has seen, and whether a pass stands.
+func (r *Report) recordLook(seen logs.Extent) {
+	f := r.Status.Following
+	f.Bytes, f.Digest, f.Objects = seen.Bytes, v1alpha1.Digest(seen.Digest), seen.Objects
 	r.weighPass()
-	return r, nil
 }
 
 // repeats reports whether a look has nothing to add to the last.
@@ -101,10 +92,7 @@ func (r *Report) weighPass() {
 	status := &r.Status
 	inputs, pass := status.Inputs.WithoutLogs(), status.Following.Pass
 	// A check that finds the plan unstable leaves the difference without a bound.
-	unbounded := status.Difference != nil && status.Difference.Upper == nil
-	if status.Goal == v1alpha1.GoalMaximize {
-		unbounded = status.Difference != nil && status.Difference.Lower == nil
-	}
+	unbounded := status.Difference != nil && lossOf(status).Upper == nil
 	switch {
 	case status.Verdict == v1alpha1.VerdictFavourable:
 		status.Following.Pass = &v1alpha1.Pass{Digests: inputs, Rows: status.Inputs.Logs.RowsRead, Tolerance: *status.Tolerance}
@@ -119,7 +107,7 @@ func (r *Report) weighPass() {
 		status.Verdict, status.Tolerance = v1alpha1.VerdictFavourable, new(pass.Tolerance)
 		r.Finding = fmt.Sprintf("The plan passed on the first %d rows, and that stands: all %d do not speak against it, though they would not pass it. %s",
 			pass.Rows, status.Inputs.Logs.RowsRead, r.Finding)
-		r.Remedy = "Roll it out or, to judge it afresh, change the spec."
+		r.Remedy = Remedy{"Roll it out or, to judge it afresh, change the spec."}
 		r.conclude(metav1.ConditionTrue, string(v1alpha1.VerdictFavourable))
 	}
 }

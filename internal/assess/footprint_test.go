@@ -22,7 +22,7 @@ import (
 	"github.com/plangate/plangate/internal/logs"
 )
 
-// decisionJob evaluates a scored plan on a log in a ConfigMap, with a shelf as in the operator.
+// decisionJob evaluates a scored plan on a log in a ConfigMap, with a cache as in the operator.
 func decisionJob(t *testing.T, key string, log []byte, contexts ...string) *Job {
 	t.Helper()
 	store := Manifests{
@@ -36,7 +36,7 @@ func decisionJob(t *testing.T, key string, log []byte, contexts ...string) *Job 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return job.WithShelf(newShelf())
+	return job.WithCache(newCache())
 }
 
 // compressedLog has a context of so many bytes in each row, with just enough noise to be a legal expansion.
@@ -184,12 +184,12 @@ func TestFQEOf32ColumnsHoldsOneCopyOfItsSums(t *testing.T) {
 		t.Fatal(err)
 	}
 	held, borrowed := memorytest.Peak(t.Context(), func(ctx context.Context) {
-		if r := job.WithShelf(newShelf()).Run(ctx); r.Status.Estimate == nil {
+		if r := job.WithCache(newCache()).Run(ctx); r.Status.Estimate == nil {
 			t.Error(r.Finding)
 		}
 	})
-	t.Logf("held %d MiB, allowed %d, borrowed %d", held>>20, job.problem().Memory()>>20, borrowed>>20)
-	if held > min(job.problem().Memory()+borrowed, 400<<20) {
+	t.Logf("held %d MiB, allowed %d, borrowed %d", held>>20, job.loopProblem().Memory()>>20, borrowed>>20)
+	if held > min(job.loopProblem().Memory()+borrowed, 400<<20) {
 		t.Error("that is too much")
 	}
 }

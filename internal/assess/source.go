@@ -3,6 +3,7 @@ package assess
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/plangate/plangate/api/v1alpha1"
@@ -17,28 +18,57 @@ func (j *Job) remote() bool {
 	return from != nil && (from.URL != "" || from.Prometheus != nil)
 }
 
-// connect returns the job with its source for one run. The Secret is fetched only now, so
-// that a verdict outlasts the credentials that it was read with.
-func (j *Job) connect(ctx context.Context) (*Job, error) {
-	connected := *j
-	if j.remote() && j.crew == nil {
+func (j *Job) locateLogs() {
+	if j.remote() {
+		j.source = j.server(sources.Secret{})
+	} else {
+		j.source = j.site.Path(j.evaluation.Spec.Logs.Path)
+	}
+}
+
+// readFrom makes a key of the ConfigMap the source of the logs.
+func (j *Job) readFrom(ref *v1alpha1.ConfigMapKeyRef) error {
+	configMap := j.referents.ConfigMap
+	key, content, ok := ref.In(configMap)
+	if !ok {
+		return j.fault("logs.configMapRef.key", fmt.Sprintf(
+			"is %q, but must be one of the keys of ConfigMap %s, [%s]", key, configMap.Name, strings.Join(v1alpha1.KeysOf(configMap), ", ")))
+	}
+	var modified time.Time
+	// The API server dates each writer's last change.
+	for _, change := range configMap.ManagedFields {
+		if change.Time != nil && change.Time.After(modified) {
+			modified = change.Time.Time
+		}
+	}
+	name := fmt.Sprintf("ConfigMap %s, key %s", configMap.Name, key)
+	object := logs.Held(name, content, modified)
+	object.Stamp = fmt.Sprint(j.Digests.ConfigMap, modified.Unix())
+	j.source = logs.Of(name, object)
+	return nil
+}
+
+// connect returns the source for one run. The Secret is fetched only now, so that a
+// verdict outlasts the credentials that it was read with.
+func (j *Job) connect(ctx context.Context) (logs.Source, error) {
+	source := j.source
+	if j.remote() && j.sums.Executor == nil {
 		secret, err := j.secret(ctx)
 		if err != nil {
-			return nil, err
+			return logs.Source{}, err
 		}
-		connected.source = j.server(secret)
+		source = j.server(secret)
 	}
-	connected.source = watched(ctx, connected.source)
-	return &connected, nil
+	return yielding(Watched(ctx, source)), nil
 }
 
 // server returns the source of remote logs, without reaching it.
 func (j *Job) server(secret sources.Secret) logs.Source {
 	from := j.evaluation.Spec.Logs
 	if from.Prometheus != nil {
-		return j.store.Network().Prometheus(j.rangeAt(time.Now()), secret)
+		return j.site.Network().Prometheus(j.rangeAt(time.Now()), secret)
 	}
-	return j.store.Network().URL(from.URL, secret)
+	return j.site.Network().URL(from.URL, secret)
 }
 
 func (j *Job) secret(ctx context.Context) (sources.Secret, error) {
@@ -47,11 +77,11 @@ func (j *Job) secret(ctx context.Context) (sources.Secret, error) {
 		return sources.Secret{}, nil
 	}
 	field := "spec.logs.secretRef"
-	if !j.store.Network().Personal {
+	if !j.site.Network().Personal {
 		field += fmt.Sprintf(", which must have the label %s=true", v1alpha1.SecretLabel)
 	}
 	var lookup referents.Lookup
-	secret, err := j.store.Secret(ctx, ref.Name)
+	secret, err := j.site.Secret(ctx, ref.Name)
 	if lookup.Note(err, "Secret", ref.Name, field); err != nil {
 		return sources.Secret{}, lookup.Err()
 	}
@@ -92,6 +122,14 @@ func (j *Job) options() logs.Options {
 		o.Format = "CSV"
 	}
 	return o
+}
+
+func (j *Job) where() map[string][]string {
+	where := map[string][]string{}
+	for column, values := range j.evaluation.Spec.Logs.Where {
+		where[column] = values
+	}
+	return where
 }
 
 func plain[Text ~string](typed map[string]Text) map[string]string {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/plangate/plangate/evaluation"
@@ -27,7 +26,7 @@ func (e *withheldError) Error() string { return e.text }
 func (e *withheldError) Unwrap() error { return e.cause }
 
 // withholds reports whether the logs may come from a server that the readers of a status cannot reach.
-func (j *Job) withholds() bool { return j.remote() && !j.store.Network().Personal }
+func (j *Job) withholds() bool { return j.remote() && !j.site.Network().Personal }
 
 // withhold takes what a server sent out of an error. Texts that the resources themselves have stay.
 func (j *Job) withhold(err error) error {
@@ -62,13 +61,5 @@ func aboutLogs(err error) bool {
 // writtenText is the JSON of the specs, and the columns that need no naming.
 func (j *Job) writtenText() string {
 	text, _ := json.Marshal(j.evaluation.Spec) // Whatever is missing is only withheld.
-	if plant := j.referents.Plant; plant != nil {
-		spec, _ := json.Marshal(plant.Spec)
-		text = append(text, spec...)
-	}
-	if j.referents.Plan.Decides() {
-		forms, _ := json.Marshal(j.decisions())
-		text = strconv.AppendQuote(append(text, forms...), strings.Join(j.contextColumns(), ", "))
-	}
-	return string(text) + `"time" "timestamp" "unit" "episode" "reward" "propensity" "action" "done"`
+	return string(text) + j.family.statedText(j) + `"time" "timestamp" "unit" "episode" "reward" "propensity" "action" "done"`
 }

@@ -19,8 +19,8 @@ type folder struct {
 
 func (f folder) Path(path string) logs.Source { return logs.Of(path, f.files...) }
 
-func (f folder) work(ctx context.Context, order []byte, shard int) ([]byte, error) {
-	return assess.Work(ctx, f, order, shard)
+func (f folder) work(ctx context.Context, content []byte, index int) ([]byte, error) {
+	return assess.Work(ctx, f, content, index)
 }
 
 // filesOf cuts CSV into so many files, with no regard for its units and episodes.

@@ -21,7 +21,7 @@ import (
 
 // throughResources judges as the CLI and the controller do: resources and CSV in, status out.
 func throughResources(s *Scenario, log evaluation.Blocks) func(context.Context, policy) (judgement, error) {
-	files := filesOf(csvOf(s.problem(policy{}).Columns(), log), max(1, s.Shards))
+	files := filesOf(csvOf(s.problem(policy{}).Columns(), log), max(1, s.Partitions))
 	return func(ctx context.Context, plan policy) (judgement, error) {
 		p := s.problem(plan)
 		store := folder{files: files, Manifests: assess.Manifests{
@@ -43,8 +43,8 @@ func throughResources(s *Scenario, log evaluation.Blocks) func(context.Context, 
 		if err != nil {
 			return judgement{}, err
 		}
-		if s.Shards > 0 {
-			job = job.WithCrew(assesstest.Crew(store.work), s.Shards)
+		if s.Partitions > 0 {
+			job = job.WithExecutor(assesstest.Executor(store.work), s.Partitions)
 		}
 		report := job.Run(ctx)
 		return judgementOf(report.Status), report.Err

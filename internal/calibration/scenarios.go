@@ -30,8 +30,8 @@ type Scenario struct {
 	Late bool
 	// Slow is true where the log is too short for its slowest state.
 	Slow bool
-	// Shards, if positive, is how many files the default reads the log from, each by a worker of its own.
-	Shards int
+	// Partitions, if positive, is how many files the default reads the log from, each by a worker of its own.
+	Partitions int
 
 	system
 	// rows is the length of each run, and runs their number.

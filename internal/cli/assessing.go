@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,8 +17,8 @@ import (
 // An assessor answers one PlanEvaluation.
 type assessor func(context.Context, assess.Store, *v1alpha1.PlanEvaluation) assess.Report
 
-// An answer is an evaluation and its report.
-type answer struct {
+// An assessment is an evaluation and its report.
+type assessment struct {
 	assess.Report
 	evaluation *v1alpha1.PlanEvaluation
 }
@@ -27,21 +26,21 @@ type answer struct {
 var errInterrupted = errors.New("interrupted")
 
 // assessing makes cmd answer every PlanEvaluation in the manifests that its flags name.
-func assessing(result *exit.Outcome, answerOne assessor, cmd *cobra.Command) *cobra.Command {
-	return reporting(cmd, func(evaluations []manifest.Evaluation) (answers []answer, _ error) {
+func assessing(result *exit.Outcome, assessOne assessor, cmd *cobra.Command) *cobra.Command {
+	return reporting(cmd, func(evaluations []manifest.Evaluation) (assessments []assessment, _ error) {
 		for _, e := range evaluations {
-			a, err := ask(cmd, answerOne, e)
+			a, err := ask(cmd, assessOne, e)
 			if err != nil {
 				return nil, err
 			}
-			answers = append(answers, conclude(cmd, result, e, a))
+			assessments = append(assessments, conclude(cmd, result, e, a))
 		}
-		return answers, nil
+		return assessments, nil
 	})
 }
 
-// reporting gives cmd the flags of evaluate, and has it print the answers, if there are any.
-func reporting(cmd *cobra.Command, answerAll func([]manifest.Evaluation) ([]answer, error)) *cobra.Command {
+// reporting gives cmd the flags of evaluate, and has it print the assessments, if there are any.
+func reporting(cmd *cobra.Command, assessAll func([]manifest.Evaluation) ([]assessment, error)) *cobra.Command {
 	var (
 		paths  []string
 		output string
@@ -65,28 +64,28 @@ func reporting(cmd *cobra.Command, answerAll func([]manifest.Evaluation) ([]answ
 		if err != nil {
 			return err
 		}
-		answers, err := answerAll(evaluations)
-		if len(answers) == 0 {
+		assessments, err := assessAll(evaluations)
+		if len(assessments) == 0 {
 			return err
 		}
-		return formats[output](cmd.OutOrStdout(), answers)
+		return formats[output](cmd.OutOrStdout(), assessments)
 	}
 	return cmd
 }
 
 // ask answers one evaluation, and shows its progress on a terminal.
-func ask(cmd *cobra.Command, answerOne assessor, e manifest.Evaluation) (answer, error) {
+func ask(cmd *cobra.Command, assessOne assessor, e manifest.Evaluation) (assessment, error) {
 	ctx, wipe := withProgress(cmd.Context(), cmd.ErrOrStderr())
 	defer wipe()
-	a := answer{answerOne(ctx, e.Store, e.Object), e.Object}
+	a := assessment{assessOne(ctx, e.Store, e.Object), e.Object}
 	if cmd.Context().Err() != nil {
-		return answer{}, errInterrupted
+		return assessment{}, errInterrupted
 	}
 	return a, nil
 }
 
-// conclude prints an answer's error, and lets it count towards the exit code.
-func conclude(cmd *cobra.Command, result *exit.Outcome, e manifest.Evaluation, a answer) answer {
+// conclude prints an assessment's error, and lets it count towards the exit code.
+func conclude(cmd *cobra.Command, result *exit.Outcome, e manifest.Evaluation, a assessment) assessment {
 	if a.Err != nil {
 		printError(cmd.ErrOrStderr(), locate(e, a))
 	}
@@ -94,26 +93,17 @@ func conclude(cmd *cobra.Command, result *exit.Outcome, e manifest.Evaluation, a
 	return a
 }
 
-// load reads the manifests, which must have an evaluation.
-func load(ctx context.Context, paths []string, stdin io.Reader) ([]manifest.Evaluation, error) {
-	contents, err := readManifests(ctx, paths, stdin)
-	if err == nil && len(contents.Evaluations) == 0 {
-		err = fmt.Errorf("found no PlanEvaluation in %s; add the manifest that has one with -f", strings.Join(paths, ", "))
-	}
-	return contents.Evaluations, err
-}
-
 // locate says which evaluation an error is of, and in which file. A fault in another
 // object leads with that object, which may be in another file.
-func locate(e manifest.Evaluation, a answer) error {
+func locate(e manifest.Evaluation, a assessment) error {
 	problem, own := strings.CutPrefix(a.Err.Error(), "PlanEvaluation "+e.Object.Name+": ")
 	if !own && assess.NamesObject(a.Err) {
-		return fmt.Errorf("%s (needed by PlanEvaluation %s in %s)", problem, a.name(), e.File)
+		return fmt.Errorf("%s (needed by PlanEvaluation %s in %s)", problem, nameOf(a.evaluation), e.File)
 	}
-	return fmt.Errorf("%s: PlanEvaluation %s: %s", e.File, a.name(), problem)
+	return fmt.Errorf("%s: PlanEvaluation %s: %s", e.File, nameOf(a.evaluation), problem)
 }
 
-// name is the evaluation's, after its namespace if it states one.
-func (a answer) name() string {
-	return strings.TrimPrefix(a.evaluation.Namespace+"/"+a.evaluation.Name, "/")
+// nameOf is an evaluation's name, after its namespace if it states one.
+func nameOf(e *v1alpha1.PlanEvaluation) string {
+	return strings.TrimPrefix(e.Namespace+"/"+e.Name, "/")
 }

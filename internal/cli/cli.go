@@ -1,4 +1,3 @@
-// Package cli is the plangate command.
 package cli
 
 import (

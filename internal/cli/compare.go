@@ -30,7 +30,7 @@ type rankedPlan struct {
 }
 
 func compareCommand(result *exit.Outcome) *cobra.Command {
-	var q question
+	var flags tableFlags
 	cmd := &cobra.Command{
 		Use:   "compare -f FILE|DIR|- [PLAN...]",
 		Short: "Rank plans on the same logs, with intervals that hold for all of them at once",
@@ -39,7 +39,7 @@ One PlanEvaluation asks the question. Without arguments, it is asked of every Pl
 kind but its logger and its baseline. The exit code is 0 if any plan is Favourable.`,
 		Example: "  plangate compare -f plan.yaml -f candidates/",
 		RunE: func(cmd *cobra.Command, plans []string) error {
-			e, err := q.find(cmd)
+			e, err := flags.find(cmd)
 			if err != nil {
 				return err
 			}
@@ -50,30 +50,30 @@ kind but its logger and its baseline. The exit code is 0 if any plan is Favourab
 				return errors.New("found no Plan to rank; add the manifests that have them with -f")
 			}
 			ctx, wipe := withProgress(cmd.Context(), cmd.ErrOrStderr())
-			standings, err := assess.Compare(ctx, e.Store, e.Object, plans)
+			candidates, err := assess.Compare(ctx, e.Store, e.Object, plans)
 			wipe()
 			if err != nil {
 				return err
 			}
 			r := ranking{Evaluation: e.Object.Name, Confidence: *e.Object.Spec.Confidence, EachConfidence: assess.SharedConfidence(e.Object, len(plans))}
 			*result = exit.Failed
-			for i, s := range standings {
+			for i, s := range candidates {
 				*result = min(*result, outcomeOf(s.Report))
 				if r.Plans = append(r.Plans, rankedPlan{Plan: s.Plan, Status: s.Status}); s.Status.Difference != nil {
 					r.Plans[i].Rank = i + 1
 				}
 			}
-			return q.write(cmd.OutOrStdout(), r, r.sections(standings)...)
+			return flags.write(cmd.OutOrStdout(), r, r.sections(candidates)...)
 		},
 	}
-	q.addFlags(cmd)
+	flags.addFlags(cmd)
 	return cmd
 }
 
-func (r ranking) sections(standings []assess.Standing) []terminal.Section {
+func (r ranking) sections(candidates []assess.Candidate) []terminal.Section {
 	lines := []string{"rank\tplan\tverdict\tplan less baseline"}
 	refusals, warnings := terminal.Section{Title: "Refused"}, terminal.Section{Title: "Warnings"}
-	for i, s := range standings {
+	for i, s := range candidates {
 		if d := s.Status.Difference; d != nil {
 			lines = append(lines, fmt.Sprintf("%d\t%s\t%s\t%s", i+1, s.Plan, s.Status.Verdict, terminal.Interval(*d)))
 		} else {

@@ -24,7 +24,7 @@ type ditherRow struct {
 
 func designCommand(result *exit.Outcome) *cobra.Command {
 	var (
-		q       question
+		flags   tableFlags
 		dithers []float64
 	)
 	cmd := &cobra.Command{
@@ -40,7 +40,7 @@ It reads no logs, so the PlantModel needs dynamics and the PlanEvaluation a logg
 					return fmt.Errorf("--dither has %g, and takes standard deviations: finite, and 0 or more", dither)
 				}
 			}
-			e, err := q.find(cmd)
+			e, err := flags.find(cmd)
 			if err != nil {
 				return err
 			}
@@ -55,10 +55,10 @@ It reads no logs, so the PlantModel needs dynamics and the PlanEvaluation a logg
 					*result = exit.Passed
 				}
 			}
-			return q.write(cmd.OutOrStdout(), rows, ditherSections(e.Object.Spec.PlanRef.Name, rows)...)
+			return flags.write(cmd.OutOrStdout(), rows, ditherSections(e.Object.Spec.PlanRef.Name, rows)...)
 		},
 	}
-	q.addFlags(cmd)
+	flags.addFlags(cmd)
 	cmd.Flags().Float64SliceVar(&dithers, "dither", nil, "the standard deviations to try on each action, in place of a range around the actions' spread")
 	return cmd
 }

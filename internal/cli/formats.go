@@ -13,7 +13,7 @@ import (
 )
 
 // formats holds the values of --output.
-var formats = map[string]func(io.Writer, []answer) error{
+var formats = map[string]func(io.Writer, []assessment) error{
 	"":         writeReports,
 	"html":     writeHTML,
 	"json":     writeJSON,
@@ -26,14 +26,14 @@ func formatNames() string {
 	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
 }
 
-func writeJSON(w io.Writer, answers []answer) error {
+func writeJSON(w io.Writer, assessments []assessment) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(objectOf(answers))
+	return encoder.Encode(objectOf(assessments))
 }
 
-func writeYAML(w io.Writer, answers []answer) error {
-	text, err := yaml.Marshal(objectOf(answers))
+func writeYAML(w io.Writer, assessments []assessment) error {
+	text, err := yaml.Marshal(objectOf(assessments))
 	if err == nil {
 		_, err = w.Write(text)
 	}
@@ -41,9 +41,9 @@ func writeYAML(w io.Writer, answers []answer) error {
 }
 
 // objectOf is the PlanEvaluation with its status, or a List if there are several.
-func objectOf(answers []answer) runtime.Object {
+func objectOf(assessments []assessment) runtime.Object {
 	list := &metav1.List{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}}
-	for _, a := range answers {
+	for _, a := range assessments {
 		e := a.evaluation.DeepCopy()
 		e.Status = a.Status
 		list.Items = append(list.Items, runtime.RawExtension{Object: e})

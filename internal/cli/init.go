@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -13,28 +11,15 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/cli/terminal"
-	"github.com/plangate/plangate/internal/logs"
-	"github.com/plangate/plangate/internal/manifest"
+	"github.com/plangate/plangate/internal/scaffold"
 	"github.com/plangate/plangate/internal/sources"
 )
 
-// A starter is what init is told and what it finds, for its templates.
-type starter struct {
-	Name, Path, Time, Unit, Episode  string
-	Where                            map[string][]string
-	States, Inputs, Actions, Context []string
-	Reward, Goal, Action, Propensity string
-
-	Loop     loop.Draft
-	Decision assess.TableDraft
-}
-
 func initCommand() *cobra.Command {
 	var (
-		s     starter
+		s     scaffold.Options
 		where []string
 	)
 	cmd := &cobra.Command{
@@ -44,26 +29,18 @@ func initCommand() *cobra.Command {
   plangate init decisions.csv --reward quality --context task > plan.yaml
   plangate evaluate -f plan.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := s.complete(args, where); err != nil {
+			if err := completeInit(&s, args, where); err != nil {
 				return err
 			}
 			ctx, wipe := withProgress(cmd.Context(), cmd.ErrOrStderr())
-			warning, err := s.draft(ctx)
+			manifests, warning, err := scaffold.Resources(ctx, assess.Watched(ctx, sources.Path(".", s.Path)), s)
 			wipe()
-			if err != nil {
-				return err
-			}
 			if warning != "" {
 				_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s\n", terminal.Printable(warning))
 			}
-			var text bytes.Buffer
-			if err := starterTemplate.Execute(&text, s); err != nil {
-				return err
+			if err == nil {
+				_, err = cmd.OutOrStdout().Write(manifests)
 			}
-			if _, err := manifest.Read([]string{"-"}, bytes.NewReader(text.Bytes())); err != nil {
-				return fmt.Errorf("these columns make no valid resources: %s", strings.TrimPrefix(err.Error(), "standard input: "))
-			}
-			_, err = text.WriteTo(cmd.OutOrStdout())
 			return err
 		},
 	}
@@ -89,8 +66,8 @@ func initCommand() *cobra.Command {
 	return cmd
 }
 
-// complete checks the flags, and adds what follows from them.
-func (s *starter) complete(args, where []string) error {
+// completeInit checks the flags, and adds what follows from them.
+func completeInit(s *scaffold.Options, args, where []string) error {
 	switch {
 	case len(args) != 1 || args[0] == "-":
 		return errors.New("name one log: a file, a folder, or a glob in quotes")
@@ -125,23 +102,4 @@ func nameOfFile(path string) string {
 	stem, _, _ := strings.Cut(strings.ToLower(filepath.Base(path)), ".")
 	name := strings.Join(nameWord.FindAllString(stem, -1), "-")
 	return cmp.Or(strings.TrimSuffix(name[:min(len(name), 40)], "-"), "logs")
-}
-
-// draft reads the log, and says so if it can evaluate no plan.
-func (s *starter) draft(ctx context.Context) (warning string, err error) {
-	source := sources.Path(".", s.Path)
-	if s.Reward == "" {
-		s.Loop, err = assess.DraftLoop(ctx, source, s.States, s.Inputs, logs.Columns{Actions: s.Actions, Time: s.Time, Unit: s.Unit, Episode: s.Episode, Where: s.Where})
-		if r := s.Loop.Refusal; r != nil {
-			warning = fmt.Sprintf("these logs can evaluate no plan (%s). %s %s", r.Reason, r.Finding, r.Remedy)
-		}
-		return warning, err
-	}
-	s.Decision, err = assess.DraftTable(ctx, source, logs.DecisionColumns{
-		Reward: s.Reward, Action: s.Action, Propensity: s.Propensity, Context: s.Context, Time: s.Time, Unit: s.Unit, Episode: s.Episode, Where: s.Where,
-	})
-	if !s.Decision.Explores {
-		warning = "every propensity is 1, so these logs cannot show what another decision would earn. Choose a share of the actions at random, and log their probabilities."
-	}
-	return warning, err
 }

@@ -12,20 +12,20 @@ import (
 	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/cli/exit"
 	"github.com/plangate/plangate/internal/manifest"
-	"github.com/plangate/plangate/internal/shards"
+	"github.com/plangate/plangate/internal/tasks"
 )
 
-// A merger is the crew that has only the answers in a folder. A run asks it each order from the
-// survey on, and so comes to the one that was posted last.
+// A merger is the executor that has only the results in a folder. A run asks it each task from the
+// listing on, and so comes to the one that was posted last.
 type merger struct {
 	dir    string
-	ledger ledger
-	// last is that order's ID, until the run has come to it.
+	record splitRecord
+	// last is that task's ID, until the run has come to it.
 	last string
-	// posted is the order that came after it, and err why the run cannot go on.
-	posted *shards.Order
+	// posted is the task that came after it, and err why the run cannot go on.
+	posted *tasks.Task
 	err    error
-	// faulty is the shard whose answer to the latest order was a fault.
+	// faulty is the index whose result of the latest task was a fault.
 	faulty *int
 }
 
@@ -40,19 +40,19 @@ merge has then written their next order.`,
 		Example: "  plangate merge -f manifests/ --dir /shared/pricer-v2 -o json",
 	}
 	addFolderFlag(cmd, &m.dir)
-	return reporting(cmd, func(evaluations []manifest.Evaluation) ([]answer, error) { return m.run(cmd, result, evaluations) })
+	return reporting(cmd, func(evaluations []manifest.Evaluation) ([]assessment, error) { return m.run(cmd, result, evaluations) })
 }
 
-func (m *merger) run(cmd *cobra.Command, result *exit.Outcome, evaluations []manifest.Evaluation) ([]answer, error) {
-	l, last, err := openSplit(m.dir)
+func (m *merger) run(cmd *cobra.Command, result *exit.Outcome, evaluations []manifest.Evaluation) ([]assessment, error) {
+	r, last, err := openSplit(m.dir)
 	if err != nil {
 		return nil, err
 	}
-	e, err := l.among(evaluations)
+	e, err := r.among(evaluations)
 	if err != nil {
 		return nil, err
 	}
-	m.ledger, m.last, e.Store.Dir = l, last.ID(), l.Dir
+	m.record, m.last, e.Store.Dir = r, last.ID(), r.Dir
 	a, err := ask(cmd, m.assess, e)
 	switch {
 	case err != nil || m.err != nil:
@@ -65,7 +65,7 @@ func (m *merger) run(cmd *cobra.Command, result *exit.Outcome, evaluations []man
 	if conclude(cmd, result, e, a); a.Err != nil && m.faulty != nil {
 		cmd.PrintErrf("Shard %d met that. Once it is mended, sum that shard again or, if the logs have other objects by then, split again.\n", *m.faulty)
 	}
-	return []answer{a}, nil
+	return []assessment{a}, nil
 }
 
 func (m *merger) assess(ctx context.Context, store assess.Store, e *v1alpha1.PlanEvaluation) assess.Report {
@@ -73,28 +73,28 @@ func (m *merger) assess(ctx context.Context, store assess.Store, e *v1alpha1.Pla
 	if err != nil {
 		return assess.Failed(e, err)
 	}
-	if resourcesOf(e, job) != m.ledger.Resources {
-		m.err = fmt.Errorf("PlanEvaluation %s, its plant or one of its plans has changed since the split: run plangate split again", m.ledger.Evaluation)
+	if resourcesOf(e, job) != m.record.Resources {
+		m.err = fmt.Errorf("PlanEvaluation %s, its plant or one of its plans has changed since the split: run plangate split again", m.record.Evaluation)
 		return assess.Report{}
 	}
-	return job.WithCrew(m, m.ledger.Shards).Run(ctx)
+	return job.WithExecutor(m, m.record.Shards).Run(ctx)
 }
 
-// Do implements shards.Crew.
-func (m *merger) Do(_ context.Context, order shards.Order, take func(int, []byte) error) error {
-	folder, isLast := shards.Folder(m.dir), order.ID() == m.last
+// Do implements tasks.Executor.
+func (m *merger) Do(_ context.Context, task tasks.Task, take func(int, []byte) error) error {
+	folder, isLast := tasks.Folder(m.dir), task.ID() == m.last
 	if isLast {
 		m.last = ""
 	}
 	m.faulty = nil
-	err := folder.Collect(order, func(shard int, payload []byte) error {
-		err := take(shard, payload)
+	err := folder.Collect(task, func(index int, payload []byte) error {
+		err := take(index, payload)
 		if err != nil && isLast {
-			m.faulty = &shard
+			m.faulty = &index
 		}
 		return err
 	})
-	if _, incomplete := errors.AsType[*shards.IncompleteError](err); !incomplete {
+	if _, incomplete := errors.AsType[*tasks.IncompleteError](err); !incomplete {
 		return err
 	}
 	switch {
@@ -103,7 +103,7 @@ func (m *merger) Do(_ context.Context, order shards.Order, take func(int, []byte
 	case m.last != "":
 		m.err = fmt.Errorf("no verdict: in an earlier round %w. Run plangate split again", err)
 	default:
-		m.posted, m.err = &order, folder.Post(order)
+		m.posted, m.err = &task, folder.Post(task)
 	}
 	return errHandedOver
 }

@@ -8,24 +8,28 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/report"
 )
 
-// sections are a report's details, in order.
-var sections = []func(answer) terminal.Section{
-	differenceSection, checksSection, warningsSection, certificateSection, logsSection,
+// sections makes the section of each topic. The plan's family says which a report has.
+var sections = map[assess.Topic]func(assessment) terminal.Section{
+	assess.TopicCost:        costSection,
+	assess.TopicReward:      rewardSection,
+	assess.TopicChecks:      checksSection,
+	assess.TopicCertificate: certificateSection,
+	assess.TopicEstimator:   estimatorSection,
+	assess.TopicWeights:     weightsSection,
+	assess.TopicSupport:     supportSection,
+	assess.TopicLogs:        logsSection,
+	assess.TopicWarnings:    warningsSection,
 }
 
-// decisionSections are those of a decision plan's report.
-var decisionSections = []func(answer) terminal.Section{
-	rewardSection, estimatorSection, weightsSection, supportSection, logsSection, warningsSection,
-}
-
-// writeReports writes a report for each answer. Errors have gone to standard error.
-func writeReports(w io.Writer, answers []answer) error {
+// writeReports writes a report for each assessment. Errors have gone to standard error.
+func writeReports(w io.Writer, assessments []assessment) error {
 	var reports []string
-	for _, a := range answers {
+	for _, a := range assessments {
 		if a.Err == nil {
 			reports = append(reports, plainReport(a, screenOf(w)))
 		}
@@ -34,7 +38,7 @@ func writeReports(w io.Writer, answers []answer) error {
 	return err
 }
 
-func plainReport(a answer, on screen) string {
+func plainReport(a assessment, on screen) string {
 	headline := a.headline()
 	verdict := on.paint(headline.Tone(), headline.Outcome) + strings.TrimPrefix(verdictSection(a).String(), headline.Outcome)
 	parts := []string{verdict}
@@ -50,38 +54,32 @@ func plainReport(a answer, on screen) string {
 }
 
 // details are the sections between the verdict and what to do next. An error has none.
-func details(a answer) (filled []terminal.Section) {
+func details(a assessment) (filled []terminal.Section) {
 	if a.Err != nil {
 		return nil
 	}
-	builders := sections
-	if a.Status.Goal != "" {
-		builders = decisionSections
-	}
-	for _, build := range builders {
-		if s := build(a); len(s.Lines) > 0 {
+	for _, topic := range a.Outline.Topics {
+		if s := sections[topic](a); len(s.Lines) > 0 {
 			filled = append(filled, s)
 		}
 	}
 	return filled
 }
 
-func verdictSection(a answer) terminal.Section {
+func verdictSection(a assessment) terminal.Section {
 	headline := a.headline()
 	verdict := headline.Outcome
 	if headline.Reason != "" {
 		verdict += " (" + headline.Reason + ")"
 	}
 	s := terminal.Section{Title: fmt.Sprintf("%s: plan %s, in PlanEvaluation %s", verdict, headline.Plan, headline.Name)}
-	if goal := a.Status.Goal; goal != "" {
-		s.Fact("goal", fmt.Sprintf("%s %s", goal, a.evaluation.Spec.RewardColumn()))
-	}
+	s.Fact("goal", a.Outline.Goal)
 	s.Prose(a.Finding)
 	return s
 }
 
 // comparison starts a section with the plan, the baseline and their difference. It is empty without an estimate.
-func comparison(a answer, title string) terminal.Section {
+func comparison(a assessment, title string) terminal.Section {
 	status, spec := a.Status, a.evaluation.Spec
 	if status.Estimate == nil || status.Baseline == nil || status.Difference == nil {
 		return terminal.Section{}
@@ -97,56 +95,7 @@ func comparison(a answer, title string) terminal.Section {
 	return s
 }
 
-func differenceSection(a answer) terminal.Section {
-	status := a.Status
-	s := comparison(a, "Difference in cost a step")
-	if len(s.Lines) == 0 {
-		return s
-	}
-	if horizon := status.Estimate.Horizon; horizon > 0 {
-		s.Title = fmt.Sprintf("Difference in cost over a horizon of %d", horizon)
-	}
-	s.Fact("passes below", terminal.Figure(status.Tolerance))
-	if share := status.Estimate.DitherShare; share != nil && *share >= 0.005 {
-		s.Fact("dither's share", fmt.Sprintf("%.0f%% of the gain", 100**share))
-	}
-	if steps := status.Estimate.History; steps > 0 {
-		s.Fact("steps of history", fmt.Sprint(steps))
-	}
-	if b := status.Estimate.Bootstrap; b != nil {
-		s.Fact("bootstrap", fmt.Sprintf("%s: %d of %d resamples refused", b.Reading, b.Refused, b.Resamples))
-	}
-	s.Fact("normalisation bias", terminal.Figure(status.Estimate.NormalisationBias))
-	if correction := status.Estimate.ModelCorrection; correction != nil && *correction != 0 {
-		s.Fact("model correction", terminal.Figure(correction))
-	}
-	return s
-}
-
-func certificateSection(a answer) terminal.Section {
-	c := a.Status.Certificate
-	s := terminal.Section{Title: "Certificate"}
-	s.Fact("method", c.Method)
-	s.Fact("samples", count(&c.Samples))
-	if c.EffectiveSamples != nil {
-		s.Fact("effective samples", fmt.Sprintf("%.1f", *c.EffectiveSamples))
-	}
-	if radius := a.Status.SpectralRadius; radius != nil {
-		s.Fact("spectral radius", terminal.Interval(*radius))
-	}
-	s.Fact("smoothing", terminal.Figure(c.Smoothing))
-	s.Fact("smoothing limit", terminal.Figure(c.SmoothingLimit))
-	s.Fact("state margin", terminal.Figure(c.StateMargin))
-	s.Fact("action margin", terminal.Figure(c.ActionMargin))
-	s.Fact("certified horizon", count(c.CertifiedHorizon))
-	s.Fact("escape horizon", count(c.EscapeHorizon))
-	if c.CIReliable != nil && !*c.CIReliable {
-		s.Fact("interval", "may be too narrow: the weights are heavy-tailed")
-	}
-	return s
-}
-
-func logsSection(a answer) terminal.Section {
+func logsSection(a assessment) terminal.Section {
 	read := a.Status.Inputs.Logs
 	if read == nil {
 		return terminal.Section{}
@@ -184,9 +133,9 @@ func logsSection(a answer) terminal.Section {
 	return s
 }
 
-func nextSection(a answer) terminal.Section {
+func nextSection(a assessment) terminal.Section {
 	s := terminal.Section{Title: "Next"}
-	for way := range strings.SplitSeq(strings.ReplaceAll(a.Remedy, ". Or ", ".\nOr "), "\n") {
+	for _, way := range a.Remedy.Paragraphs() {
 		s.Prose(way)
 	}
 	if advice := a.Status.Advice; advice != nil && advice.Step != nil && advice.Step.Policy != nil {

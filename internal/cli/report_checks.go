@@ -10,7 +10,7 @@ import (
 )
 
 // checksSection gives failed checks in full, and passed ones in a line.
-func checksSection(a answer) terminal.Section {
+func checksSection(a assessment) terminal.Section {
 	s := terminal.Section{Title: "Checks"}
 	var passed []string
 	for _, c := range a.Status.Checks {
@@ -41,7 +41,7 @@ func loggerFinding(c *v1alpha1.LoggerCheck) string {
 	return finding
 }
 
-func warningsSection(a answer) terminal.Section {
+func warningsSection(a assessment) terminal.Section {
 	s := terminal.Section{Title: "Warnings"}
 	for _, warning := range a.Status.Warnings {
 		s.Prose(warning)

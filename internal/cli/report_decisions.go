@@ -9,7 +9,7 @@ import (
 	"github.com/plangate/plangate/internal/report"
 )
 
-func rewardSection(a answer) terminal.Section {
+func rewardSection(a assessment) terminal.Section {
 	s := comparison(a, "Difference in "+a.evaluation.Spec.RewardColumn())
 	switch tolerance := a.Status.Tolerance; {
 	case tolerance == nil:
@@ -21,7 +21,7 @@ func rewardSection(a answer) terminal.Section {
 	return s
 }
 
-func estimatorSection(a answer) terminal.Section {
+func estimatorSection(a assessment) terminal.Section {
 	c, e := a.Status.Certificate, a.Status.Estimate
 	s := terminal.Section{Title: "Estimator"}
 	s.Fact("method", c.Method)
@@ -57,7 +57,7 @@ func firstSteps(effective []float64) string {
 	return strings.Join(each, ", ")
 }
 
-func weightsSection(a answer) terminal.Section {
+func weightsSection(a assessment) terminal.Section {
 	s, w := terminal.Section{Title: "Weights"}, a.Status.Certificate.Weights
 	mean := terminal.Figure(w.Mean)
 	if w.Mean != nil && w.MeanError != nil {
@@ -71,7 +71,7 @@ func weightsSection(a answer) terminal.Section {
 	return s
 }
 
-func supportSection(a answer) terminal.Section {
+func supportSection(a assessment) terminal.Section {
 	s := terminal.Section{Title: "Support, where the mean weight is lowest"}
 	for _, support := range a.Status.Certificate.Support {
 		weight, where := terminal.Figure(support.MeanWeight), fmt.Sprintf("%s (%d rows)", support.Context, support.Rows)

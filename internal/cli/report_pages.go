@@ -12,13 +12,17 @@ import (
 	"github.com/plangate/plangate/internal/report"
 )
 
-func writeHTML(w io.Writer, answers []answer) error { return report.HTML(w, pagesOf(answers)) }
+func writeHTML(w io.Writer, assessments []assessment) error {
+	return report.HTML(w, pagesOf(assessments))
+}
 
-func writeMarkdown(w io.Writer, answers []answer) error { return report.Markdown(w, pagesOf(answers)) }
+func writeMarkdown(w io.Writer, assessments []assessment) error {
+	return report.Markdown(w, pagesOf(assessments))
+}
 
 // pagesOf includes the evaluations that failed: a page is read without its standard error.
-func pagesOf(answers []answer) (pages []report.Evaluation) {
-	for _, a := range answers {
+func pagesOf(assessments []assessment) (pages []report.Evaluation) {
+	for _, a := range assessments {
 		page := a.headline()
 		page.Finding, page.Next, page.Status, page.Figures = terminal.Printable(a.Finding), nextSection(a).Content(), a.Status, a.Figures
 		page.Needed = evaluation.Settings{MinEffective: a.evaluation.Spec.MinEffective}.Needed()
@@ -30,9 +34,9 @@ func pagesOf(answers []answer) (pages []report.Evaluation) {
 	return pages
 }
 
-// headline says whose answer this is, and what came of it.
-func (a answer) headline() report.Evaluation {
-	e := report.Evaluation{Name: a.name(), Plan: a.evaluation.Spec.PlanRef.Name, Outcome: cmp.Or(string(a.Status.Verdict), v1alpha1.ReasonCertified)}
+// headline says whose assessment this is, and what came of it.
+func (a assessment) headline() report.Evaluation {
+	e := report.Evaluation{Name: nameOf(a.evaluation), Plan: a.evaluation.Spec.PlanRef.Name, Outcome: cmp.Or(string(a.Status.Verdict), v1alpha1.ReasonCertified)}
 	if a.Err != nil {
 		e.Outcome = "Error"
 	}

@@ -17,20 +17,20 @@ import (
 	"github.com/plangate/plangate/internal/cli/exit"
 	"github.com/plangate/plangate/internal/cli/terminal"
 	"github.com/plangate/plangate/internal/manifest"
-	"github.com/plangate/plangate/internal/shards"
+	"github.com/plangate/plangate/internal/tasks"
 )
 
-// errHandedOver ends a run whose order has been left to other processes.
+// errHandedOver ends a run whose task has been left to other processes.
 var errHandedOver = errors.New("the order awaits its answers")
 
-// A splitter is the crew that works a survey itself, and leaves the order after it in a folder.
+// A splitter is the executor that works a listing itself, and leaves the task after it in a folder.
 type splitter struct {
-	question
+	tableFlags
 	dir    string
-	ledger ledger
+	record splitRecord
 	site   assess.Site
-	// posted is the order that was left, and err why none could be.
-	posted *shards.Order
+	// posted is the task that was left, and err why none could be.
+	posted *tasks.Task
 	err    error
 }
 
@@ -51,7 +51,7 @@ Then sum works each shard of the order, and merge gives the verdict.`,
 	addManifestFlag(cmd, &s.paths)
 	s.addNameFlag(cmd)
 	addFolderFlag(cmd, &s.dir)
-	cmd.Flags().IntVar(&s.ledger.Shards, "shards", 0, "the most shards; the default is spec.workers.count")
+	cmd.Flags().IntVar(&s.record.Shards, "shards", 0, "the most shards; the default is spec.workers.count")
 	return cmd
 }
 
@@ -61,7 +61,7 @@ func (s *splitter) run(cmd *cobra.Command, result *exit.Outcome) error {
 		return err
 	}
 	if workers := e.Object.Spec.Workers; workers != nil && !cmd.Flags().Changed("shards") {
-		s.ledger.Shards = int(workers.Count)
+		s.record.Shards = int(workers.Count)
 	}
 	if err := s.prepare(e); err != nil {
 		return err
@@ -72,22 +72,22 @@ func (s *splitter) run(cmd *cobra.Command, result *exit.Outcome) error {
 		return cmp.Or(err, s.err)
 	case s.posted != nil:
 		return s.printNext(cmd.OutOrStdout())
-	default: // The survey alone settled it.
-		return writeReports(cmd.OutOrStdout(), []answer{conclude(cmd, result, e, a)})
+	default: // The listing alone settled it.
+		return writeReports(cmd.OutOrStdout(), []assessment{conclude(cmd, result, e, a)})
 	}
 }
 
-// prepare fills in the ledger, and clears the folder of an earlier split.
+// prepare fills in the record, and clears the folder of an earlier split.
 func (s *splitter) prepare(e manifest.Evaluation) error {
-	l := &s.ledger
-	l.Evaluation, l.Dir = answer{evaluation: e.Object}.name(), e.Store.Dir
+	r := &s.record
+	r.Evaluation, r.Dir = nameOf(e.Object), e.Store.Dir
 	switch from := e.Object.Spec.Logs; {
 	case s.dir == "":
 		return errNoFolder
-	case l.Shards < 1 || l.Shards > shards.MaxShards:
-		return fmt.Errorf("--shards must be from 1 to %d", shards.MaxShards)
+	case r.Shards < 1 || r.Shards > tasks.MaxCount:
+		return fmt.Errorf("--shards must be from 1 to %d", tasks.MaxCount)
 	case from != nil && from.Path == "" && from.URL == "":
-		return fmt.Errorf("%s: PlanEvaluation %s: spec.logs: only the objects of a path or a url can be shared: run plangate evaluate", e.File, l.Evaluation)
+		return fmt.Errorf("%s: PlanEvaluation %s: spec.logs: only the objects of a path or a url can be shared: run plangate evaluate", e.File, r.Evaluation)
 	}
 	here, err := os.Getwd()
 	if err != nil {
@@ -99,16 +99,16 @@ func (s *splitter) prepare(e manifest.Evaluation) error {
 		}
 		return filepath.Join(here, path)
 	}
-	l.Base = rooted(l.Dir + string(filepath.Separator))
+	r.Base = rooted(r.Dir + string(filepath.Separator))
 	if e.Object.Spec.SecretRef() != nil {
 		for _, path := range s.paths {
-			l.Manifests = append(l.Manifests, rooted(path))
+			r.Manifests = append(r.Manifests, rooted(path))
 		}
 	}
 	if err := os.MkdirAll(s.dir, 0o777); err != nil {
 		return err
 	}
-	return shards.Folder(s.dir).Clear()
+	return tasks.Folder(s.dir).Clear()
 }
 
 func (s *splitter) assess(ctx context.Context, store assess.Store, e *v1alpha1.PlanEvaluation) assess.Report {
@@ -116,22 +116,22 @@ func (s *splitter) assess(ctx context.Context, store assess.Store, e *v1alpha1.P
 	if err != nil {
 		return assess.Failed(e, err)
 	}
-	s.site, s.ledger.Resources = store, resourcesOf(e, job)
-	return job.WithCrew(s, s.ledger.Shards).Run(ctx)
+	s.site, s.record.Resources = store, resourcesOf(e, job)
+	return job.WithExecutor(s, s.record.Shards).Run(ctx)
 }
 
-// Do implements shards.Crew.
-func (s *splitter) Do(ctx context.Context, order shards.Order, take func(int, []byte) error) error {
-	folder := shards.Folder(s.dir)
-	if !order.Survey {
-		s.posted, s.err = &order, errors.Join(s.ledger.write(s.dir), folder.Post(order))
+// Do implements tasks.Executor.
+func (s *splitter) Do(ctx context.Context, task tasks.Task, take func(int, []byte) error) error {
+	folder := tasks.Folder(s.dir)
+	if !task.Listing {
+		s.posted, s.err = &task, errors.Join(s.record.write(s.dir), folder.Post(task))
 		return errHandedOver
 	}
-	payload, err := assess.Work(ctx, s.site, order.Content, 0)
+	payload, err := assess.Work(ctx, s.site, task.Content, 0)
 	if err != nil {
 		return err
 	}
-	if s.err = folder.Answer(order, 0, payload); s.err != nil {
+	if s.err = folder.Submit(task, 0, payload); s.err != nil {
 		return s.err
 	}
 	return take(0, payload)

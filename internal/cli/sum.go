@@ -13,13 +13,13 @@ import (
 
 	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/logs"
-	"github.com/plangate/plangate/internal/shards"
+	"github.com/plangate/plangate/internal/tasks"
 )
 
 func sumCommand() *cobra.Command {
 	var (
-		dir, index string
-		paths      []string
+		dir, indexFlag string
+		paths          []string
 	)
 	cmd := &cobra.Command{
 		Use:   "sum --dir DIR --shard I",
@@ -33,55 +33,55 @@ or else from the manifests in -f.`,
 
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			l, order, err := openSplit(dir)
+			r, task, err := openSplit(dir)
 			if err != nil {
 				return err
 			}
-			shard, err := strconv.Atoi(cmp.Or(index, os.Getenv(shards.IndexVariable)))
-			if err != nil || shard < 0 || shard >= l.Shards {
-				return fmt.Errorf("--shard, or else $%s, must be from 0 to %d", shards.IndexVariable, l.Shards-1)
+			index, err := strconv.Atoi(cmp.Or(indexFlag, os.Getenv(tasks.IndexVariable)))
+			if err != nil || index < 0 || index >= r.Shards {
+				return fmt.Errorf("--shard, or else $%s, must be from 0 to %d", tasks.IndexVariable, r.Shards-1)
 			}
-			if shard >= order.Shards {
-				cmd.PrintErrf("Shard %d has nothing to do: the order ends with shard %d.\n", shard, order.Shards-1)
+			if index >= task.Count {
+				cmd.PrintErrf("Shard %d has nothing to do: the order ends with shard %d.\n", index, task.Count-1)
 				return nil
 			}
-			site, err := l.site(cmd, paths)
+			site, err := r.site(cmd, paths)
 			if err != nil {
 				return err
 			}
-			payload, err := assess.Work(cmd.Context(), site, order.Content, shard)
+			payload, err := assess.Work(cmd.Context(), site, task.Content, index)
 			if cmd.Context().Err() != nil {
 				return errInterrupted
 			} else if err != nil {
 				return err
 			}
-			return shards.Folder(dir).Answer(order, shard, payload)
+			return tasks.Folder(dir).Submit(task, index, payload)
 		},
 	}
 	addFolderFlag(cmd, &dir)
 	addManifestFlag(cmd, &paths)
-	cmd.Flags().StringVar(&index, "shard", "", "the shard's `number`, from 0; the default is $"+shards.IndexVariable)
+	cmd.Flags().StringVar(&indexFlag, "shard", "", "the shard's `number`, from 0; the default is $"+tasks.IndexVariable)
 	return cmd
 }
 
 // site returns the Secrets and paths of the manifests, or without any those of the split.
-func (l ledger) site(cmd *cobra.Command, paths []string) (assess.Site, error) {
+func (r splitRecord) site(cmd *cobra.Command, paths []string) (assess.Site, error) {
 	own := len(paths) > 0
 	if !own {
-		paths = l.Manifests
+		paths = r.Manifests
 	}
 	switch {
 	case len(paths) == 0:
-		return movedSite{assess.Manifests{Dir: l.Base}, l.Dir}, nil
+		return movedSite{assess.Manifests{Dir: r.Base}, r.Dir}, nil
 	case !own && slices.Contains(paths, "-"):
-		return nil, fmt.Errorf("split read standard input, and keeps no Secret: name the manifests of PlanEvaluation %s with -f", l.Evaluation)
+		return nil, fmt.Errorf("split read standard input, and keeps no Secret: name the manifests of PlanEvaluation %s with -f", r.Evaluation)
 	}
 	evaluations, err := load(cmd.Context(), paths, cmd.InOrStdin())
 	if err != nil {
 		return nil, fmt.Errorf("%w (sum needs the manifests here, or others named with -f)", err)
 	}
-	e, err := l.among(evaluations)
-	return movedSite{e.Store, l.Dir}, err
+	e, err := r.among(evaluations)
+	return movedSite{e.Store, r.Dir}, err
 }
 
 // A movedSite finds files from its own folder, but names them as split did.

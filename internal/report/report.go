@@ -1,4 +1,3 @@
-// Package report draws evaluations: as a web page, as Markdown, and as a bar for a terminal.
 package report
 
 import (

@@ -1,4 +1,4 @@
-package shards
+package tasks
 
 import (
 	"bufio"
@@ -26,26 +26,26 @@ var (
 	ErrVersion = errors.New("is from another version of plangate")
 )
 
-// An address says which order, or which answer, an envelope holds.
+// An address says which task, or which result, an envelope holds.
 type address struct {
-	Order  string `json:"order"`
-	Shards int    `json:"shards"`
-	Survey bool   `json:"survey"`
-	// Shard is that of an answer, or wholeOrder.
-	Shard int `json:"shard"`
+	Task    string `json:"order"`
+	Count   int    `json:"shards"`
+	Listing bool   `json:"survey"`
+	// Index is that of a result, or wholeTask.
+	Index int `json:"shard"`
 }
 
-const wholeOrder = -1
+const wholeTask = -1
 
-func (o Order) address() address { return address{o.ID(), o.Shards, o.Survey, wholeOrder} }
+func (t Task) address() address { return address{t.ID(), t.Count, t.Listing, wholeTask} }
 
-func (a address) of(shard int) address {
-	a.Shard = shard
+func (a address) of(index int) address {
+	a.Index = index
 	return a
 }
 
 func (a address) limit() int {
-	if a.Shard == wholeOrder {
+	if a.Index == wholeTask {
 		return MaxContent
 	}
 	return MaxPayload
@@ -62,8 +62,8 @@ type header struct {
 // seal returns the line that goes before a body.
 func seal(to address, body []byte) ([]byte, error) {
 	switch {
-	case to.Shards < 1 || to.Shards > MaxShards:
-		return nil, fmt.Errorf("an order has from 1 to %d shards, not %d", MaxShards, to.Shards)
+	case to.Count < 1 || to.Count > MaxCount:
+		return nil, fmt.Errorf("an order has from 1 to %d shards, not %d", MaxCount, to.Count)
 	case len(body) > to.limit():
 		return nil, fmt.Errorf("%d MiB are to be handed over, and the limit is %d: use fewer objects or columns", len(body)>>20, to.limit()>>20)
 	}
@@ -95,8 +95,8 @@ func open(r io.Reader) (envelope, error) {
 	return e, nil
 }
 
-// openAnswer opens an envelope that must have this address.
-func openAnswer(r io.Reader, want address) (envelope, error) {
+// openResult opens an envelope that must have this address.
+func openResult(r io.Reader, want address) (envelope, error) {
 	e, err := open(r)
 	if err == nil && e.address != want {
 		err = ErrForeign
@@ -127,15 +127,15 @@ func (e envelope) body() ([]byte, error) {
 	return body.Bytes(), nil
 }
 
-func readOrder(r io.Reader) (Order, error) {
+func readTask(r io.Reader) (Task, error) {
 	e, err := open(r)
 	if err != nil {
-		return Order{}, err
+		return Task{}, err
 	}
 	content, err := e.body()
-	order := Order{content, e.Shards, e.Survey}
-	if err == nil && e.address != order.address() {
+	task := Task{content, e.Count, e.Listing}
+	if err == nil && e.address != task.address() {
 		err = fmt.Errorf("%w: it is not the order that its header names", ErrDamaged)
 	}
-	return order, err
+	return task, err
 }

@@ -1,4 +1,4 @@
-package shards
+package tasks
 
 import (
 	"crypto/rand"
@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-// An Exchange hands out orders and takes in answers over HTTP, each round to the bearers
+// An Exchange hands out tasks and takes in results over HTTP, each round to the bearers
 // of its own token. The zero value has no rounds.
 type Exchange struct {
 	mu sync.Mutex
@@ -21,13 +21,13 @@ type Exchange struct {
 }
 
 // Offer opens a round, which must be closed.
-func (x *Exchange) Offer(order Order) (*Round, error) {
+func (x *Exchange) Offer(task Task) (*Round, error) {
 	r := &Round{
-		Token: rand.Text(), exchange: x, content: order.Content, address: order.address(),
-		uploads: make(chan struct{}, order.Shards+1), complete: make(chan struct{}), answers: map[int]*os.File{},
+		Token: rand.Text(), exchange: x, content: task.Content, address: task.address(),
+		uploads: make(chan struct{}, task.Count+1), complete: make(chan struct{}), results: map[int]*os.File{},
 	}
 	var err error
-	if r.header, err = seal(r.address, order.Content); err != nil {
+	if r.header, err = seal(r.address, task.Content); err != nil {
 		return nil, err
 	}
 	x.mu.Lock()
@@ -48,8 +48,8 @@ func (x *Exchange) withdraw(r *Round) {
 // Handler serves GET /order and PUT /answers/{shard}.
 func (x *Exchange) Handler() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /order", x.admit((*Round).serveOrder))
-	mux.Handle("PUT /answers/{shard}", x.admit((*Round).takeAnswer))
+	mux.Handle("GET /order", x.admit((*Round).serveTask))
+	mux.Handle("PUT /answers/{shard}", x.admit((*Round).takeResult))
 	return mux
 }
 
@@ -67,13 +67,13 @@ func (x *Exchange) admit(serve func(*Round, http.ResponseWriter, *http.Request))
 	}
 }
 
-func (r *Round) serveOrder(w http.ResponseWriter, _ *http.Request) {
-	_, _ = (&net.Buffers{r.header, r.content}).WriteTo(w) // The worker notices an order that is cut short.
+func (r *Round) serveTask(w http.ResponseWriter, _ *http.Request) {
+	_, _ = (&net.Buffers{r.header, r.content}).WriteTo(w) // The worker notices a task that is cut short.
 }
 
-func (r *Round) takeAnswer(w http.ResponseWriter, request *http.Request) {
-	shard, err := strconv.Atoi(request.PathValue("shard"))
-	if err != nil || shard < 0 || shard >= r.address.Shards {
+func (r *Round) takeResult(w http.ResponseWriter, request *http.Request) {
+	index, err := strconv.Atoi(request.PathValue("shard"))
+	if err != nil || index < 0 || index >= r.address.Count {
 		http.Error(w, "the order has no such shard", http.StatusNotFound)
 		return
 	}
@@ -84,9 +84,9 @@ func (r *Round) takeAnswer(w http.ResponseWriter, request *http.Request) {
 		http.Error(w, "too many answers are on their way", http.StatusServiceUnavailable)
 		return
 	}
-	answer, err := openAnswer(request.Body, r.address.of(shard))
+	result, err := openResult(request.Body, r.address.of(index))
 	if err == nil {
-		err = r.keep(answer)
+		err = r.keep(result)
 	}
 	switch {
 	case errors.Is(err, ErrDamaged), errors.Is(err, ErrForeign), errors.Is(err, ErrVersion):

@@ -1,4 +1,4 @@
-package shards
+package tasks
 
 import (
 	"crypto/rand"
@@ -13,53 +13,53 @@ import (
 	"strings"
 )
 
-// A Folder holds the order that is to be worked, and the answers to it and to earlier
+// A Folder holds the task that is to be worked, and the results of it and of earlier
 // ones. Any number of processes may write to it at once.
 type Folder string
 
-const orderFile = "plangate.order"
+const taskFile = "plangate.order"
 
-// answerFile also matches what a writer that was killed has left.
-var answerFile = regexp.MustCompile(`^([0-9a-f]{16}-[0-9]+\.answer|\.unfinished-[A-Z2-7]{26,})$`)
+// resultFile also matches what a writer that was killed has left.
+var resultFile = regexp.MustCompile(`^([0-9a-f]{16}-[0-9]+\.answer|\.unfinished-[A-Z2-7]{26,})$`)
 
 func (f Folder) path(a address) string {
-	if a.Shard == wholeOrder {
-		return filepath.Join(string(f), orderFile)
+	if a.Index == wholeTask {
+		return filepath.Join(string(f), taskFile)
 	}
-	return filepath.Join(string(f), fmt.Sprintf("%.16s-%d.answer", a.Order, a.Shard))
+	return filepath.Join(string(f), fmt.Sprintf("%.16s-%d.answer", a.Task, a.Index))
 }
 
-// Clear removes the order and the answers, and no other file.
+// Clear removes the task and the results, and no other file.
 func (f Folder) Clear() error {
 	entries, err := os.ReadDir(string(f))
 	for _, entry := range entries {
-		if name := entry.Name(); name == orderFile || answerFile.MatchString(name) {
+		if name := entry.Name(); name == taskFile || resultFile.MatchString(name) {
 			err = errors.Join(err, os.Remove(filepath.Join(string(f), name)))
 		}
 	}
 	return err
 }
 
-// Post makes an order the one to be worked.
-func (f Folder) Post(order Order) error { return f.put(order.address(), order.Content) }
+// Post makes a task the one to be worked.
+func (f Folder) Post(task Task) error { return f.put(task.address(), task.Content) }
 
-// Order returns the order that was posted last.
-func (f Folder) Order() (Order, error) {
-	file, err := os.Open(f.path(address{Shard: wholeOrder}))
+// Task returns the task that was posted last.
+func (f Folder) Task() (Task, error) {
+	file, err := os.Open(f.path(address{Index: wholeTask}))
 	if err != nil {
-		return Order{}, err
+		return Task{}, err
 	}
 	defer file.Close()
-	order, err := readOrder(file)
+	task, err := readTask(file)
 	if err != nil {
-		return Order{}, fmt.Errorf("%s %w", file.Name(), err)
+		return Task{}, fmt.Errorf("%s %w", file.Name(), err)
 	}
-	return order, nil
+	return task, nil
 }
 
-// Answer keeps a shard's payload, in place of any earlier one.
-func (f Folder) Answer(order Order, shard int, payload []byte) error {
-	return f.put(order.address().of(shard), payload)
+// Submit keeps an index's payload, in place of any earlier one.
+func (f Folder) Submit(task Task, index int, payload []byte) error {
+	return f.put(task.address().of(index), payload)
 }
 
 // put gives an envelope its name only once all of it is on the disk.
@@ -83,25 +83,25 @@ func (f Folder) put(to address, body []byte) error {
 	return os.Rename(file.Name(), f.path(to))
 }
 
-// An IncompleteError lists the shards of an order that have no answer fit for use.
+// An IncompleteError lists the indexes of a task that have no result fit for use.
 type IncompleteError struct {
-	// Shards are those that must be worked again, of so many.
-	Shards []int
-	Of     int
-	// Unfit says what is wrong with the answers of those that have one.
+	// Indexes are those that must be worked again, of so many.
+	Indexes []int
+	Of      int
+	// Unfit says what is wrong with the results of those that have one.
 	Unfit []error
 }
 
 func (e *IncompleteError) Error() string {
-	numbers := make([]string, len(e.Shards))
-	for i, shard := range e.Shards {
-		numbers[i] = strconv.Itoa(shard)
+	numbers := make([]string, len(e.Indexes))
+	for i, index := range e.Indexes {
+		numbers[i] = strconv.Itoa(index)
 	}
 	noun := "shard"
 	if len(numbers) > 1 {
 		noun = "shards"
 	}
-	clauses := []string{fmt.Sprintf("%d of %d answers are there, and none for %s %s", e.Of-len(e.Shards), e.Of, noun, strings.Join(numbers, ", "))}
+	clauses := []string{fmt.Sprintf("%d of %d answers are there, and none for %s %s", e.Of-len(e.Indexes), e.Of, noun, strings.Join(numbers, ", "))}
 	for _, err := range e.Unfit {
 		clauses = append(clauses, err.Error())
 	}
@@ -110,49 +110,49 @@ func (e *IncompleteError) Error() string {
 
 func (e *IncompleteError) Unwrap() []error { return e.Unfit }
 
-func (e *IncompleteError) add(shard int, err error) {
-	e.Shards = append(e.Shards, shard)
+func (e *IncompleteError) add(index int, err error) {
+	e.Indexes = append(e.Indexes, index)
 	if !errors.Is(err, fs.ErrNotExist) {
 		e.Unfit = append(e.Unfit, err)
 	}
 }
 
-// Collect calls take as Crew.Do does, with one payload in memory at a time. Unless every
-// shard has an answer fit for use, its error is an *IncompleteError.
-func (f Folder) Collect(order Order, take func(shard int, payload []byte) error) error {
-	all, lacking := order.address(), &IncompleteError{Of: order.Shards}
-	for shard := range order.Shards {
-		if err := f.read(all.of(shard), func(e envelope) error { return e.copyBody(io.Discard) }); err != nil {
-			lacking.add(shard, err)
+// Collect calls take as Executor.Do does, with one payload in memory at a time. Unless every
+// index has a result fit for use, its error is an *IncompleteError.
+func (f Folder) Collect(task Task, take func(index int, payload []byte) error) error {
+	all, lacking := task.address(), &IncompleteError{Of: task.Count}
+	for index := range task.Count {
+		if err := f.read(all.of(index), func(e envelope) error { return e.copyBody(io.Discard) }); err != nil {
+			lacking.add(index, err)
 		}
 	}
-	if len(lacking.Shards) > 0 {
+	if len(lacking.Indexes) > 0 {
 		return lacking
 	}
-	for shard := range order.Shards {
+	for index := range task.Count {
 		var payload []byte
-		// A shard that ran twice may have replaced its answer, so that is checked again.
-		if err := f.read(all.of(shard), func(e envelope) (err error) {
+		// An index that ran twice may have replaced its result, so that is checked again.
+		if err := f.read(all.of(index), func(e envelope) (err error) {
 			payload, err = e.body()
 			return err
 		}); err != nil {
-			lacking.add(shard, err)
+			lacking.add(index, err)
 			return lacking
 		}
-		if err := take(shard, payload); err != nil {
+		if err := take(index, payload); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f Folder) read(answer address, use func(envelope) error) error {
-	file, err := os.Open(f.path(answer))
+func (f Folder) read(result address, use func(envelope) error) error {
+	file, err := os.Open(f.path(result))
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	e, err := openAnswer(file, answer)
+	e, err := openResult(file, result)
 	if err == nil {
 		err = use(e)
 	}

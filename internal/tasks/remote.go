@@ -1,4 +1,4 @@
-package shards
+package tasks
 
 import (
 	"bytes"
@@ -25,27 +25,27 @@ type Remote struct {
 	URL, Token string
 }
 
-// Order fetches the round's order.
-func (r Remote) Order(ctx context.Context) (Order, error) {
+// Task fetches the round's task.
+func (r Remote) Task(ctx context.Context) (Task, error) {
 	body, err := r.request(ctx, http.MethodGet, "/order", nil)
 	if err != nil {
-		return Order{}, err
+		return Task{}, err
 	}
 	defer body.Close()
-	order, err := readOrder(body)
+	task, err := readTask(body)
 	if err != nil {
-		return Order{}, fmt.Errorf("the order %w", err)
+		return Task{}, fmt.Errorf("the order %w", err)
 	}
-	return order, nil
+	return task, nil
 }
 
-// Answer hands in a shard's payload, and succeeds only if it was checked and kept.
-func (r Remote) Answer(ctx context.Context, order Order, shard int, payload []byte) error {
-	line, err := seal(order.address().of(shard), payload)
+// Submit hands in an index's payload, and succeeds only if it was checked and kept.
+func (r Remote) Submit(ctx context.Context, task Task, index int, payload []byte) error {
+	line, err := seal(task.address().of(index), payload)
 	if err != nil {
 		return err
 	}
-	body, err := r.request(ctx, http.MethodPut, "/answers/"+strconv.Itoa(shard), io.MultiReader(bytes.NewReader(line), bytes.NewReader(payload)))
+	body, err := r.request(ctx, http.MethodPut, "/answers/"+strconv.Itoa(index), io.MultiReader(bytes.NewReader(line), bytes.NewReader(payload)))
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package shards
+package tasks
 
 import (
 	"errors"
@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// A Round is an order on offer, and the payloads so far. They wait on the disk in files
+// A Round is a task on offer, and the payloads so far. They wait on the disk in files
 // without names, so that a process that is killed leaves none behind.
 type Round struct {
 	// Token admits its bearer to this round.
@@ -15,51 +15,51 @@ type Round struct {
 	exchange        *Exchange
 	address         address
 	header, content []byte
-	// uploads bounds the unfinished answers on the disk.
+	// uploads bounds the unfinished results on the disk.
 	uploads  chan struct{}
 	complete chan struct{}
 
 	mu sync.Mutex
-	// answers has each shard's first, and is nil once the round is closed.
-	answers map[int]*os.File
+	// results has each index's first, and is nil once the round is closed.
+	results map[int]*os.File
 }
 
-// keep checks an answer, and counts it unless its shard has one.
-func (r *Round) keep(answer envelope) error {
+// keep checks a result, and counts it unless its index has one.
+func (r *Round) keep(result envelope) error {
 	file, err := os.CreateTemp("", "plangate-answer-")
 	if err != nil {
 		return err
 	}
 	if err = os.Remove(file.Name()); err == nil {
-		err = answer.copyBody(file)
+		err = result.copyBody(file)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err != nil || r.answers == nil || r.answers[answer.Shard] != nil {
+	if err != nil || r.results == nil || r.results[result.Index] != nil {
 		return errors.Join(err, file.Close())
 	}
-	if r.answers[answer.Shard] = file; len(r.answers) == r.address.Shards {
+	if r.results[result.Index] = file; len(r.results) == r.address.Count {
 		close(r.complete)
 	}
 	return nil
 }
 
-// Complete is closed once every shard has an answer.
+// Complete is closed once every index has a result.
 func (r *Round) Complete() <-chan struct{} { return r.complete }
 
-// Answered reports whether a shard has an answer.
-func (r *Round) Answered(shard int) bool { return r.answer(shard) != nil }
+// HasResult reports whether an index has a result.
+func (r *Round) HasResult(index int) bool { return r.result(index) != nil }
 
-func (r *Round) answer(shard int) *os.File {
+func (r *Round) result(index int) *os.File {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.answers[shard]
+	return r.results[index]
 }
 
-// Collect calls take as Crew.Do does, with one payload in memory at a time. The round must be complete.
-func (r *Round) Collect(take func(shard int, payload []byte) error) error {
-	for shard := range r.address.Shards {
-		file := r.answer(shard)
+// Collect calls take as Executor.Do does, with one payload in memory at a time. The round must be complete.
+func (r *Round) Collect(take func(index int, payload []byte) error) error {
+	for index := range r.address.Count {
+		file := r.result(index)
 		info, err := file.Stat()
 		if err != nil {
 			return err
@@ -68,20 +68,20 @@ func (r *Round) Collect(take func(shard int, payload []byte) error) error {
 		if _, err := file.ReadAt(payload, 0); err != nil {
 			return err
 		}
-		if err := take(shard, payload); err != nil {
+		if err := take(index, payload); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Close makes the token worthless, and drops the answers.
+// Close makes the token worthless, and drops the results.
 func (r *Round) Close() {
 	r.exchange.withdraw(r)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, file := range r.answers {
+	for _, file := range r.results {
 		_ = file.Close() // Nothing more is read from it.
 	}
-	r.answers = nil
+	r.results = nil
 }

@@ -1,6 +1,4 @@
-// Package shards shares a round of work among processes that may run late, twice
-// or not at all, and collects their answers. What the work is it does not know.
-package shards
+package tasks
 
 import (
 	"context"
@@ -11,38 +9,38 @@ import (
 
 // The limits of a round.
 const (
-	// MaxShards is the most shards of an order.
-	MaxShards = 64
-	// MaxContent is the most bytes of an order's content.
+	// MaxCount is the most indexes of a task.
+	MaxCount = 64
+	// MaxContent is the most bytes of a task's content.
 	MaxContent = 64 << 20
-	// MaxPayload is the most bytes of a shard's payload.
+	// MaxPayload is the most bytes of an index's payload.
 	MaxPayload = 128 << 20
 )
 
-// An Order is one round of work.
-type Order struct {
+// A Task is one round of work.
+type Task struct {
 	// Content is opaque, and the same bytes when the same work is asked again.
 	Content []byte
-	// Shards is the number of shards, which count from 0.
-	Shards int
-	// Survey marks the short round that finds out what there is to share.
-	Survey bool
+	// Count is the number of indexes, which count from 0.
+	Count int
+	// Listing marks the short round that finds out what there is to share.
+	Listing bool
 }
 
-// ID returns the order's digest, as 64 hexadecimal digits.
-func (o Order) ID() string {
+// ID returns the task's digest, as 64 hexadecimal digits.
+func (t Task) ID() string {
 	digest := sha256.New()
-	digest.Write(fmt.Appendf(nil, "%d %t\n", o.Shards, o.Survey))
-	digest.Write(o.Content)
+	digest.Write(fmt.Appendf(nil, "%d %t\n", t.Count, t.Listing))
+	digest.Write(t.Content)
 	return hex.EncodeToString(digest.Sum(nil))
 }
 
-// A Crew works orders.
-type Crew interface {
-	// Do has every shard of the order worked and, only once all are there, calls
-	// take with each payload once, in shard order.
-	Do(ctx context.Context, order Order, take func(shard int, payload []byte) error) error
+// An Executor works tasks.
+type Executor interface {
+	// Do has every index of the task worked and, only once all are there, calls
+	// take with each payload once, in the order of the indexes.
+	Do(ctx context.Context, task Task, take func(index int, payload []byte) error) error
 }
 
-// IndexVariable is the environment variable in which an Indexed Job gives a pod its shard.
+// IndexVariable is the environment variable in which an Indexed Job gives a pod its index.
 const IndexVariable = "JOB_COMPLETION_INDEX"

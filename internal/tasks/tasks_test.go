@@ -1,4 +1,4 @@
-package shards
+package tasks
 
 import (
 	"bytes"
@@ -16,7 +16,7 @@ import (
 	"github.com/plangate/plangate/internal/release"
 )
 
-var three = Order{Content: []byte("sum\nthese"), Shards: 3}
+var three = Task{Content: []byte("sum\nthese"), Count: 3}
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -25,14 +25,14 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func payloadOf(shard int) []byte { return fmt.Appendf(nil, "sums\nof %d", shard) }
+func payloadOf(index int) []byte { return fmt.Appendf(nil, "sums\nof %d", index) }
 
-func answered(t *testing.T, order Order) Folder {
+func answered(t *testing.T, task Task) Folder {
 	t.Helper()
 	f := Folder(t.TempDir())
-	must(t, f.Post(order))
-	for shard := range order.Shards {
-		must(t, f.Answer(order, shard, payloadOf(shard)))
+	must(t, f.Post(task))
+	for index := range task.Count {
+		must(t, f.Submit(task, index, payloadOf(index)))
 	}
 	return f
 }
@@ -40,9 +40,9 @@ func answered(t *testing.T, order Order) Folder {
 func wantEachOnce(t *testing.T, collect func(func(int, []byte) error) error) {
 	t.Helper()
 	var taken []int
-	must(t, collect(func(shard int, payload []byte) error {
-		if taken = append(taken, shard); !bytes.Equal(payload, payloadOf(shard)) {
-			t.Errorf("shard %d has %q", shard, payload)
+	must(t, collect(func(index int, payload []byte) error {
+		if taken = append(taken, index); !bytes.Equal(payload, payloadOf(index)) {
+			t.Errorf("shard %d has %q", index, payload)
 		}
 		return nil
 	}))
@@ -51,24 +51,24 @@ func wantEachOnce(t *testing.T, collect func(func(int, []byte) error) error) {
 	}
 }
 
-func wantLacking(t *testing.T, f Folder, shard int) error {
+func wantLacking(t *testing.T, f Folder, index int) error {
 	t.Helper()
 	err := f.Collect(three, func(int, []byte) error {
 		t.Error("a payload was taken")
 		return nil
 	})
-	if lacking, ok := errors.AsType[*IncompleteError](err); !ok || !slices.Equal(lacking.Shards, []int{shard}) {
-		t.Fatalf("got %v, want shard %d to be lacking", err, shard)
+	if lacking, ok := errors.AsType[*IncompleteError](err); !ok || !slices.Equal(lacking.Indexes, []int{index}) {
+		t.Fatalf("got %v, want shard %d to be lacking", err, index)
 	}
 	return err
 }
 
-func TestAShardThatRanManyTimesAtOnceCountsOnce(t *testing.T) {
+func TestAnIndexThatRanManyTimesAtOnceCountsOnce(t *testing.T) {
 	f := answered(t, three)
 	var again sync.WaitGroup
 	for range 8 {
 		again.Go(func() {
-			if err := f.Answer(three, 1, payloadOf(1)); err != nil {
+			if err := f.Submit(three, 1, payloadOf(1)); err != nil {
 				t.Error(err)
 			}
 		})
@@ -77,9 +77,9 @@ func TestAShardThatRanManyTimesAtOnceCountsOnce(t *testing.T) {
 	again.Wait()
 }
 
-func TestNothingIsTakenWhileAnAnswerIsUnfit(t *testing.T) {
-	read := func(order Order, shard int) []byte {
-		content, err := os.ReadFile(answered(t, order).path(order.address().of(shard)))
+func TestNothingIsTakenWhileAResultIsUnfit(t *testing.T) {
+	read := func(task Task, index int) []byte {
+		content, err := os.ReadFile(answered(t, task).path(task.address().of(index)))
 		must(t, err)
 		return content
 	}
@@ -94,8 +94,8 @@ func TestNothingIsTakenWhileAnAnswerIsUnfit(t *testing.T) {
 		"no envelope":     {bytes.Repeat([]byte("x"), 5000), ErrDamaged},
 		"too large":       {bytes.Replace(good, []byte(`"size":9`), fmt.Append(nil, `"size":`, MaxPayload+1), 1), ErrDamaged},
 		"another shard":   {read(three, 1), ErrForeign},
-		"another order":   {read(Order{Content: []byte("other"), Shards: 3}, 2), ErrForeign},
-		"the order":       {read(three, wholeOrder), ErrForeign},
+		"another order":   {read(Task{Content: []byte("other"), Count: 3}, 2), ErrForeign},
+		"the order":       {read(three, wholeTask), ErrForeign},
 		"another release": {bytes.Replace(good, []byte(release.Version()), []byte("0.0.1"), 1), ErrVersion},
 		"another format":  {[]byte(`{"format":2,"size":"9"}` + "\n"), ErrVersion},
 	} {
@@ -111,20 +111,20 @@ func TestNothingIsTakenWhileAnAnswerIsUnfit(t *testing.T) {
 
 func TestAChangeOfAnyByteIsNoticed(t *testing.T) {
 	f := answered(t, three)
-	for _, shard := range []int{1, wholeOrder} {
-		path := f.path(three.address().of(shard))
+	for _, index := range []int{1, wholeTask} {
+		path := f.path(three.address().of(index))
 		good, err := os.ReadFile(path)
 		must(t, err)
 		for i := range good {
 			bad := bytes.Clone(good)
 			bad[i] ^= 0x80
 			must(t, os.WriteFile(path, bad, 0o600))
-			if shard != wholeOrder {
+			if index != wholeTask {
 				// A misspelt "survey" reads as false, which is what it was.
 				if !bytes.Contains(good[max(0, i-5):min(i+6, len(good))], []byte("survey")) {
-					_ = wantLacking(t, f, shard)
+					_ = wantLacking(t, f, index)
 				}
-			} else if order, err := f.Order(); err == nil && order.ID() != three.ID() {
+			} else if task, err := f.Task(); err == nil && task.ID() != three.ID() {
 				t.Errorf("byte %d makes another order", i)
 			}
 		}
@@ -140,11 +140,11 @@ func TestClearingLeavesOtherFiles(t *testing.T) {
 	}
 }
 
-func offered(t *testing.T, x *Exchange, order Order) (*Round, Remote) {
+func offered(t *testing.T, x *Exchange, task Task) (*Round, Remote) {
 	t.Helper()
 	server := httptest.NewServer(x.Handler())
 	t.Cleanup(server.Close)
-	round, err := x.Offer(order)
+	round, err := x.Offer(task)
 	must(t, err)
 	t.Cleanup(round.Close)
 	return round, Remote{server.Client(), server.URL, round.Token}
@@ -154,10 +154,10 @@ func TestARoundIsCompleteOnlyWithEveryShard(t *testing.T) {
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)
 	round, remote := offered(t, &Exchange{}, three)
-	order, err := remote.Order(t.Context())
+	task, err := remote.Task(t.Context())
 	must(t, err)
-	for _, shard := range []int{2, 0, 2, 2} {
-		must(t, remote.Answer(t.Context(), order, shard, payloadOf(shard)))
+	for _, index := range []int{2, 0, 2, 2} {
+		must(t, remote.Submit(t.Context(), task, index, payloadOf(index)))
 	}
 	select {
 	case <-round.Complete():
@@ -165,7 +165,7 @@ func TestARoundIsCompleteOnlyWithEveryShard(t *testing.T) {
 	default:
 	}
 	for range 2 {
-		must(t, remote.Answer(t.Context(), order, 1, payloadOf(1)))
+		must(t, remote.Submit(t.Context(), task, 1, payloadOf(1)))
 	}
 	<-round.Complete()
 	wantEachOnce(t, round.Collect)
@@ -177,21 +177,21 @@ func TestARoundIsCompleteOnlyWithEveryShard(t *testing.T) {
 func TestATokenIsGoodOnlyForItsOwnOpenRound(t *testing.T) {
 	var x Exchange
 	round, remote := offered(t, &x, three)
-	_, other := offered(t, &x, Order{Content: []byte("other"), Shards: 3})
+	_, other := offered(t, &x, Task{Content: []byte("other"), Count: 3})
 	without := Remote{remote.Client, remote.URL, ""}
-	_, fetching := without.Order(t.Context())
+	_, fetching := without.Task(t.Context())
 	for name, err := range map[string]error{
 		"an order without a token":  fetching,
-		"an answer without a token": without.Answer(t.Context(), three, 0, nil),
-		"another round's token":     other.Answer(t.Context(), three, 0, nil),
-		"a shard past the last":     remote.Answer(t.Context(), three, 3, nil),
+		"an answer without a token": without.Submit(t.Context(), three, 0, nil),
+		"another round's token":     other.Submit(t.Context(), three, 0, nil),
+		"a shard past the last":     remote.Submit(t.Context(), three, 3, nil),
 	} {
 		if !errors.Is(err, ErrRefused) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
 	round.Close()
-	if err := remote.Answer(t.Context(), three, 0, nil); !errors.Is(err, ErrRefused) || round.Answered(0) {
+	if err := remote.Submit(t.Context(), three, 0, nil); !errors.Is(err, ErrRefused) || round.HasResult(0) {
 		t.Errorf("a closed round: got %v", err)
 	}
 }
@@ -201,15 +201,15 @@ func TestADamagedUploadIsNotKept(t *testing.T) {
 	line, err := seal(three.address().of(0), payloadOf(0))
 	must(t, err)
 	_, err = remote.request(t.Context(), http.MethodPut, "/answers/0", strings.NewReader(string(line)+"sums\nof 9"))
-	if !errors.Is(err, ErrRefused) || round.Answered(0) {
+	if !errors.Is(err, ErrRefused) || round.HasResult(0) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestWhatIsPastALimitIsRefused(t *testing.T) {
-	for _, order := range []Order{{}, {Shards: MaxShards + 1}, {Content: make([]byte, MaxContent+1), Shards: 1}} {
-		if err := Folder(t.TempDir()).Post(order); err == nil {
-			t.Errorf("took %d bytes in %d shards", len(order.Content), order.Shards)
+	for _, task := range []Task{{}, {Count: MaxCount + 1}, {Content: make([]byte, MaxContent+1), Count: 1}} {
+		if err := Folder(t.TempDir()).Post(task); err == nil {
+			t.Errorf("took %d bytes in %d shards", len(task.Content), task.Count)
 		}
 	}
 }

@@ -18,17 +18,17 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
-	"github.com/plangate/plangate/internal/shards"
+	"github.com/plangate/plangate/internal/tasks"
 )
 
 const (
-	// glance is the pause between looks at a Job and its pods in the cache.
-	glance = 500 * time.Millisecond
+	// pollInterval is the pause between looks at a Job and its pods in the cache.
+	pollInterval = 500 * time.Millisecond
 	// grace is how long past its deadline a Job is waited for, if Kubernetes does not end it.
 	grace = time.Minute
 )
 
-// A Dispatcher runs a Job for each order. It keeps nothing across a restart: the Jobs of an
+// A Dispatcher runs a Job for each task. It keeps nothing across a restart: the Jobs of an
 // earlier process are removed, and their work is done again.
 type Dispatcher struct {
 	Options
@@ -36,37 +36,37 @@ type Dispatcher struct {
 	Client client.Client
 	Direct client.Reader
 
-	exchange    shards.Exchange
+	exchange    tasks.Exchange
 	url         string
 	certificate []byte
 
 	mu sync.Mutex
-	// awaited has the Jobs whose answers this process waits for.
+	// awaited has the Jobs whose results this process waits for.
 	awaited map[client.ObjectKey]bool
 }
 
 // Dispatch returns a complete round, which must be closed. Meanwhile it tells of each change
 // in what it waits for. An error is ctx's, or else an *assess.WorkersError.
-func (d *Dispatcher) Dispatch(ctx context.Context, e *v1alpha1.PlanEvaluation, order shards.Order, tell func(*assess.WorkersError)) (*shards.Round, error) {
+func (d *Dispatcher) Dispatch(ctx context.Context, e *v1alpha1.PlanEvaluation, task tasks.Task, notify func(*assess.WorkersError)) (*tasks.Round, error) {
 	if err := d.allow(e.Spec); err != nil {
 		return nil, err
 	}
 	if err := checkLabels(ctx, d.Direct, e); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	round, err := d.exchange.Offer(order)
+	round, err := d.exchange.Offer(task)
 	if err != nil {
 		return nil, failed("cannot offer the order: "+err.Error(), "Correct spec.logs.")
 	}
-	if err := d.run(ctx, e, d.job(e, order, d.url), round, tell); err != nil {
+	if err := d.run(ctx, e, d.job(e, task, d.url), round, notify); err != nil {
 		round.Close()
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return round, nil
 }
 
-// run creates a Job in place of any other, waits for its answers, and removes it unless it failed.
-func (d *Dispatcher) run(ctx context.Context, e *v1alpha1.PlanEvaluation, job *batchv1.Job, round *shards.Round, tell func(*assess.WorkersError)) error {
+// run creates a Job in place of any other, waits for its results, and removes it unless it failed.
+func (d *Dispatcher) run(ctx context.Context, e *v1alpha1.PlanEvaluation, job *batchv1.Job, round *tasks.Round, notify func(*assess.WorkersError)) error {
 	const remedy = "The operator keeps trying: check the namespace's quotas and admission policies, and the operator's permissions."
 	if err := d.sweep(ctx, e, func(*batchv1.Job) bool { return false }); err != nil {
 		return unavailable("cannot remove an earlier Job: "+err.Error(), remedy)
@@ -76,11 +76,11 @@ func (d *Dispatcher) run(ctx context.Context, e *v1alpha1.PlanEvaluation, job *b
 		// Each try has another name, which would be news each time.
 		return unavailable("cannot create a Job: "+strings.ReplaceAll(err.Error(), job.Name, "…"), remedy)
 	}
-	if err := d.Client.Create(ctx, pass(job, round.Token, d.certificate)); err != nil {
+	if err := d.Client.Create(ctx, accessSecret(job, round.Token, d.certificate)); err != nil {
 		// A webhook's refusal might quote the token.
 		return unavailable(fmt.Sprintf("cannot create the Secret of a Job (%s)", cmp.Or(apierrors.ReasonForError(err), "no answer")), remedy)
 	}
-	return d.await(ctx, job, round, tell)
+	return d.await(ctx, job, round, notify)
 }
 
 // hold keeps a Job from being swept until the function that it returns is called.
@@ -108,10 +108,10 @@ func (d *Dispatcher) hold(ctx context.Context, job *batchv1.Job) (release func()
 }
 
 // await keeps job up to date until the round is complete, or cannot become so.
-func (d *Dispatcher) await(ctx context.Context, job *batchv1.Job, round *shards.Round, tell func(*assess.WorkersError)) error {
+func (d *Dispatcher) await(ctx context.Context, job *batchv1.Job, round *tasks.Round, notify func(*assess.WorkersError)) error {
 	overdue := time.After(d.Timeout + grace)
 	state := awaiting(job)
-	tell(state)
+	notify(state)
 	for {
 		select {
 		case <-round.Complete():
@@ -120,7 +120,7 @@ func (d *Dispatcher) await(ctx context.Context, job *batchv1.Job, round *shards.
 			return ctx.Err()
 		case <-overdue:
 			return timedOut(job, state)
-		case <-time.After(glance):
+		case <-time.After(pollInterval):
 		}
 		pods, err := d.refresh(ctx, job)
 		switch {
@@ -129,12 +129,12 @@ func (d *Dispatcher) await(ctx context.Context, job *batchv1.Job, round *shards.
 		case err != nil:
 			continue
 		}
-		if end := outcome(job, pods, round.Answered, state); end != nil {
+		if end := outcome(job, pods, round.HasResult, state); end != nil {
 			return end
 		}
-		if now := standing(job, pods, time.Now()); *now != *state {
+		if now := waitingFor(job, pods, time.Now()); *now != *state {
 			state = now
-			tell(state)
+			notify(state)
 		}
 	}
 }

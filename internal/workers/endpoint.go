@@ -11,13 +11,13 @@ import (
 
 	"k8s.io/client-go/util/cert"
 
-	"github.com/plangate/plangate/internal/shards"
+	"github.com/plangate/plangate/internal/tasks"
 )
 
 const (
 	// serverName is the one in the operator's certificate, whatever its address.
 	serverName = "plangate-operator"
-	// transferTime bounds the fetching of an order, or the handing in of an answer.
+	// transferTime bounds the fetching of a task, or the handing in of a result.
 	transferTime = 5 * time.Minute
 )
 
@@ -52,12 +52,12 @@ func (d *Dispatcher) Listen(ctx context.Context) (*http.Server, net.Listener, er
 }
 
 // remote returns the round that a Job's Secret admits to. It trusts that operator alone, and takes no proxy.
-func remote(url string, pass map[string][]byte) (shards.Remote, error) {
+func remote(url string, access map[string][]byte) (tasks.Remote, error) {
 	trusted := x509.NewCertPool()
-	if !trusted.AppendCertsFromPEM(pass[keyCertificate]) {
-		return shards.Remote{}, fmt.Errorf("--pass has no %s", keyCertificate)
+	if !trusted.AppendCertsFromPEM(access[keyCertificate]) {
+		return tasks.Remote{}, fmt.Errorf("--pass has no %s", keyCertificate)
 	}
-	return shards.Remote{URL: url, Token: string(pass[keyToken]), Client: &http.Client{Timeout: transferTime, Transport: &http.Transport{
+	return tasks.Remote{URL: url, Token: string(access[keyToken]), Client: &http.Client{Timeout: transferTime, Transport: &http.Transport{
 		DialContext:       (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
 		TLSClientConfig:   &tls.Config{RootCAs: trusted, ServerName: serverName, MinVersion: tls.VersionTLS13},
 		DisableKeepAlives: true,

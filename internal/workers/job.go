@@ -13,11 +13,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/internal/shards"
+	"github.com/plangate/plangate/internal/tasks"
 )
 
 const (
-	// retries is how often a shard is tried again. The loss of a node or an eviction does not count.
+	// retries is how often an index is tried again. The loss of a node or an eviction does not count.
 	retries = 2
 	// keptSeconds is how long a Job that failed is left to be looked at.
 	keptSeconds = 3600
@@ -36,17 +36,17 @@ func labelsOf(e *v1alpha1.PlanEvaluation) labels.Set {
 
 // jobName is new each time, so that no pod of an earlier Job has this one's token. With an
 // index after it, it must be a DNS label.
-func jobName(e *v1alpha1.PlanEvaluation, order shards.Order) string {
-	task := "sum"
-	if order.Survey {
-		task = "survey"
+func jobName(e *v1alpha1.PlanEvaluation, task tasks.Task) string {
+	step := "sum"
+	if task.Listing {
+		step = "survey"
 	}
-	return fmt.Sprintf("%.40s-%s-%s", strings.ReplaceAll(e.Name, ".", "-"), task, rand.String(5))
+	return fmt.Sprintf("%.40s-%s-%s", strings.ReplaceAll(e.Name, ".", "-"), step, rand.String(5))
 }
 
-// job returns a Job whose pods work an order that they fetch from url.
-func (o Options) job(e *v1alpha1.PlanEvaluation, order shards.Order, url string) *batchv1.Job {
-	name := jobName(e, order)
+// job returns a Job whose pods work a task that they fetch from url.
+func (o Options) job(e *v1alpha1.PlanEvaluation, task tasks.Task, url string) *batchv1.Job {
+	name := jobName(e, task)
 	return &batchv1.Job{
 		ObjectMeta: metav1.ObjectMeta{
 			Name: name, Namespace: e.Namespace, Labels: labelsOf(e),
@@ -56,8 +56,8 @@ func (o Options) job(e *v1alpha1.PlanEvaluation, order shards.Order, url string)
 		},
 		Spec: batchv1.JobSpec{
 			CompletionMode:          new(batchv1.IndexedCompletion),
-			Completions:             new(int32(order.Shards)),
-			Parallelism:             new(int32(order.Shards)),
+			Completions:             new(int32(task.Count)),
+			Parallelism:             new(int32(task.Count)),
 			BackoffLimitPerIndex:    new(int32(retries)),
 			MaxFailedIndexes:        new(int32(0)),
 			ActiveDeadlineSeconds:   new(int64(math.Ceil(o.Timeout.Seconds()))),
@@ -76,7 +76,7 @@ func (o Options) job(e *v1alpha1.PlanEvaluation, order shards.Order, url string)
 
 // pod returns a pod that meets the restricted Pod Security Standard. No text of the spec
 // reaches its arguments, in which Kubernetes would expand $(…).
-func (o Options) pod(spec v1alpha1.PlanEvaluationSpec, passName, url string) corev1.PodSpec {
+func (o Options) pod(spec v1alpha1.PlanEvaluationSpec, accessName, url string) corev1.PodSpec {
 	memory := granted(spec.Workers.Resources.Memory, resource.MustParse("512Mi"), o.MaxMemory)
 	resources := corev1.ResourceList{
 		corev1.ResourceCPU:    granted(spec.Workers.Resources.CPU, resource.MustParse("1"), o.MaxCPU),
@@ -112,7 +112,7 @@ func (o Options) pod(spec v1alpha1.PlanEvaluationSpec, passName, url string) cor
 		worker.VolumeMounts = append(worker.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: path, ReadOnly: true})
 		worker.Args = append(worker.Args, "--"+name+"="+path)
 	}
-	mount("pass", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: passName}})
+	mount("pass", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: accessName}})
 	if ref := spec.SecretRef(); ref != nil {
 		mount("credentials", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: ref.Name}})
 	}
@@ -141,9 +141,9 @@ func granted(asked *resource.Quantity, usual, most resource.Quantity) resource.Q
 	}
 }
 
-// pass returns the Secret with which a Job's pods know the operator and are known to it. In
-// the Job itself, whoever may view the namespace could read the token and forge an answer.
-func pass(job *batchv1.Job, token string, certificate []byte) *corev1.Secret {
+// accessSecret returns the Secret with which a Job's pods know the operator and are known to it. In
+// the Job itself, whoever may view the namespace could read the token and forge a result.
+func accessSecret(job *batchv1.Job, token string, certificate []byte) *corev1.Secret {
 	return &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
 			Name: job.Name, Namespace: job.Namespace, Labels: Labels,

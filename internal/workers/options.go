@@ -1,5 +1,3 @@
-// Package workers has the pods of an Indexed Job work an evaluation's orders. It holds both
-// ends: the operator's Dispatcher, and the Pod.
 package workers
 
 import (

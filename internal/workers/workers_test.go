@@ -21,7 +21,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
-	"github.com/plangate/plangate/internal/shards"
+	"github.com/plangate/plangate/internal/tasks"
 )
 
 var (
@@ -62,7 +62,7 @@ func TestOnlyWhatTheAdministratorAllowsIsRun(t *testing.T) {
 func TestAPodIsGivenNothingThatWasNotAskedFor(t *testing.T) {
 	e := evaluation(v1alpha1.Workers{}, v1alpha1.Logs{URL: "s3://logs/$(HOME)"})
 	e.Name = strings.Repeat("long.", 50) + "x"
-	job := modest.job(e, shards.Order{Shards: shards.MaxShards, Survey: true}, "https://operator")
+	job := modest.job(e, tasks.Task{Count: tasks.MaxCount, Listing: true}, "https://operator")
 	pod := job.Spec.Template.Spec
 	if faults := validation.IsDNS1123Label(job.Name + "-63"); len(faults) > 0 {
 		t.Error(faults)
@@ -87,7 +87,7 @@ func podIn(phase corev1.PodPhase, state corev1.ContainerState) corev1.Pod {
 }
 
 func jobOfTwo(conditions ...batchv1.JobCondition) *batchv1.Job {
-	job := modest.job(evaluation(v1alpha1.Workers{}, v1alpha1.Logs{}), shards.Order{Shards: 2}, "")
+	job := modest.job(evaluation(v1alpha1.Workers{}, v1alpha1.Logs{}), tasks.Task{Count: 2}, "")
 	job.CreationTimestamp, job.Status.Conditions = metav1.Unix(0, 0), conditions
 	return job
 }
@@ -98,12 +98,12 @@ func TestAJobThatCannotStartSaysWhy(t *testing.T) {
 	unplaced := podIn(corev1.PodPending, corev1.ContainerState{})
 	unplaced.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable}}
 
-	wantWords(t, standing(job, nil, soon), v1alpha1.ReasonAwaitingWorkers, job.Name)
-	wantWords(t, standing(job, nil, late), v1alpha1.ReasonWorkersUnavailable, "has no pods", "quotas")
-	wantWords(t, standing(job, creating, soon), v1alpha1.ReasonAwaitingWorkers)
-	wantWords(t, standing(job, creating, late), v1alpha1.ReasonWorkersUnavailable, "volumes can be mounted")
-	wantWords(t, standing(job, []corev1.Pod{podIn(corev1.PodRunning, corev1.ContainerState{})}, late), v1alpha1.ReasonAwaitingWorkers)
-	stuck := standing(job, []corev1.Pod{unplaced}, soon)
+	wantWords(t, waitingFor(job, nil, soon), v1alpha1.ReasonAwaitingWorkers, job.Name)
+	wantWords(t, waitingFor(job, nil, late), v1alpha1.ReasonWorkersUnavailable, "has no pods", "quotas")
+	wantWords(t, waitingFor(job, creating, soon), v1alpha1.ReasonAwaitingWorkers)
+	wantWords(t, waitingFor(job, creating, late), v1alpha1.ReasonWorkersUnavailable, "volumes can be mounted")
+	wantWords(t, waitingFor(job, []corev1.Pod{podIn(corev1.PodRunning, corev1.ContainerState{})}, late), v1alpha1.ReasonAwaitingWorkers)
+	stuck := waitingFor(job, []corev1.Pod{unplaced}, soon)
 	wantWords(t, stuck, v1alpha1.ReasonWorkersUnavailable, "Unschedulable", "spec.workers.resources")
 
 	job = jobOfTwo(batchv1.JobCondition{Type: batchv1.JobFailed, Status: corev1.ConditionTrue, Reason: batchv1.JobReasonDeadlineExceeded})
@@ -113,7 +113,7 @@ func TestAJobThatCannotStartSaysWhy(t *testing.T) {
 }
 
 func TestAJobThatEndsWithoutAnAnswerSaysWhy(t *testing.T) {
-	job, first := jobOfTwo(batchv1.JobCondition{Type: batchv1.JobFailureTarget, Status: corev1.ConditionTrue}), func(shard int) bool { return shard == 0 }
+	job, first := jobOfTwo(batchv1.JobCondition{Type: batchv1.JobFailureTarget, Status: corev1.ConditionTrue}), func(index int) bool { return index == 0 }
 	for words, end := range map[string]corev1.ContainerStateTerminated{
 		"resources.memory": {ExitCode: 137, Reason: "OOMKilled"},
 		"--worker-image":   {ExitCode: exitOtherVersion},
@@ -165,7 +165,7 @@ func TestAPodThatGetsAnotherVersionsOrderSaysSoByItsExitCode(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, keyCertificate), d.certificate, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv(shards.IndexVariable, "0")
+	t.Setenv(tasks.IndexVariable, "0")
 	if code := Pod(t.Context(), []string{"--operator=" + d.url, "--pass=" + dir}, io.Discard); code != exitOtherVersion {
 		t.Errorf("got exit code %d", code)
 	}
@@ -176,7 +176,7 @@ func TestAPodThatGetsAnotherVersionsOrderSaysSoByItsExitCode(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := round.Order(t.Context()); !errors.Is(err, shards.ErrUnreachable) {
+	if _, err := round.Task(t.Context()); !errors.Is(err, tasks.ErrUnreachable) {
 		t.Errorf("got %v", err)
 	}
 }

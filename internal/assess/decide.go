@@ -1,0 +1,151 @@
+package assess
+
+import (
+	"fmt"
+	"math"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/evaluation"
+)
+
+// decide turns a family's result into a report with a verdict, its reasons and advice.
+func (j *Job) decide(found result) Report {
+	c := found.certification()
+	r := j.certified(c)
+	found.describe(&r)
+	if c.refusal != nil {
+		advice, general := found.advice(0)
+		r.adviseRefused(c.refusal, advice, general)
+		return r
+	}
+	baseline, difference, estimated := found.comparison()
+	if !estimated {
+		return r
+	}
+	tolerance := j.tolerance(baseline)
+	verdict := found.Verdict(tolerance)
+	r.Status.Verdict, r.Status.Tolerance = v1alpha1.Verdict(verdict), finite(tolerance)
+	r.Status.Baseline, r.Status.Difference = &v1alpha1.Baseline{Value: finite(baseline)}, new(intervalOf(difference))
+	finding, remedy := found.explain(verdict, tolerance)
+	advice, _ := found.advice(tolerance)
+	r.Finding = finding
+	r.adviseEstimated(remedy, advice)
+	r.conclude(metav1.ConditionTrue, string(verdict))
+	return r
+}
+
+// A certification is a family's certificate as a status has it, with what its messages need.
+type certification struct {
+	certificate *v1alpha1.Certificate
+	effective   float64
+	// refusal is nil if the plan is certified.
+	refusal *evaluation.Refusal
+}
+
+// certified is the report of a certificate, whose verdict is Infeasible
+// for a refusal and otherwise left to an estimate.
+func (j *Job) certified(c certification) Report {
+	r := j.newReport()
+	r.Status.Certificate = c.certificate
+	if c.refusal != nil {
+		r.Status.Verdict, r.Finding = v1alpha1.VerdictInfeasible, c.refusal.Finding
+		r.refuse(c.refusal.Reason, Remedy{c.refusal.Remedy})
+		return r
+	}
+	r.Finding = fmt.Sprintf("%s can evaluate plan %s: %d samples are worth %.0f effective ones.",
+		c.certificate.Method, j.referents.Plan.Name, c.certificate.Samples, c.effective)
+	if reliable := c.certificate.CIReliable; reliable != nil && !*reliable {
+		r.Finding += " The weights' fourth moment is infinite, so the interval may be too narrow."
+	}
+	r.Remedy = Remedy{"Evaluate it on that many logged samples for a verdict."}
+	r.setCertified(true, v1alpha1.ReasonCertified)
+	r.conclude(metav1.ConditionFalse, v1alpha1.ReasonCertified)
+	return r
+}
+
+// refuse sets the remedy of a refusal, and the conditions that repeat it.
+func (r *Report) refuse(reason evaluation.Reason, remedy Remedy) {
+	r.Remedy = remedy
+	r.setCertified(false, string(reason))
+	r.conclude(metav1.ConditionTrue, string(reason))
+}
+
+// lossOf is how much worse than the baseline the plan is, whatever the goal. The status must have a difference.
+func lossOf(status *v1alpha1.PlanEvaluationStatus) v1alpha1.Interval {
+	d := *status.Difference
+	if status.Goal != v1alpha1.GoalMaximize {
+		return d
+	}
+	negated := func(x *float64) *float64 {
+		if x == nil {
+			return nil
+		}
+		return new(-*x)
+	}
+	return v1alpha1.Interval{Value: negated(d.Value), Lower: negated(d.Upper), Upper: negated(d.Lower)}
+}
+
+// tolerance is the one in force against a baseline of this cost or reward, in its units.
+func (j *Job) tolerance(baseline float64) float64 {
+	percent := j.evaluation.Spec.TolerancePercent
+	if percent == nil {
+		return j.evaluation.Spec.Tolerance
+	}
+	if tolerance := *percent / 100 * math.Abs(baseline); finite(tolerance) != nil {
+		return tolerance
+	}
+	return math.NaN() // Any plan would pass an infinite one, and none passes this.
+}
+
+// against goes on from a plan's own figure to the baseline's and their difference.
+func (j *Job) against(value float64, d evaluation.Interval) string {
+	baseline, level := "the logs'", "an"
+	if b := j.referents.Baseline; b != nil {
+		baseline = fmt.Sprintf("baseline %s's", b.Name)
+	}
+	if confidence := j.evaluation.Spec.Confidence; confidence != nil {
+		level = fmt.Sprintf("a %.6g%%", 100**confidence)
+	}
+	if j.evaluation.Spec.Interval != nil {
+		level += " anytime-valid"
+	}
+	return fmt.Sprintf("against %s %s: a difference of %s, with %s interval of [%s, %s]",
+		baseline, Figure(value), Figure(d.Value), level, Figure(d.Lower), Figure(d.Upper))
+}
+
+func (j *Job) toleranceText(tolerance float64) string {
+	if percent := j.evaluation.Spec.TolerancePercent; percent != nil {
+		return fmt.Sprintf("%s (%g%% of the baseline)", Figure(tolerance), *percent)
+	}
+	return Figure(tolerance)
+}
+
+func (j *Job) toleranceField() string {
+	if j.evaluation.Spec.TolerancePercent != nil {
+		return "spec.tolerancePercent"
+	}
+	return "spec.tolerance"
+}
+
+// inconclusiveRemedy takes d as how much worse the plan is. If that has no bound, the
+// remedy is unbounded, with the way to more rows for its %s.
+func (j *Job) inconclusiveRemedy(d evaluation.Interval, baseline, tolerance float64, unbounded string) string {
+	more := "Evaluate on longer logs"
+	if j.evaluation.Spec.Interval != nil {
+		more = "Wait for more rows"
+	}
+	enough := d.Upper
+	if j.evaluation.Spec.TolerancePercent != nil {
+		enough *= 100 / math.Abs(baseline)
+	}
+	switch {
+	case finite(d.Upper) == nil || finite(d.Value) == nil:
+		return fmt.Sprintf(unbounded, more)
+	case d.Value >= tolerance:
+		return fmt.Sprintf("The estimate itself does not pass. %s to narrow the interval, or change the plan.", more)
+	default:
+		return fmt.Sprintf("%s to narrow the interval, or raise %s above %s if that cost is acceptable.", more, j.toleranceField(), Figure(enough))
+	}
+}

@@ -1,0 +1,77 @@
+package assess
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/internal/assess/assesstest"
+)
+
+// compareWith makes a plan the baseline, as "v0".
+func (s scene) compareWith(baseline *v1alpha1.Plan) {
+	baseline.Name = "v0"
+	s.Plans["v0"], s.e.Spec.BaselineRef = baseline, &v1alpha1.Reference{Name: "v0"}
+}
+
+func TestABaselineIsNamedAndIsAnInput(t *testing.T) {
+	s := newScene(t)
+	s.compareWith(assesstest.Worse())
+	s.e.Spec.RolloutRef = &v1alpha1.RolloutRef{}
+	s.e.Status = Evaluate(t.Context(), s, s.e).Status
+	wantState(t, s.e.Status, "Ready", "Favourable", "against baseline v0's")
+	if cost := *s.e.Status.Baseline.Value; math.Abs(cost-3.52) > 1 || s.e.Spec.From() != "v0" || !s.job(t).Settled() {
+		t.Errorf("the baseline costs %g, and the pass is from %q", cost, s.e.Spec.From())
+	}
+	if s.compareWith(assesstest.Better()); s.job(t).Settled() {
+		t.Error("the verdict outlasts its baseline")
+	}
+}
+
+func TestAPercentageIsOfTheBaseline(t *testing.T) {
+	// The plan gains 79%.
+	for percent, want := range map[float64]v1alpha1.Verdict{-30: "Favourable", -150: "Unfavourable"} {
+		s := newScene(t)
+		s.e.Spec.TolerancePercent = &percent
+		status := Evaluate(t.Context(), s, s.e).Status
+		if status.Verdict != want || *status.Tolerance != percent/100**status.Baseline.Value {
+			t.Errorf("%g%%: %s under a tolerance of %g", percent, status.Verdict, *status.Tolerance)
+		}
+	}
+}
+
+func TestLimitsRefuseAPlanThatNeedsMore(t *testing.T) {
+	s := newScene(t)
+	s.PlantModels["tank"].Spec.ActionLimits = []v1alpha1.ActionLimit{{Action: "valve", Max: new(0.1)}}
+	wantState(t, Evaluate(t.Context(), s, s.e).Status, "Stalled", "LimitsBind", "valve")
+}
+
+func TestMessagesExplainChecksAndTheBootstrap(t *testing.T) {
+	job := newScene(t).job(t)
+	result := loop.Result{
+		Certificate: loop.Certificate{Method: loop.PDIS},
+		Estimate:    &loop.Estimate{Difference: evaluation.Interval{Value: -1, Lower: -3, Upper: 1}},
+		Checks:      []evaluation.Check{{Name: "Memory", Passed: true}, {Name: "Drift", Shift: new(math.NaN()), Message: "It drifts."}},
+	}
+	r := job.decide(loopResult{Result: result, job: job})
+	wantState(t, r.Status, "Stalled", "Inconclusive", "widened to hold what failed checks found (Drift). It drifts.")
+	if r.Remedy.String() != "It drifts." {
+		t.Errorf("more rows of a log that drifts do not help, yet the remedy is %q", r.Remedy)
+	}
+	if c := meta.FindStatusCondition(r.Status.Conditions, "AssumptionsHold"); c.Status != "False" || c.Message != "It drifts." || r.Status.Checks[1].Shift != nil {
+		t.Errorf("condition %+v, checks %+v", c, r.Status.Checks)
+	}
+
+	result.Checks, result.Estimate.Difference.Upper = result.Checks[:1], -0.5
+	result.Estimate.Bootstrap = &loop.Bootstrap{Resamples: 200, Refused: 31, Reading: loop.Inconclusive}
+	r = job.decide(loopResult{Result: result, job: job})
+	wantState(t, r.Status, "Stalled", "Inconclusive", "31 of 200 resamples")
+	if !meta.IsStatusConditionTrue(r.Status.Conditions, "AssumptionsHold") || strings.Contains(r.Finding, "widened") {
+		t.Errorf("status %+v", r.Status)
+	}
+}

@@ -1,0 +1,187 @@
+package assess
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/partition"
+)
+
+// decisionFamily is the family of plans that choose among actions, and are judged by a reward.
+type decisionFamily struct{}
+
+func (decisionFamily) owns(plan *v1alpha1.Plan) bool { return plan.Spec.Decision != nil }
+
+func (decisionFamily) fits(spec *v1alpha1.PlanEvaluationSpec) bool { return spec.PlantRef.Name == "" }
+
+func (decisionFamily) description() string { return "a decision plan, judged by a reward" }
+
+func (decisionFamily) fields(spec *v1alpha1.PlanEvaluationSpec) []specField {
+	var columns v1alpha1.DecisionColumns
+	if spec.Logs != nil {
+		columns = spec.Logs.Columns.DecisionColumns
+	}
+	return []specField{
+		{"reward", spec.Reward != nil},
+		{"clip", spec.Clip != nil},
+		{"logs.columns.action", columns.Action != ""},
+		{"logs.columns.permitted", columns.Permitted != ""},
+		{"logs.columns.propensity", columns.Propensity != ""},
+		{"logs.columns.done", columns.Done != ""},
+		{"logs.columns.modelReward", columns.ModelReward != ""},
+		{"logs.columns.modelValue", columns.ModelValue != ""},
+	}
+}
+
+func (decisionFamily) check(j *Job) error {
+	switch from := j.evaluation.Spec.Logs; {
+	case from == nil:
+		return nil
+	case (from.Columns.ModelReward == "") != (from.Columns.ModelValue == ""):
+		return j.fault("logs.columns", "names only one of modelReward and modelValue: a reward model needs both")
+	default:
+		return j.checkContext()
+	}
+}
+
+// checkComplete refuses nothing, because every field of a reward has a default.
+func (decisionFamily) checkComplete(*Job) error { return nil }
+
+func (decisionFamily) memory(j *Job) int { return j.decisionProblem().Memory() }
+
+func (decisionFamily) statedText(j *Job) string {
+	forms, _ := json.Marshal(j.decisions()) // Whatever is missing is only withheld.
+	return string(forms) + strconv.Quote(strings.Join(j.contextColumns(), ", "))
+}
+
+func (decisionFamily) outline(j *Job) Outline {
+	spec, goal := &j.evaluation.Spec, v1alpha1.GoalMaximize
+	if spec.Reward != nil {
+		goal = cmp.Or(spec.Reward.Goal, goal)
+	}
+	return Outline{
+		Goal:   fmt.Sprintf("%s %s", goal, spec.RewardColumn()),
+		Topics: []Topic{TopicReward, TopicEstimator, TopicWeights, TopicSupport, TopicLogs, TopicWarnings},
+	}
+}
+
+func (decisionFamily) certify(j *Job, _ int) (Report, error) {
+	return Report{}, j.fault("planRef", fmt.Sprintf(
+		"Plan %s is a decision plan, whose certificate needs logs: run plangate evaluate, which certifies it before it reads a reward", j.evaluation.Spec.PlanRef.Name))
+}
+
+func (decisionFamily) design(_ context.Context, j *Job, _ []float64) ([]loop.DitherLevel, error) {
+	return nil, j.fault("planRef", "names a decision plan, which has no dither: plangate evaluate advises on its logs")
+}
+
+func (decisionFamily) simulate(j *Job, _ []float64, _ *rand.Rand) (*Simulation, error) {
+	return nil, &specError{"Plan", j.referents.Plan.Name, "spec.decision", "cannot be simulated, since no resource states its rewards: name a feedback plan"}
+}
+
+func (decisionFamily) open(source logs.Source, jobs []*Job) (evaluator, error) {
+	if j := jobs[0]; len(jobs) > 1 && j.evaluation.Spec.Logs.Columns.ModelValue != "" {
+		return nil, j.fault("logs.columns.modelValue", "is a model's value under one plan, and would be wrong for the others: to compare, remove it and modelReward")
+	}
+	e := decisionEvaluator{jobs: jobs, groups: groupByColumns(jobs)}
+	for _, g := range e.groups {
+		g.log = partition.NewDecisionLog(source, g.columns, g.jobs[0].decisionProblem())
+	}
+	return e, nil
+}
+
+// A scanGroup is the jobs that read the same columns, and so share a scan.
+type scanGroup struct {
+	columns logs.DecisionColumns
+	jobs    []*Job
+	log     *partition.DecisionLog
+}
+
+func groupByColumns(jobs []*Job) (groups []*scanGroup) {
+	for _, j := range jobs {
+		columns := j.decisionColumns()
+		at := slices.IndexFunc(groups, func(g *scanGroup) bool {
+			shared := g.columns
+			shared.Actions, shared.Values = columns.Actions, columns.Values
+			return reflect.DeepEqual(shared, columns)
+		})
+		if at < 0 {
+			groups = append(groups, &scanGroup{columns: columns, jobs: []*Job{j}})
+			continue
+		}
+		g := groups[at]
+		g.jobs, g.columns.Actions = append(g.jobs, j), append(g.columns.Actions, columns.Actions...)
+		for column, values := range columns.Values {
+			g.columns.Values[column] = append(g.columns.Values[column], values...)
+		}
+	}
+	return groups
+}
+
+type decisionEvaluator struct {
+	jobs   []*Job
+	groups []*scanGroup
+}
+
+func (e decisionEvaluator) Extend(ctx context.Context, earlier logs.Extent) (logs.Extent, error) {
+	return e.groups[0].log.Extend(ctx, earlier)
+}
+
+func (e decisionEvaluator) Close() {
+	for _, g := range e.groups {
+		g.log.Close()
+	}
+}
+
+func (e decisionEvaluator) evaluateRows(ctx context.Context) ([]result, error) {
+	results := make([]result, len(e.jobs))
+	for _, g := range e.groups {
+		found := make([]decision.Result, len(g.jobs))
+		read, err := g.log.Read(ctx, func(decision.Log) error { return evaluateTogether(ctx, g.jobs, found, g.log.Decisions) })
+		if err != nil {
+			return nil, err
+		}
+		for i, j := range g.jobs {
+			results[slices.Index(e.jobs, j)] = decisionResult{found[i], j, read, g.log.Unmarked()}
+		}
+	}
+	return results, nil
+}
+
+// evaluateTogether scans the log once: the first job's scan is the evaluation of the others, on a log
+// that shows it their rows.
+func evaluateTogether(ctx context.Context, jobs []*Job, results []decision.Result, log decision.BlockLog) (err error) {
+	own := log
+	if len(jobs) > 1 {
+		own = logs.BlockScanner(func(ctx context.Context, actions bool, visit func(*decision.Block) error) error {
+			return evaluateTogether(ctx, jobs[1:], results[1:], logs.BlockScanner(func(ctx context.Context, theirs bool, others func(*decision.Block) error) error {
+				return log.ScanBlocks(ctx, actions || theirs, func(b *decision.Block) error {
+					if err := visit(b); err != nil {
+						return jobs[0].locate(err)
+					}
+					return others(b)
+				})
+			}))
+		})
+	}
+	results[0], err = decision.Evaluate(ctx, jobs[0].decisionProblem(), own)
+	return jobs[0].locate(err)
+}
+
+func (e decisionEvaluator) partitioned() (partition.Log, error) { return e.groups[0].log, nil }
+
+func (e decisionEvaluator) evaluateSums(ctx context.Context, scan *partition.Scan) (result, error) {
+	log := e.groups[0].log
+	found, read, err := log.Evaluate(ctx, scan)
+	return decisionResult{found, e.jobs[0], read, log.Unmarked()}, err
+}

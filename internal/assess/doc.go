@@ -1,0 +1,17 @@
+// Package assess turns resources and logs into a PlanEvaluation's status.
+//
+// [Resolve] loads what an evaluation refers to, and makes a [Job] of it. The function assess, in
+// assess.go, is then the whole of the work: it opens the log, has the plan's family read, certify,
+// estimate and check, and decides. The CLI's evaluate and compare and the operator all call it,
+// and a worker opens its log by the same function.
+//
+// All that differs between kinds of plan is behind the table in family.go. A family is one entry
+// there, and the files that bear its name: loop*.go and decision*.go. The other files are shared:
+//
+//   - job.go, store.go and source*.go lead from resources to a log's source.
+//   - partitions.go hands a log to package partition, for the cache and the workers.
+//   - decide.go, advice.go and report.go turn a family's result into a [Report].
+//   - failure.go and withhold.go do that for an error, and conditions.go sets the conditions of both.
+//   - follow.go has the rules for a log that is read again after each interval.
+//   - rollout.go adds what the gate knows.
+package assess

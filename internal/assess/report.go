@@ -1,0 +1,176 @@
+package assess
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/internal/logs"
+)
+
+// A Report is the outcome of evaluating or certifying. It always has a status.
+type Report struct {
+	// Status is what the controller writes, before it adds what the gate knows.
+	Status v1alpha1.PlanEvaluationStatus
+	// Err is why there is no answer, and names the place at fault. If it is nil,
+	// Status has a certificate and, unless Certify certified the plan, a verdict.
+	Err error
+	// Finding says what happened, with its figures, and Remedy what to do next.
+	// Both are whole sentences, and together they are the conditions' message. A report
+	// that only repeats the last look at a log has neither.
+	Finding string
+	Remedy  Remedy
+	Outline Outline
+	// Figures is what a page draws, and too large for a status.
+	Figures Figures
+}
+
+// A Remedy is the things to do next, of which any one will do. Each is one or more whole sentences.
+type Remedy []string
+
+// Paragraphs words the remedy, with each alternative in a paragraph of its own.
+func (r Remedy) Paragraphs() []string {
+	paragraphs := slices.Clone(r)
+	for i := 1; i < len(r); i++ {
+		paragraphs[i] = "Or " + strings.ToLower(r[i][:1]) + r[i][1:]
+	}
+	return paragraphs
+}
+
+func (r Remedy) String() string { return strings.Join(r.Paragraphs(), " ") }
+
+// An Outline says what a printed report shows for the plan's family.
+type Outline struct {
+	// Goal says what counts as better, where a spec can choose that.
+	Goal string
+	// Topics are the sections between the verdict and the remedy, in order.
+	Topics []Topic
+}
+
+// A Topic is a section of a printed report.
+type Topic int
+
+// The topics.
+const (
+	TopicCost Topic = iota
+	TopicReward
+	TopicChecks
+	TopicCertificate
+	TopicEstimator
+	TopicWeights
+	TopicSupport
+	TopicLogs
+	TopicWarnings
+)
+
+// Figures holds the data of a report's charts. A part that does not apply is empty.
+type Figures struct {
+	// Picture's first columns are so many States, and its last so many Actions.
+	Picture            loop.Picture
+	States, Actions    int
+	EffectiveByHorizon []float64
+	Octaves            []decision.Octave
+}
+
+func (j *Job) newReport() Report {
+	return Report{Outline: j.family.outline(j), Status: v1alpha1.PlanEvaluationStatus{
+		ObservedGeneration: j.evaluation.Generation,
+		Inputs:             &v1alpha1.Inputs{Digests: j.Digests},
+		Following:          j.following(),
+	}}
+}
+
+// lastReport repeats the last look at a log.
+func (j *Job) lastReport() Report {
+	return Report{Outline: j.family.outline(j), Status: j.evaluation.Status}
+}
+
+func (r *Report) warn(warnings ...string) {
+	for _, warning := range warnings {
+		r.Status.Warnings = append(r.Status.Warnings, Clip(warning, maxMessage))
+	}
+}
+
+// setChecks records the checks, and sets AssumptionsHold.
+func (r *Report) setChecks(checks []evaluation.Check) {
+	for _, c := range checks {
+		r.Status.Checks = append(r.Status.Checks, v1alpha1.Check{
+			Name: c.Name, Passed: c.Passed, Shift: finiteIfSet(c.Shift), Message: Clip(c.Message, maxMessage),
+		})
+	}
+	if names, messages := failures(checks); len(names) > 0 {
+		setCondition(&r.Status, v1alpha1.ConditionAssumptionsHold, metav1.ConditionFalse, v1alpha1.ReasonChecksFailed, messages)
+	} else {
+		setCondition(&r.Status, v1alpha1.ConditionAssumptionsHold, metav1.ConditionTrue, v1alpha1.ReasonChecksPassed,
+			fmt.Sprintf("All %d checks passed.", len(checks)))
+	}
+}
+
+// failures returns the names of the checks that failed, and their messages as one text.
+func failures(checks []evaluation.Check) (names []string, messages string) {
+	var each []string
+	for _, c := range checks {
+		if !c.Passed {
+			names, each = append(names, c.Name), append(each, c.Message)
+		}
+	}
+	return names, strings.Join(each, " ")
+}
+
+func logsReadOf(read logs.Summary) *v1alpha1.LogsRead {
+	counts := &v1alpha1.LogsRead{
+		Digest:         v1alpha1.Digest(read.Digest),
+		RowsRead:       read.Read,
+		RowsKept:       read.Kept,
+		RowsSkipped:    read.Skipped.Total(),
+		RowsFiltered:   read.Skipped.Filtered,
+		RowsOutOfRange: read.Skipped.OutOfRange,
+		RowsDuplicate:  read.Skipped.Duplicate,
+		Objects:        int64(read.Objects),
+		RowsIncomplete: read.Skipped.EmptyCell,
+		RowsUnfinished: read.Skipped.Unfinished,
+		Units:          int64(read.Units),
+		Sorted:         read.Sorted,
+		Gaps:           read.Gaps,
+	}
+	if read.Step > 0 {
+		counts.Step = finite(read.Step)
+	}
+	return counts
+}
+
+func intervalOf(i evaluation.Interval) v1alpha1.Interval {
+	return v1alpha1.Interval{Value: finite(i.Value), Lower: finite(i.Lower), Upper: finite(i.Upper)}
+}
+
+// finite leaves out a number that JSON cannot carry: one NaN would fail the whole
+// write, and leave the old verdict standing.
+func finite(x float64) *float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	return &x
+}
+
+func finiteIfSet(x *float64) *float64 {
+	if x == nil {
+		return nil
+	}
+	return finite(*x)
+}
+
+// Figure writes a number to four significant digits, or whole if it has a few more.
+func Figure(x float64) string {
+	if size := math.Abs(x); size >= 1e3 && size < 1e9 {
+		return strconv.FormatFloat(x, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(x, 'g', 4, 64)
+}

@@ -1,0 +1,67 @@
+package scaffold
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/manifest"
+)
+
+// Options name a log and its columns. A log of decisions has a Reward, and a loop's has States and Actions.
+type Options struct {
+	// Name is the start of the resources' names, and Path the log's as they are to state it.
+	Name, Path          string
+	Time, Unit, Episode string
+	Where               map[string][]string
+
+	States, Inputs, Actions []string
+
+	Reward, Goal, Action, Propensity string
+	Context                          []string
+}
+
+// A draft is what the template is filled from.
+type draft struct {
+	Options
+	Loop     loop.Draft
+	Decision tableDraft
+}
+
+// Resources returns manifests that evaluate a starting plan on the log in a source. The warning,
+// which may come with an error, says why the log can evaluate no plan.
+func Resources(ctx context.Context, source logs.Source, o Options) (manifests []byte, warning string, err error) {
+	d := draft{Options: o}
+	if warning, err = d.read(ctx, source); err != nil {
+		return nil, "", err
+	}
+	var text bytes.Buffer
+	if err := resourcesTemplate.Execute(&text, d); err != nil {
+		return nil, warning, err
+	}
+	if _, err := manifest.Read([]string{"-"}, bytes.NewReader(text.Bytes())); err != nil {
+		return nil, warning, fmt.Errorf("these columns make no valid resources: %s", strings.TrimPrefix(err.Error(), "standard input: "))
+	}
+	return text.Bytes(), warning, nil
+}
+
+// read drafts from the log, and says so if that can evaluate no plan.
+func (d *draft) read(ctx context.Context, source logs.Source) (warning string, err error) {
+	if d.Reward == "" {
+		d.Loop, err = draftLoop(ctx, source, d.States, d.Inputs, logs.Columns{Actions: d.Actions, Time: d.Time, Unit: d.Unit, Episode: d.Episode, Where: d.Where})
+		if r := d.Loop.Refusal; r != nil {
+			warning = fmt.Sprintf("these logs can evaluate no plan (%s). %s %s", r.Reason, r.Finding, r.Remedy)
+		}
+		return warning, err
+	}
+	d.Decision, err = draftTable(ctx, source, logs.DecisionColumns{
+		Reward: d.Reward, Action: d.Action, Propensity: d.Propensity, Context: d.Context, Time: d.Time, Unit: d.Unit, Episode: d.Episode, Where: d.Where,
+	})
+	if !d.Decision.Explores {
+		warning = "every propensity is 1, so these logs cannot show what another decision would earn. Choose a share of the actions at random, and log their probabilities."
+	}
+	return warning, err
+}
