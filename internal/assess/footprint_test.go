@@ -19,6 +19,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation/memory"
 	"github.com/plangate/plangate/evaluation/memory/memorytest"
+	"github.com/plangate/plangate/internal/assess/assesstest"
 	"github.com/plangate/plangate/internal/logs"
 )
 
@@ -96,16 +97,20 @@ func TestALogOfDecisionsHoldsLittleAndNoMoreThanItCounts(t *testing.T) {
 		job func() *Job
 		// mostHeld is in MiB.
 		mostHeld int
+		long     bool
 	}{
-		"2,100 contexts of 100 kB":    {csv(2100, 100_000, eachRow, "prompt"), 80},
-		"190,000 contexts of 3 kB":    {csv(190_000, 3000, eachRow, "prompt"), 300},
-		"one episode of long rows":    {csv(2100, 100_000, func(int) int { return 0 }, "prompt"), 160},
-		"long rows that are not read": {csv(2100, 100_000, func(int) int { return 0 }), 40},
-		"an episode of 500,000 steps": {csv(500_000, 1, func(int) int { return 0 }), 200},
-		"300,000 episodes to sort":    {csv(600_000, 1, func(row int) int { return row % 300_000 }), 160},
-		"pairs from dictionaries":     {func() *Job { return decisionJob(t, "log.parquet", parquetLog(t, 2500, 50, 50_000), "prompt", "tools") }, 80},
+		"2,100 contexts of 100 kB":    {csv(2100, 100_000, eachRow, "prompt"), 80, false},
+		"190,000 contexts of 3 kB":    {csv(190_000, 3000, eachRow, "prompt"), 300, true},
+		"one episode of long rows":    {csv(2100, 100_000, func(int) int { return 0 }, "prompt"), 160, true},
+		"long rows that are not read": {csv(2100, 100_000, func(int) int { return 0 }), 40, true},
+		"an episode of 500,000 steps": {csv(500_000, 1, func(int) int { return 0 }), 200, false},
+		"300,000 episodes to sort":    {csv(600_000, 1, func(row int) int { return row % 300_000 }), 160, true},
+		"pairs from dictionaries":     {func() *Job { return decisionJob(t, "log.parquet", parquetLog(t, 2500, 50, 50_000), "prompt", "tools") }, 80, false},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if c.long && !assesstest.Calibrating() {
+				t.Skip("runs with PLANGATE_CALIBRATE=1")
+			}
 			job := c.job()
 			held, borrowed := memorytest.Peak(t.Context(), func(ctx context.Context) {
 				if r := job.Run(ctx); r.Err != nil {

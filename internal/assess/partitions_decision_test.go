@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/assess/assesstest"
 )
 
 // A choiceShape is one way of logging decisions.
@@ -63,7 +64,7 @@ func (s choiceShape) bucket(t *testing.T) *bucket {
 }
 
 func TestPartitionsOfDecisionsGiveTheEstimateOfOneProcess(t *testing.T) {
-	for seed := range uint64(80) {
+	for seed := range uint64(assesstest.Cases(40, 80)) {
 		random := rand.New(rand.NewPCG(seed, 9))
 		flip := func() bool { return random.IntN(2) == 0 }
 		shape := choiceShape{

@@ -219,7 +219,7 @@ func randomPlaces(random *rand.Rand, rows int) (places []int) {
 }
 
 func TestPartitionsGiveTheEstimateOfOneProcess(t *testing.T) {
-	const cases = 120
+	cases := assesstest.Cases(32, 120)
 	shared, estimated := 0, 0
 	for seed := range uint64(cases) {
 		random := rand.New(rand.NewPCG(seed, 9))

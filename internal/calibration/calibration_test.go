@@ -2,13 +2,22 @@ package calibration
 
 import (
 	"math"
+	"runtime/debug"
 	"slices"
 	"testing"
+
+	"github.com/plangate/plangate/internal/assess/assesstest"
 )
 
 // The quick subset has too few logs to measure a rate closely. It catches a check that has
 // stopped working, which lets a third or more of the logs through.
-var quick = Settings{Logs: 60, TruthSteps: 400_000}
+var quick = Settings{Logs: assesstest.Cases(20, 60), TruthSteps: 400_000}
+
+// The evaluations hold little and allocate much, so collecting less often saves time.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800)
+	m.Run()
+}
 
 func TestTheDefaultMeetsItsTargetsOnAQuickSubset(t *testing.T) {
 	names := []string{
@@ -66,7 +75,7 @@ func TestDecisionsMeetTheTargetsOnAQuickSubset(t *testing.T) {
 		if b.looks > 0 {
 			continue
 		}
-		row, err := b.Measure(t.Context(), Settings{Logs: 100})
+		row, err := b.Measure(t.Context(), Settings{Logs: assesstest.Cases(40, 100)})
 		if err != nil {
 			t.Fatal(err)
 		}
