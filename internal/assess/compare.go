@@ -10,14 +10,14 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 )
 
-// A Candidate is one plan's report in a comparison.
-type Candidate struct {
+// A PlanReport is one plan's report in a comparison.
+type PlanReport struct {
 	Plan string
 	Report
 }
 
-// Rivals names the plans that e could ask about, but for its logger and its baseline.
-func (m Manifests) Rivals(e *v1alpha1.PlanEvaluation) []string {
+// ComparablePlans names the plans that e could ask about, but for its logger and its baseline.
+func (m Manifests) ComparablePlans(e *v1alpha1.PlanEvaluation) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.Plans)), func(name string) bool {
 		is := func(ref *v1alpha1.Reference) bool { return ref != nil && ref.Name == name }
 		return !familyOf(m.Plans[name]).fits(&e.Spec) || is(e.Spec.LoggerRef) || is(e.Spec.BaselineRef)
@@ -31,7 +31,7 @@ func SharedConfidence(e *v1alpha1.PlanEvaluation, plans int) float64 {
 
 // Compare asks the question of e, which has its defaults, of one or more plans. It returns them
 // best first, and those that are refused last.
-func Compare(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, plans []string) ([]Candidate, error) {
+func Compare(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, plans []string) ([]PlanReport, error) {
 	var jobs []*Job
 	for _, plan := range plans {
 		question := e.DeepCopy()
@@ -46,20 +46,20 @@ func Compare(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, plans
 	if err != nil {
 		return nil, err
 	}
-	var candidates []Candidate
+	var ranked []PlanReport
 	for i, r := range reports {
-		candidates = append(candidates, Candidate{plans[i], r})
+		ranked = append(ranked, PlanReport{plans[i], r})
 	}
-	slices.SortStableFunc(candidates, func(a, b Candidate) int {
+	slices.SortStableFunc(ranked, func(a, b PlanReport) int {
 		return cmp.Or(cmp.Compare(a.loss(), b.loss()), cmp.Compare(a.Plan, b.Plan))
 	})
-	return candidates, nil
+	return ranked, nil
 }
 
 // loss is how much worse than the baseline the plan is estimated to be.
-func (c Candidate) loss() float64 {
-	if c.Status.Difference == nil {
+func (p PlanReport) loss() float64 {
+	if p.Status.Difference == nil {
 		return math.Inf(1)
 	}
-	return *cmp.Or(lossOf(&c.Status).Value, new(math.MaxFloat64))
+	return *cmp.Or(lossOf(&p.Status).Value, new(math.MaxFloat64))
 }

@@ -2,6 +2,7 @@ package assess
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,5 +74,20 @@ func TestMessagesExplainChecksAndTheBootstrap(t *testing.T) {
 	wantState(t, r.Status, "Stalled", "Inconclusive", "31 of 200 resamples")
 	if !meta.IsStatusConditionTrue(r.Status.Conditions, "AssumptionsHold") || strings.Contains(r.Finding, "widened") {
 		t.Errorf("status %+v", r.Status)
+	}
+}
+
+func TestARefusedBaselineKeepsItsRemedyBeforeTheAlternatives(t *testing.T) {
+	refusal := evaluation.Refusal{Reason: evaluation.TooFewEffectiveSamples, Remedy: "Log more."}
+	advice := &v1alpha1.Advice{Horizon: 3, Samples: &v1alpha1.SamplesAdvice{Unit: unitRows, Total: 30, More: 10}}
+	var r Report
+	r.adviseRefused(refusal.OfBaseline(), advice, []string{"Explore. Or do not."})
+	want := []string{
+		evaluation.BaselineRemedy + " Shorten the horizon to 3, the longest that these logs support.",
+		"Or log about 30 rows in all, 10 more than now.",
+		"Or explore. Or do not.",
+	}
+	if got := r.Remedy.Paragraphs(); !slices.Equal(got, want) || r.Status.Advice.Message != strings.Join(want, " ") {
+		t.Errorf("the remedy is %q, and the status says %q", got, r.Status.Advice.Message)
 	}
 }

@@ -1,8 +1,10 @@
 package assess
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -50,4 +52,24 @@ func TestAFollowedLogOfDecisionsKeepsItsPassUntilItSpeaksAgainstIt(t *testing.T)
 	wantState(t, decide(t, e, good+bad, time.Now()), "Ready", "Favourable", "that stands")
 	wantState(t, decide(t, e, good+bad+bad+bad, time.Now()), "Stalled", "Unfavourable", "none of it")
 	wantState(t, decide(t, e, good, time.Now()), "Stalled", "LogsRewritten", "rewritten")
+}
+
+func TestCompareWarnsAsEvaluateDoes(t *testing.T) {
+	shape := choiceShape{steps: 4}
+	b := shape.bucket(t)
+	b.follow()
+	b.e.Spec.Confidence = new(0.95)
+	header, rows := shape.log(rand.New(rand.NewPCG(1, 9)), 1000, 0)
+	b.cut(header, rows, nil)
+	want := b.run(t, nil, 0).Status.Warnings
+	if !strings.Contains(strings.Join(want, " "), "has no done column") {
+		t.Fatalf("evaluate warns only of %q", want)
+	}
+	ranked, err := Compare(t.Context(), b, b.e, []string{"v2"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := ranked[0].Status.Warnings; !slices.Equal(got, want) {
+		t.Errorf("compare warns of %q, and evaluate of %q", got, want)
+	}
 }

@@ -22,8 +22,11 @@ func TestMain(m *testing.M) {
 func TestTheDefaultMeetsItsTargetsOnAQuickSubset(t *testing.T) {
 	names := []string{
 		"as modelled", "slow actuator", "noise grows with the action", "gain rises 40 %", "gain jumps at 90 %",
-		"logger changed at 70 %", "logger reads a context column", "episodes start far from the target", "3,000 episodes of 5 steps",
-		"daily load",
+		"logger changed at 70 %", "logger reads a context column", "episodes start far from the target", "daily load",
+	}
+	if assesstest.Calibrating() {
+		// Its half-width lies so near its target that only the larger subset measures it well enough.
+		names = append(names, "3,000 episodes of 5 steps")
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {

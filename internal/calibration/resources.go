@@ -24,7 +24,7 @@ func throughResources(s *Scenario, log evaluation.Blocks) func(context.Context, 
 	files := filesOf(csvOf(s.problem(policy{}).Columns(), log), max(1, s.Partitions))
 	return func(ctx context.Context, plan policy) (judgement, error) {
 		p := s.problem(plan)
-		store := folder{files: files, Manifests: assess.Manifests{
+		store := memoryStore{files: files, Manifests: assess.Manifests{
 			PlantModels: map[string]*v1alpha1.PlantModel{"plant": {Spec: v1alpha1.PlantModelSpec{
 				States: p.States, Inputs: p.Inputs, Actions: p.Actions,
 				Dynamics: &v1alpha1.Dynamics{A: p.Plant.A, B: p.Plant.B, Noise: p.Plant.Noise},

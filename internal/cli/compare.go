@@ -44,36 +44,36 @@ kind but its logger and its baseline. The exit code is 0 if any plan is Favourab
 				return err
 			}
 			if plans = slices.Compact(slices.Sorted(slices.Values(plans))); len(plans) == 0 {
-				plans = e.Store.Rivals(e.Object)
+				plans = e.Store.ComparablePlans(e.Object)
 			}
 			if len(plans) == 0 {
 				return errors.New("found no Plan to rank; add the manifests that have them with -f")
 			}
 			ctx, wipe := withProgress(cmd.Context(), cmd.ErrOrStderr())
-			candidates, err := assess.Compare(ctx, e.Store, e.Object, plans)
+			ranked, err := assess.Compare(ctx, e.Store, e.Object, plans)
 			wipe()
 			if err != nil {
 				return err
 			}
 			r := ranking{Evaluation: e.Object.Name, Confidence: *e.Object.Spec.Confidence, EachConfidence: assess.SharedConfidence(e.Object, len(plans))}
 			*result = exit.Failed
-			for i, s := range candidates {
+			for i, s := range ranked {
 				*result = min(*result, outcomeOf(s.Report))
 				if r.Plans = append(r.Plans, rankedPlan{Plan: s.Plan, Status: s.Status}); s.Status.Difference != nil {
 					r.Plans[i].Rank = i + 1
 				}
 			}
-			return flags.write(cmd.OutOrStdout(), r, r.sections(candidates)...)
+			return flags.write(cmd.OutOrStdout(), r, r.sections(ranked)...)
 		},
 	}
 	flags.addFlags(cmd)
 	return cmd
 }
 
-func (r ranking) sections(candidates []assess.Candidate) []terminal.Section {
+func (r ranking) sections(ranked []assess.PlanReport) []terminal.Section {
 	lines := []string{"rank\tplan\tverdict\tplan less baseline"}
 	refusals, warnings := terminal.Section{Title: "Refused"}, terminal.Section{Title: "Warnings"}
-	for i, s := range candidates {
+	for i, s := range ranked {
 		if d := s.Status.Difference; d != nil {
 			lines = append(lines, fmt.Sprintf("%d\t%s\t%s\t%s", i+1, s.Plan, s.Status.Verdict, terminal.Interval(*d)))
 		} else {

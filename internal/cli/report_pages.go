@@ -21,7 +21,7 @@ func writeMarkdown(w io.Writer, assessments []assessment) error {
 }
 
 // pagesOf includes the evaluations that failed: a page is read without its standard error.
-func pagesOf(assessments []assessment) (pages []report.Evaluation) {
+func pagesOf(assessments []assessment) (pages []report.View) {
 	for _, a := range assessments {
 		page := a.headline()
 		page.Finding, page.Next, page.Status, page.Figures = terminal.Printable(a.Finding), nextSection(a).Content(), a.Status, a.Figures
@@ -35,8 +35,8 @@ func pagesOf(assessments []assessment) (pages []report.Evaluation) {
 }
 
 // headline says whose assessment this is, and what came of it.
-func (a assessment) headline() report.Evaluation {
-	e := report.Evaluation{Name: nameOf(a.evaluation), Plan: a.evaluation.Spec.PlanRef.Name, Outcome: cmp.Or(string(a.Status.Verdict), v1alpha1.ReasonCertified)}
+func (a assessment) headline() report.View {
+	e := report.View{Name: nameOf(a.evaluation), Plan: a.evaluation.Spec.PlanRef.Name, Outcome: cmp.Or(string(a.Status.Verdict), v1alpha1.ReasonCertified)}
 	if a.Err != nil {
 		e.Outcome = "Error"
 	}

@@ -51,7 +51,7 @@ Then sum works each shard of the order, and merge gives the verdict.`,
 	addManifestFlag(cmd, &s.paths)
 	s.addNameFlag(cmd)
 	addFolderFlag(cmd, &s.dir)
-	cmd.Flags().IntVar(&s.record.Shards, "shards", 0, "the most shards; the default is spec.workers.count")
+	cmd.Flags().IntVar(&s.record.Partitions, "shards", 0, "the most shards; the default is spec.workers.count")
 	return cmd
 }
 
@@ -61,7 +61,7 @@ func (s *splitter) run(cmd *cobra.Command, result *exit.Outcome) error {
 		return err
 	}
 	if workers := e.Object.Spec.Workers; workers != nil && !cmd.Flags().Changed("shards") {
-		s.record.Shards = int(workers.Count)
+		s.record.Partitions = int(workers.Count)
 	}
 	if err := s.prepare(e); err != nil {
 		return err
@@ -84,7 +84,7 @@ func (s *splitter) prepare(e manifest.Evaluation) error {
 	switch from := e.Object.Spec.Logs; {
 	case s.dir == "":
 		return errNoFolder
-	case r.Shards < 1 || r.Shards > tasks.MaxCount:
+	case r.Partitions < 1 || r.Partitions > tasks.MaxCount:
 		return fmt.Errorf("--shards must be from 1 to %d", tasks.MaxCount)
 	case from != nil && from.Path == "" && from.URL == "":
 		return fmt.Errorf("%s: PlanEvaluation %s: spec.logs: only the objects of a path or a url can be shared: run plangate evaluate", e.File, r.Evaluation)
@@ -117,7 +117,7 @@ func (s *splitter) assess(ctx context.Context, store assess.Store, e *v1alpha1.P
 		return assess.Failed(e, err)
 	}
 	s.site, s.record.Resources = store, resourcesOf(e, job)
-	return job.WithExecutor(s, s.record.Shards).Run(ctx)
+	return job.WithExecutor(s, s.record.Partitions).Run(ctx)
 }
 
 // Do implements tasks.Executor.

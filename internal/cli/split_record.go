@@ -26,7 +26,7 @@ type splitRecord struct {
 	// Evaluation is the name of the one that was split, and Resources the digest of all that it asks.
 	Evaluation string          `json:"evaluation"`
 	Resources  v1alpha1.Digest `json:"resources"`
-	Shards     int             `json:"shards"`
+	Partitions int             `json:"shards"`
 	// Dir is where logs.path starts, as split was told, and Base is the same from the root.
 	Dir  string `json:"dir"`
 	Base string `json:"base"`
@@ -70,7 +70,7 @@ func openSplit(dir string) (r splitRecord, task tasks.Task, err error) {
 		err = fmt.Errorf("%w: run split, sum and merge with one version", err)
 	case errors.Is(err, tasks.ErrDamaged):
 		err = fmt.Errorf("%w; run plangate split again", err)
-	case err == nil && (json.Unmarshal(text, &r) != nil || r.Shards < task.Count):
+	case err == nil && (json.Unmarshal(text, &r) != nil || r.Partitions < task.Count):
 		err = fmt.Errorf("%s is damaged; run plangate split again", filepath.Join(dir, recordFile))
 	}
 	return r, task, err

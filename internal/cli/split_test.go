@@ -29,7 +29,7 @@ func cut(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// answerOf DIR SHARD puts in $ANSWER the file of an index's answer to the only task that has one.
+// answerOf DIR SHARD puts in $ANSWER the file of a shard's answer to the only order that has one.
 func answerOf(ts *testscript.TestScript, _ bool, args []string) {
 	files, _ := filepath.Glob(ts.MkAbs(args[0]) + "/*-" + args[1] + ".answer")
 	if len(files) != 1 {

@@ -38,8 +38,8 @@ or else from the manifests in -f.`,
 				return err
 			}
 			index, err := strconv.Atoi(cmp.Or(indexFlag, os.Getenv(tasks.IndexVariable)))
-			if err != nil || index < 0 || index >= r.Shards {
-				return fmt.Errorf("--shard, or else $%s, must be from 0 to %d", tasks.IndexVariable, r.Shards-1)
+			if err != nil || index < 0 || index >= r.Partitions {
+				return fmt.Errorf("--shard, or else $%s, must be from 0 to %d", tasks.IndexVariable, r.Partitions-1)
 			}
 			if index >= task.Count {
 				cmd.PrintErrf("Shard %d has nothing to do: the order ends with shard %d.\n", index, task.Count-1)

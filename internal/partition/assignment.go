@@ -34,7 +34,7 @@ func (s *Scan) extend(ctx context.Context, by summer, from *aggregate, objects [
 	a.Partitions[0].Midway = from != nil
 	for range rounds {
 		merged, again := from, false
-		err := s.sumPartitions(ctx, by, from, a, func(i int, p partial) (err error) {
+		err := s.sumPartitions(ctx, by, from, a, func(i int, p partialSums) (err error) {
 			var amended bool
 			merged, amended, err = by.merge(merged, p, a, i)
 			again = again || amended
@@ -51,7 +51,7 @@ func (s *Scan) extend(ctx context.Context, by summer, from *aggregate, objects [
 }
 
 // sumPartitions calls take with the sums of each partition in turn. Without an executor there is only one.
-func (s *Scan) sumPartitions(ctx context.Context, by summer, from *aggregate, a *assignment, take func(int, partial) error) error {
+func (s *Scan) sumPartitions(ctx context.Context, by summer, from *aggregate, a *assignment, take func(int, partialSums) error) error {
 	if s.options.Executor != nil {
 		return s.sumRemotely(ctx, by, a, take)
 	}

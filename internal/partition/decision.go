@@ -85,7 +85,7 @@ func (s decisionSummer) key() string { return s.log.problem.Key() }
 
 func (s decisionSummer) params() params { return params{Settled: s.settled} }
 
-func (s decisionSummer) sum(ctx context.Context, _ *aggregate, a *assignment, i int) (_ partial, err error) {
+func (s decisionSummer) sum(ctx context.Context, _ *aggregate, a *assignment, i int) (_ partialSums, err error) {
 	of, p := a.Partitions[i], &decisionPartial{}
 	from := logs.DecisionBearings{Midway: of.Midway, Settled: s.settled, Cut: a.Cut}
 	p.Rows, err = s.log.ReadPart(ctx, of.Objects, from, func(log decision.Log) error {
@@ -95,10 +95,10 @@ func (s decisionSummer) sum(ctx context.Context, _ *aggregate, a *assignment, i 
 		}
 		return err
 	})
-	return partial{Decision: p}, err
+	return partialSums{Decision: p}, err
 }
 
-func (s decisionSummer) merge(before *aggregate, p partial, a *assignment, _ int) (*aggregate, bool, error) {
+func (s decisionSummer) merge(before *aggregate, p partialSums, a *assignment, _ int) (*aggregate, bool, error) {
 	sums, err := decision.DecodeTally(s.log.problem, p.Decision.Sums)
 	rows := &logs.DecisionLedger{}
 	if err == nil && before != nil {

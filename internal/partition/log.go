@@ -29,9 +29,9 @@ type summer interface {
 	key() string
 	params() params
 	// sum reads partition i. The aggregate of the objects before it is nil if it is not at hand.
-	sum(ctx context.Context, before *aggregate, a *assignment, i int) (partial, error)
+	sum(ctx context.Context, before *aggregate, a *assignment, i int) (partialSums, error)
 	// merge adds the sums of partition i. If it amends the assignment, all partitions must be summed again.
-	merge(before *aggregate, p partial, a *assignment, i int) (_ *aggregate, amended bool, _ error)
+	merge(before *aggregate, p partialSums, a *assignment, i int) (_ *aggregate, amended bool, _ error)
 }
 
 // params are what a worker needs, besides the resources and the head, to sum as the others do.
@@ -40,13 +40,13 @@ type params struct {
 	Settled   float64
 }
 
-// A partial is the sums of one partition. Only the field of its family is set.
-type partial struct {
+// A partialSums is the sums of one partition. Only the field of its family is set.
+type partialSums struct {
 	Loop     *loopPartial
 	Decision *decisionPartial
 }
 
-func (p partial) stats() *logs.Stock {
+func (p partialSums) stats() *logs.Stock {
 	switch {
 	case p.Loop != nil:
 		return &p.Loop.Rows.Stock

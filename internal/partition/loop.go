@@ -77,7 +77,7 @@ func (s loopSummer) key() string { return s.spec.Key() }
 
 func (s loopSummer) params() params { return params{Histories: s.spec.Histories} }
 
-func (s loopSummer) sum(ctx context.Context, before *aggregate, a *assignment, i int) (_ partial, err error) {
+func (s loopSummer) sum(ctx context.Context, before *aggregate, a *assignment, i int) (_ partialSums, err error) {
 	of, p := a.Partitions[i], &loopPartial{}
 	from := logs.Bearings{Clock: s.clock, Midway: of.Midway}
 	if before != nil {
@@ -87,10 +87,10 @@ func (s loopSummer) sum(ctx context.Context, before *aggregate, a *assignment, i
 		p.Sums, err = s.spec.Sum(ctx, log, of.Midway, of.Guides)
 		return err
 	})
-	return partial{Loop: p}, err
+	return partialSums{Loop: p}, err
 }
 
-func (s loopSummer) merge(before *aggregate, p partial, a *assignment, i int) (*aggregate, bool, error) {
+func (s loopSummer) merge(before *aggregate, p partialSums, a *assignment, i int) (*aggregate, bool, error) {
 	earlier := loopAggregate{rows: &logs.Ledger{}}
 	if before != nil {
 		earlier = before.loop

@@ -32,7 +32,7 @@ type taskResult struct {
 	Listing listing
 	// Head is encoded by itself, in the bytes that later tasks repeat.
 	Head    []byte
-	Partial partial
+	Partial partialSums
 }
 
 func encode[T head | taskResult](value *T) ([]byte, error) {
@@ -87,7 +87,7 @@ func (s *Scan) listRemotely(ctx context.Context, known *origin) (l listing, h *h
 }
 
 // sumRemotely checks that each worker has read just the objects that were listed for it.
-func (s *Scan) sumRemotely(ctx context.Context, by summer, a *assignment, take func(int, partial) error) error {
+func (s *Scan) sumRemotely(ctx context.Context, by summer, a *assignment, take func(int, partialSums) error) error {
 	taken := 0
 	err := s.execute(ctx, taskContent{assignment: *a, Head: s.head.encoded, Params: by.params(), Earlier: s.earlier}, func(index int, r *taskResult) error {
 		entries := r.Partial.stats().Entries

@@ -14,7 +14,7 @@ var page = template.Must(template.New("page").Parse(pageText))
 
 // An article is an evaluation with its charts.
 type article struct {
-	Evaluation
+	View
 	Difference *chart
 	// Charts stand two to a row, and one that is Unpaired among the details.
 	Charts   []*chart
@@ -22,15 +22,15 @@ type article struct {
 }
 
 // HTML writes one page that needs no script and no other file.
-func HTML(w io.Writer, evaluations []Evaluation) error {
+func HTML(w io.Writer, views []View) error {
 	var articles []article
-	for _, e := range evaluations {
+	for _, e := range views {
 		charts := append(overlapCharts(e.Figures),
 			effectiveChart(e.Figures.EffectiveByHorizon, e.Needed, "horizon"), weightsChart(e.Figures.Octaves))
 		if c := e.Status.Certificate; c != nil {
 			charts = append(charts, effectiveChart(c.EffectiveByStep, e.Needed, "step"))
 		}
-		a := article{Evaluation: e, Difference: differenceChart(e.Status), Charts: slices.DeleteFunc(charts, func(c *chart) bool { return c == nil })}
+		a := article{View: e, Difference: differenceChart(e.Status), Charts: slices.DeleteFunc(charts, func(c *chart) bool { return c == nil })}
 		if n := len(a.Charts); n%2 == 1 {
 			a.Charts, a.Unpaired = a.Charts[:n-1], a.Charts[n-1]
 		}

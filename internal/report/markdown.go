@@ -10,9 +10,9 @@ import (
 var marks = map[Tone]string{Good: "✅", Unsure: "⚠️", Bad: "❌"}
 
 // Markdown writes a comment for a pull request: the verdict and the advice, with the rest folded away.
-func Markdown(w io.Writer, evaluations []Evaluation) error {
+func Markdown(w io.Writer, views []View) error {
 	var b strings.Builder
-	for _, e := range evaluations {
+	for _, e := range views {
 		outcome := e.Outcome
 		if e.Reason != "" {
 			outcome += " (" + e.Reason + ")"

@@ -5,8 +5,8 @@ import (
 	"github.com/plangate/plangate/internal/assess"
 )
 
-// An Evaluation is what is shown of one PlanEvaluation. Any of its texts may be a user's.
-type Evaluation struct {
+// A View is what is shown of one PlanEvaluation. Any of its texts may be a user's.
+type View struct {
 	Name, Plan string
 	// Outcome is the verdict, Certified or Error, and Reason that of a refusal.
 	Outcome, Reason string
@@ -42,7 +42,7 @@ const (
 )
 
 // Tone is that of the outcome.
-func (e Evaluation) Tone() Tone {
+func (e View) Tone() Tone {
 	switch e.Outcome {
 	case string(v1alpha1.VerdictFavourable), v1alpha1.ReasonCertified:
 		return Good

@@ -41,7 +41,7 @@ func Pod(ctx context.Context, args []string, stderr io.Writer) (exitCode int) {
 }
 
 func work(ctx context.Context, args []string, usage io.Writer) error {
-	var here site
+	var here podSite
 	flags := flag.NewFlagSet("plangate-operator work", flag.ContinueOnError)
 	flags.SetOutput(usage)
 	url := flags.String("operator", "", "`URL` of the operator that has the order")

@@ -13,15 +13,15 @@ import (
 	"github.com/plangate/plangate/internal/sources"
 )
 
-// A site is the assess.Site of a pod: its mounts, either of which may be absent, and the
+// A podSite is the assess.Site of a pod: its mounts, either of which may be absent, and the
 // operator's own way out.
-type site struct {
+type podSite struct {
 	credentials, claim string
 	network            sources.Network
 }
 
 // Secret implements assess.Site. A pod has only the one that its evaluation names.
-func (s site) Secret(context.Context, string) (*corev1.Secret, error) {
+func (s podSite) Secret(context.Context, string) (*corev1.Secret, error) {
 	if s.credentials == "" {
 		return nil, referents.ErrNotFound
 	}
@@ -30,10 +30,10 @@ func (s site) Secret(context.Context, string) (*corev1.Secret, error) {
 }
 
 // Network implements assess.Site.
-func (s site) Network() sources.Network { return s.network }
+func (s podSite) Network() sources.Network { return s.network }
 
 // Path implements assess.Site.
-func (s site) Path(path string) logs.Source {
+func (s podSite) Path(path string) logs.Source {
 	if s.claim == "" || !filepath.IsLocal(path) {
 		return logs.Source{Name: path, List: func(context.Context) ([]logs.Object, error) {
 			return nil, &logs.InputError{Source: path, Problem: "must be relative to the claim in spec.workers.claimRef, and stay within it"}

@@ -141,11 +141,11 @@ func TestNoPathLeadsOutOfTheClaim(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, within := range map[string]bool{"log.csv": true, "../token": false, outside: false, "link": false, "up/token": false} {
-		if _, err := (site{claim: claim}).Path(path).List(t.Context()); (err == nil) != within {
+		if _, err := (podSite{claim: claim}).Path(path).List(t.Context()); (err == nil) != within {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
-	if _, err := (site{}).Path("workers_test.go").List(t.Context()); err == nil {
+	if _, err := (podSite{}).Path("workers_test.go").List(t.Context()); err == nil {
 		t.Error("a pod without a claim reads its own files")
 	}
 }

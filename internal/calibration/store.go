@@ -11,16 +11,16 @@ import (
 	"github.com/plangate/plangate/internal/logs"
 )
 
-// A folder is resources with a log in memory, at whatever path.
-type folder struct {
+// A memoryStore is resources with a log in memory, at whatever path.
+type memoryStore struct {
 	assess.Manifests
 	files []logs.Object
 }
 
-func (f folder) Path(path string) logs.Source { return logs.Of(path, f.files...) }
+func (m memoryStore) Path(path string) logs.Source { return logs.Of(path, m.files...) }
 
-func (f folder) work(ctx context.Context, content []byte, index int) ([]byte, error) {
-	return assess.Work(ctx, f, content, index)
+func (m memoryStore) work(ctx context.Context, content []byte, index int) ([]byte, error) {
+	return assess.Work(ctx, m, content, index)
 }
 
 // filesOf cuts CSV into so many files, with no regard for its units and episodes.
