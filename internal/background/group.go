@@ -1,4 +1,3 @@
-// Package background runs work on other goroutines, where a panic would otherwise end the process.
 package background
 
 import (
