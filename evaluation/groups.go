@@ -11,17 +11,16 @@ import (
 )
 
 // Sums is a list of tables of numbers that add over rows. What a table holds is up
-// to the estimator. A missing or empty table is zero.
+// to the estimator. A missing table is zero, as is all past the end of a short one.
 type Sums [][]float64
 
-// Table returns table i, making it with the given size on first use.
+// Table returns table i, extended with zeros if it is shorter than size.
 func (s *Sums) Table(i, size int) []float64 {
 	for len(*s) <= i {
 		*s = append(*s, nil)
 	}
-	if len((*s)[i]) == 0 {
-		(*s)[i] = slices.Grow((*s)[i], size)[:size]
-		clear((*s)[i])
+	if short := size - len((*s)[i]); short > 0 {
+		(*s)[i] = append((*s)[i], make([]float64, short)...)
 	}
 	return (*s)[i]
 }
@@ -38,7 +37,7 @@ func (s Sums) At(i int) []float64 {
 func (s *Sums) Add(weight float64, other Sums) {
 	for i, table := range other {
 		if len(table) > 0 {
-			floats.AddScaled(s.Table(i, len(table)), weight, table)
+			floats.AddScaled(s.Table(i, len(table))[:len(table)], weight, table)
 		}
 	}
 }
@@ -105,6 +104,16 @@ func (g *Groups) Add(key int64, sums Sums) {
 	for len(g.stretches) > g.Limit {
 		g.double()
 	}
+}
+
+// At returns the stretch of key, with at least so many tables, for the caller to add to in place.
+// It is valid until the groups next change.
+func (g *Groups) At(key int64, tables int) Sums {
+	g.Add(key, nil)
+	stretch := g.stretches[key>>g.shift]
+	stretch.Table(tables-1, 0)
+	g.stretches[key>>g.shift] = stretch
+	return stretch
 }
 
 // Reserve lets the stretches grow as if sums had been added for each key from up to to.

@@ -1,13 +1,32 @@
 package evaluation
 
-import "context"
+import (
+	"context"
+	"fmt"
+)
 
-// A Log is a stream of rows that can be read more than once.
+// A Scanner is a log of any family, which gives its rows some at a time, in the form that the family reads.
+type Scanner[Rows any] interface {
+	// Scan calls visit with the rows in order. They are valid only during the call. It
+	// stops at visit's first error and returns it, perhaps wrapped.
+	Scan(ctx context.Context, visit func(Rows) error) error
+}
+
+// A RowError is a fault in one row of a log.
+type RowError struct {
+	Line int64
+	// Field names the part of the row, such as "reward".
+	Field string
+	// Problem completes a sentence that begins with the field. All that it repeats of the log is in double quotes.
+	Problem string
+}
+
+func (e *RowError) Error() string { return fmt.Sprintf("row %d: %s %s", e.Line, e.Field, e.Problem) }
+
+// A Log is a stream of blocks: unit after unit, within a unit episode after episode, within
+// those by time. It can be read more than once, and every scan yields the same rows.
 type Log interface {
-	// Scan calls visit with each block in order: unit after unit, within a unit
-	// episode after episode, within those by time. Every scan yields the same
-	// rows. It stops at visit's first error and returns it, perhaps wrapped.
-	Scan(ctx context.Context, visit func(Block) error) error
+	Scanner[Block]
 }
 
 // A Link says how a block follows the one before it.

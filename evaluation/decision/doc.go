@@ -1,10 +1,13 @@
-// Package decision evaluates a plan of discrete decisions, such as a router, a recommender
-// or an agent, from the logs of another.
+// Package decision does off-policy evaluation of discrete decisions: it tells what a new router, recommender
+// or agent (the plan) would earn, from the logs of the one in production (the logger, or behaviour policy).
 //
-// Each logged row is weighed by the plan's probability of the logged action over the
-// logger's. [Evaluate] reads the log once, in memory that does not grow with it beyond its
-// longest episode. The certificate depends on the weights alone, never on a reward.
+// State a [Problem], and give it to [Evaluate] with a [Log], such as [Rows]. The [Result] has a [Certificate],
+// which says whether the log can answer at all, an [Estimate] with intervals, and a verdict.
 //
-// A log can also be summed in parts, on other machines or as it grows: see [Tally].
-// docs/decisions.md has the formulas.
+// The methods are forms of importance sampling: each row is weighed by the plan's probability of the logged
+// action over the logger's. The log is read once, in memory that does not grow with its length. The
+// certificate depends on the weights alone, never on a reward.
+//
+// Two things are only for large logs: a [BlockLog] is quicker to read, and a [Tally] sums a log in parts,
+// on other machines or as it grows.
 package decision

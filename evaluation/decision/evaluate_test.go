@@ -12,6 +12,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 )
 
 // event is a row with a reward, a propensity and the plan's probability.
@@ -105,21 +106,21 @@ func TestABadRowIsNamedWithItsLikelyCause(t *testing.T) {
 	nan := math.NaN()
 	for _, c := range []struct {
 		row   decision.Row
-		field decision.Field
+		field string
 		hint  string
 	}{
-		{event(1, 0, 0.5), decision.FieldPropensity, "is 0"},
-		{event(1, nan, 0.5), decision.FieldPropensity, "empty"},
-		{event(1, -0.69, 0.5), decision.FieldPropensity, "log-probabilities"},
-		{event(1, 50, 0.5), decision.FieldPropensity, "percentages"},
-		{event(1, 0.5, 50), decision.FieldPlanScore, "percentages"},
-		{event(5, 0.5, 0.5), decision.FieldReward, "outside the stated range"},
-		{event(nan, 0.5, 0.5), decision.FieldReward, "not read as 0"},
+		{event(1, 0, 0.5), rowblock.FieldPropensity, "is 0"},
+		{event(1, nan, 0.5), rowblock.FieldPropensity, "empty"},
+		{event(1, -0.69, 0.5), rowblock.FieldPropensity, "log-probabilities"},
+		{event(1, 50, 0.5), rowblock.FieldPropensity, "percentages"},
+		{event(1, 0.5, 50), rowblock.FieldPlanScore, "percentages"},
+		{event(5, 0.5, 0.5), rowblock.FieldReward, "outside the stated range"},
+		{event(nan, 0.5, 0.5), rowblock.FieldReward, "not read as 0"},
 	} {
 		p := anySize(decision.Auto)
 		p.Max, c.row.Line = new(1.0), 7
 		_, err := decision.Evaluate(t.Context(), p, decision.Rows{event(1, 0.5, 0.5), c.row})
-		if got, ok := errors.AsType[*decision.RowError](err); !ok || got.Line != 7 || got.Field != c.field || !strings.Contains(got.Problem, c.hint) {
+		if got, ok := errors.AsType[*evaluation.RowError](err); !ok || got.Line != 7 || got.Field != c.field || !strings.Contains(got.Problem, c.hint) {
 			t.Errorf("%+v gives %v, want %s and %q", c.row, err, c.field, c.hint)
 		}
 	}

@@ -1,40 +1,13 @@
 package decision
 
 import (
-	"context"
+	"cmp"
 	"fmt"
-)
+	"math"
+	"slices"
 
-// The largest problem that this package takes.
-const (
-	// MaxContexts bounds the distinct combinations of the context columns' values, and
-	// MaxPairs those of a context and a logged action.
-	MaxContexts = 200_000
-	MaxPairs    = 1_000_000
-	// MaxSteps bounds an episode's length.
-	MaxSteps = 1_000_000
-)
-
-// A Method is an estimator of a plan's reward. On episodes each takes its per-decision form.
-type Method string
-
-// The methods, with w the weight, q a model's reward for the logged action and v its mean
-// under the plan. The zero value is Auto.
-const (
-	// Auto is SNDR where the log has a reward model, else SNIPS.
-	Auto Method = "Auto"
-	// IPS is mean(w r).
-	IPS Method = "IPS"
-	// SNIPS is Σ w r / Σ w.
-	SNIPS Method = "SNIPS"
-	// DR is mean(v + w (r − q)).
-	DR Method = "DR"
-	// SNDR is mean(v) + Σ w (r − q) / Σ w.
-	SNDR Method = "SNDR"
-	// Switch is DR without the weights above Clip.
-	Switch Method = "Switch"
-	// Shrinkage is DR with the weights Clip w / (w² + Clip).
-	Shrinkage Method = "Shrinkage"
+	"github.com/plangate/plangate/evaluation/decision/internal/contexts"
+	"github.com/plangate/plangate/evaluation/decision/internal/sums"
 )
 
 // A Goal says which way is better. The zero value is Maximize.
@@ -49,6 +22,7 @@ const (
 // A Plan gives each action a probability: it is Scored, or a Table.
 type Plan interface {
 	validate(field string, p Problem) error
+	table(columns []string) *contexts.Table
 }
 
 // A Scored plan has its probability of each logged action written in the log, in Row.Scores.
@@ -104,74 +78,44 @@ type Problem struct {
 	Withhold bool
 }
 
-// A Row is one logged decision. An empty number is NaN.
-type Row struct {
-	// Line says where the row is, in errors.
-	Line int64
-	// Reward may be NaN in a row that is Pending or Unfinished.
-	Reward float64
-	// Propensity is the logger's probability of the logged action.
-	Propensity float64
-	// Scores is that probability under the plan and the baseline, where they are Scored.
-	Scores [2]float64
-	// ModelReward is a model's reward for the logged action, and ModelValue its mean under the
-	// plan. In episodes both are of the discounted reward still to come.
-	ModelReward, ModelValue float64
-	// Action is needed only by a Table. Permitted is empty if the log does not list them.
-	Action    string
-	Context   []string
-	Permitted []string
-	// Unit names the cluster that the row belongs to, or is empty. Units may be interleaved.
-	Unit string
-	// Continues says that the row is the next step of the last row's episode. Without episodes
-	// it is always false.
-	Continues bool
-	// Pending says that the reward may not have arrived yet, and Unfinished, in an episode's
-	// last row, that the episode did not end. Either leaves the whole episode out.
-	Pending, Unfinished bool
+// Memory is the most bytes that one evaluation holds. A log with tens of thousands of contexts, or of steps
+// in one episode, takes the rest from the context's [github.com/plangate/plangate/evaluation/memory.Reserve].
+func (p Problem) Memory() int { return sums.Memory(len(p.plans())) }
+
+func (p Problem) discount() float64 { return *cmp.Or(p.Discount, new(1.0)) }
+
+func (p Problem) bounds() sums.Extent {
+	return sums.Extent{Low: *cmp.Or(p.Min, new(math.Inf(-1))), High: *cmp.Or(p.Max, new(math.Inf(1)))}
 }
 
-// A Log is a stream of rows, with each episode's together and in order.
-type Log interface {
-	// Scan calls visit with some rows at a time, which are valid only during the call. It
-	// stops at visit's first error and returns it, perhaps wrapped.
-	Scan(ctx context.Context, visit func([]Row) error) error
-}
-
-// Rows is a Log held in memory.
-type Rows []Row
-
-// Scan implements Log.
-func (rows Rows) Scan(ctx context.Context, visit func([]Row) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
+// plans has the plan and, if there is one, the baseline.
+func (p Problem) plans() []Plan {
+	if p.Baseline == nil {
+		return []Plan{p.Plan}
 	}
-	return visit(rows)
+	return []Plan{p.Plan, p.Baseline}
 }
 
-// A Field names a part of a Row.
-type Field string
-
-// The fields that an error can name.
-const (
-	FieldReward        Field = "reward"
-	FieldPropensity    Field = "propensity"
-	FieldPlanScore     Field = "plan's probability"
-	FieldBaselineScore Field = "baseline's probability"
-	FieldModelReward   Field = "modelReward"
-	FieldModelValue    Field = "modelValue"
-	FieldAction        Field = "action"
-	FieldContext       Field = "context"
-	FieldPermitted     Field = "permitted"
-	FieldEpisode       Field = "episode"
-)
-
-// A RowError is a fault in one row of the log.
-type RowError struct {
-	Line  int64
-	Field Field
-	// Problem completes a sentence that begins with the field. All that it repeats of the log is in double quotes.
-	Problem string
+// sumSpec is the part of the problem that decides its sums.
+func (p Problem) sumSpec() *sums.Spec {
+	form := forms[p.method()]
+	s := &sums.Spec{Context: slices.Clone(p.Context), Modelled: form.Modelled, ClipRule: "none", Bounds: p.bounds(), Discount: p.discount()}
+	if p.Clip != nil {
+		apply, threshold := form.Clipping.Apply, *p.Clip
+		s.Clip, s.ClipRule = func(weight float64) float64 { return apply(weight, threshold) }, fmt.Sprintf(form.Clipping.Rule, threshold)
+	}
+	for _, plan := range p.plans() {
+		s.Tables = append(s.Tables, plan.table(p.Context))
+	}
+	return s
 }
 
-func (e *RowError) Error() string { return fmt.Sprintf("row %d: %s %s", e.Line, e.Field, e.Problem) }
+func (Scored) table([]string) *contexts.Table { return nil }
+
+func (t Table) table(columns []string) *contexts.Table {
+	entries := make([]contexts.Entry, len(t.Entries))
+	for i, e := range t.Entries {
+		entries[i] = contexts.Entry(e)
+	}
+	return contexts.NewTable(entries, t.Epsilon, t.Actions, columns)
+}

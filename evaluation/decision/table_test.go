@@ -8,6 +8,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 )
 
 // probability reads a table's probability of an action off the weight of one row.
@@ -63,14 +64,14 @@ func TestAnActionThatTheLoggerNeverTookIsNamed(t *testing.T) {
 
 func TestARowThatATableCannotAnswerIsAnError(t *testing.T) {
 	paid := decision.Table{Entries: []decision.Entry{{When: map[string]string{"tier": "paid"}, Action: "large"}}}
-	for field, row := range map[decision.Field]decision.Row{
-		decision.FieldContext:   {Action: "large", Context: []string{"free"}},
-		decision.FieldPermitted: {Action: "small", Context: []string{"paid"}, Permitted: []string{"small"}},
-		decision.FieldAction:    {Action: "small", Context: []string{"paid"}, Permitted: []string{"large"}},
+	for field, row := range map[string]decision.Row{
+		rowblock.FieldContext:   {Action: "large", Context: []string{"free"}},
+		rowblock.FieldPermitted: {Action: "small", Context: []string{"paid"}, Permitted: []string{"small"}},
+		rowblock.FieldAction:    {Action: "small", Context: []string{"paid"}, Permitted: []string{"large"}},
 	} {
 		row.Propensity = 0.5
 		_, err := decision.Evaluate(t.Context(), decision.Problem{Plan: paid, Context: []string{"tier"}}, decision.Rows{row})
-		if got, ok := errors.AsType[*decision.RowError](err); !ok || got.Field != field {
+		if got, ok := errors.AsType[*evaluation.RowError](err); !ok || got.Field != field {
 			t.Errorf("error is %v, want one for %s", err, field)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 )
 
 func oneOf[T int | float64 | string | decision.Method](random *rand.Rand, options ...T) T {
@@ -266,7 +267,7 @@ func TestAJoinMeetsTheLimitsAtTheWholeLogsRow(t *testing.T) {
 		actions[i] = fmt.Sprint(i)
 	}
 	for contexts, plan := range map[int]decision.Plan{
-		decision.MaxContexts + 5: decision.Scored{},
+		rowblock.MaxContexts + 5: decision.Scored{},
 		1005:                     decision.Table{Entries: []decision.Entry{{Action: "0"}}, Epsilon: 0.5, Actions: actions},
 	} {
 		p, rows := decision.Problem{Plan: plan, Context: []string{"site"}}, times(contexts, event(1, 0.5, 0.5))
@@ -275,7 +276,7 @@ func TestAJoinMeetsTheLimitsAtTheWholeLogsRow(t *testing.T) {
 		}
 		_, want := decision.Sum(t.Context(), p, rows)
 		_, got := sum(t, p, rows[:600]).Join(sum(t, p, rows[600:]))
-		if _, ok := errors.AsType[*decision.RowError](got); !ok || !reflect.DeepEqual(got, want) {
+		if _, ok := errors.AsType[*evaluation.RowError](got); !ok || !reflect.DeepEqual(got, want) {
 			t.Errorf("%v, want %v", got, want)
 		}
 	}
@@ -400,23 +401,23 @@ func TestAWeightThatLeavesAFloatsRangeComesBack(t *testing.T) {
 // A blockLog gives one block.
 type blockLog struct {
 	decision.Rows
-	block decision.Block
+	block rowblock.Block
 }
 
-func (l blockLog) ScanBlocks(_ context.Context, _ bool, visit func(*decision.Block) error) error {
+func (l blockLog) ScanBlocks(_ context.Context, _ bool, visit func(*rowblock.Block) error) error {
 	return visit(&l.block)
 }
 
 func TestABlockWhoseColumnsDoNotFitIsAnError(t *testing.T) {
-	for what, change := range map[string]func(*decision.Block){
-		"nothing":           func(*decision.Block) {},
-		"no scores":         func(b *decision.Block) { b.Scores[0] = nil },
-		"few marks":         func(b *decision.Block) { b.Marks = []decision.Mark{0} },
-		"many rewards":      func(b *decision.Block) { b.Rewards = []float64{1, 1, 1} },
-		"an unknown number": func(b *decision.Block) { b.Labelled, b.Labels = []int32{0, 1}, []decision.Labels{{}} },
+	for what, change := range map[string]func(*rowblock.Block){
+		"nothing":           func(*rowblock.Block) {},
+		"no scores":         func(b *rowblock.Block) { b.Scores[0] = nil },
+		"few marks":         func(b *rowblock.Block) { b.Marks = []rowblock.Mark{0} },
+		"many rewards":      func(b *rowblock.Block) { b.Rewards = []float64{1, 1, 1} },
+		"an unknown number": func(b *rowblock.Block) { b.Labelled, b.Labels = []int32{0, 1}, []rowblock.Labels{{}} },
 	} {
 		halves := []float64{0.5, 0.5}
-		log := blockLog{block: decision.Block{Lines: []int64{1, 2}, Rewards: halves, Propensities: halves, Scores: [2][]float64{halves}}}
+		log := blockLog{block: rowblock.Block{Lines: []int64{1, 2}, Rewards: halves, Propensities: halves, Scores: [2][]float64{halves}}}
 		change(&log.block)
 		if _, err := decision.Sum(t.Context(), anySize(decision.IPS), log); (err == nil) != (what == "nothing") {
 			t.Errorf("with %s: %v", what, err)

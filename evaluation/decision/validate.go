@@ -42,13 +42,13 @@ func (p Problem) validateReward() error {
 }
 
 func (p Problem) validateMethod() error {
-	e, known := estimators[p.method()]
+	form, known := forms[p.method()]
 	switch {
 	case !known:
 		return evaluation.Fault("method", fmt.Sprintf("is %q, and for decisions must be Auto, IPS, SNIPS, DR, SNDR, Switch or Shrinkage", p.Method))
-	case e.modelled && !p.HasModel:
+	case form.Modelled && !p.HasModel:
 		return evaluation.Fault("method", fmt.Sprintf("%s needs a reward model: name logs.columns.modelReward and modelValue, or use Auto", p.Method))
-	case p.Clip == nil && e.needsClip:
+	case p.Clip == nil && form.Clipping.Required:
 		return evaluation.Fault("clip", fmt.Sprintf("is needed by %s as its threshold: 10 is a usual start", p.Method))
 	case p.Clip != nil && (!(*p.Clip > 0) || math.IsInf(*p.Clip, 1)):
 		return evaluation.Fault("clip", fmt.Sprintf("is %g, and must be a finite number above 0", *p.Clip))

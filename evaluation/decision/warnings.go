@@ -3,6 +3,8 @@ package decision
 import (
 	"fmt"
 	"math"
+
+	"github.com/plangate/plangate/evaluation/decision/internal/sums"
 )
 
 const (
@@ -12,22 +14,22 @@ const (
 	mostUnfinished = 0.05
 )
 
-// warnings says what a reader of the estimate should know.
-func (t *Tally) warnings(r Result) (warnings []string) {
+// warnings says what a reader of the estimate should know, given the rewards that were logged and their stated bounds.
+func warnings(r Result, logged, bounds sums.Extent) (warnings []string) {
 	e := r.Estimate
-	possible := t.sums.Rewards
-	if !math.IsInf(t.problem.bounds().width(), 0) {
-		possible = t.problem.bounds()
+	possible := logged
+	if !math.IsInf(bounds.Width(), 0) {
+		possible = bounds
 	}
 	const hair = 1e-9
-	if margin := hair * (math.Abs(possible.Low) + math.Abs(possible.High)); !t.episodic() && (e.Reward.Value < possible.Low-margin || e.Reward.Value > possible.High+margin) {
+	if margin := hair * (math.Abs(possible.Low) + math.Abs(possible.High)); r.Episodes == 0 && (e.Reward.Value < possible.Low-margin || e.Reward.Value > possible.High+margin) {
 		warnings = append(warnings, fmt.Sprintf(
 			"The estimate of %.4g lies outside the rewards' range of [%g, %g]. %s is an average of weighted rows, with weights up to %.4g, and is right on average but not on every log. It is not clamped, which would bias it: read the interval, or use SNIPS, which stays in range.",
 			e.Reward.Value, possible.Low, possible.High, r.Certificate.Method, r.Certificate.Weights.Max))
 	}
 	switch {
-	case t.sums.Rewards.Low == t.sums.Rewards.High && math.IsInf(e.Difference.HalfWidth(), 0):
-		warnings = append(warnings, fmt.Sprintf("Every logged reward is %g, which says nothing of how far off another might be. State reward.min and max to get an interval.", t.sums.Rewards.Low))
+	case logged.Low == logged.High && math.IsInf(e.Difference.HalfWidth(), 0):
+		warnings = append(warnings, fmt.Sprintf("Every logged reward is %g, which says nothing of how far off another might be. State reward.min and max to get an interval.", logged.Low))
 	case e.EffectiveRewards < fewRewards:
 		warnings = append(warnings, fmt.Sprintf(
 			"The estimate rests on about %.0f effective rewards other than zero, so the interval is widened for outcomes that the logs may happen to lack. Only more rows will narrow it.", e.EffectiveRewards))

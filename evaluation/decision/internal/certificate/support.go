@@ -1,0 +1,183 @@
+package certificate
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/decision/internal/contexts"
+	"github.com/plangate/plangate/evaluation/decision/internal/label"
+	"github.com/plangate/plangate/evaluation/decision/internal/sums"
+)
+
+const (
+	// supportLevel is the chance that sound logs are refused for their mean weight, overall or
+	// in any context.
+	supportLevel = 0.001
+	// slack is how far from 1 a mean weight may be, as rounded propensities make it, before it
+	// refuses. A smaller shortfall is counted at the worst reward instead.
+	slack = 0.01
+	// rowsPerAction is how many rows a context needs, for each action logged in it, before an
+	// action's absence means that the logger does not take it.
+	rowsPerAction = 20
+)
+
+// Support is how well a log covers the actions of one plan.
+type Support struct {
+	contexts *contexts.Index
+	show     func(label string) string
+	// largest is the largest weight, and standardErrors is how many of those chance may explain.
+	largest, standardErrors float64
+}
+
+// NewSupport reads a plan's sums. In what it writes, each label of the log passes through show.
+func NewSupport(plan *sums.Plan, show func(label string) string) *Support {
+	index := plan.Contexts()
+	return &Support{index, show, plan.Histogram.Quantile(1), -distuv.UnitNormal.Quantile(supportLevel / 2 / float64(len(index.Contexts)))}
+}
+
+// shortfall is how far the mean weight is below 1, if that is more than chance explains, and else 0.
+// A mean falls short whenever a large weight happens not to be drawn, so the variance allows for the
+// missing share as weights as large as any seen.
+func (s *Support) shortfall(c contexts.Coverage) float64 {
+	missing := 1 - c.Mean()
+	variance := c.Variance() + missing*max(s.largest, c.Rows/c.Propensities)
+	if missing > 0 && missing*missing*c.Rows > s.standardErrors*s.standardErrors*variance {
+		return missing
+	}
+	return c.Forgone / c.Rows
+}
+
+func (s *Support) excessive(c contexts.Coverage) bool {
+	excess := c.Mean() - 1
+	// Few rows may by chance all be heavy, and show no spread.
+	return excess > slack && excess*excess*c.Rows > s.standardErrors*s.standardErrors*max(c.Variance(), c.Squares/c.Weights-1)
+}
+
+const remedySupport = "Have the policy in production explore: let it take each action of the plan with some probability, such as 5 %, and log the probability of the action that it took."
+
+// Refusal refuses a plan that acts where the logger does not, and probabilities that cannot
+// be right.
+func (s *Support) Refusal() *evaluation.Refusal {
+	if s.contexts.Overall.Weights == 0 {
+		return &evaluation.Refusal{
+			Reason:  evaluation.MissingSupport,
+			Finding: "The plan gives every logged action a probability of 0, so the logs show nothing that it would do.",
+			Remedy:  "Check that the plan spells the actions as the logs do. " + remedySupport,
+		}
+	}
+	for _, in := range s.contexts.Contexts {
+		if action, share := neverLogged(in); share > 0 {
+			return &evaluation.Refusal{
+				Reason: evaluation.MissingSupport,
+				Finding: fmt.Sprintf("%s the plan takes the action %s %.3g%% of the time, and in %.0f rows the logger never did.",
+					s.where(in), label.Quote(s.show(action)), 100*share, in.Rows),
+				Remedy: remedySupport,
+			}
+		}
+	}
+	// The context with the most missing says most, and without one the whole log speaks.
+	for _, in := range append(s.Weakest(), &contexts.Context{Coverage: s.contexts.Overall}) {
+		if refusal := s.refuseMean(in); refusal != nil {
+			return refusal
+		}
+	}
+	return s.refuseUnseenContext()
+}
+
+// refuseUnseenContext refuses a table with a row for a context that the logs never show, while
+// other contexts fall to its default row. If the logs only spell it differently, the plan evaluated
+// is not the one that would run.
+func (s *Support) refuseUnseenContext() *evaluation.Refusal {
+	unused, ok := s.contexts.UnusedRow()
+	defaulted := slices.IndexFunc(s.contexts.Contexts, (*contexts.Context).Defaulted)
+	if !ok || defaulted < 0 {
+		return nil
+	}
+	return &evaluation.Refusal{
+		Reason: evaluation.MissingSupport,
+		Finding: fmt.Sprintf("The plan's table has a row for %s, which applies to no logged row, while rows with %s fall to its default.",
+			unused, s.Name(s.contexts.Contexts[defaulted])),
+		Remedy: "Spell the context as the logs do, log a period in which it occurs, or give each logged context a row of its own.",
+	}
+}
+
+func (s *Support) refuseMean(in *contexts.Context) *evaluation.Refusal {
+	if missing := s.shortfall(in.Coverage); missing > slack && in.Rows >= min(rowsPerAction, s.contexts.Overall.Rows) {
+		return &evaluation.Refusal{
+			Reason: evaluation.MissingSupport,
+			Finding: fmt.Sprintf("%s about %.0f%% of what the plan does is something that the logger never does: the mean weight over %.0f rows is %.3g, and should be 1.",
+				s.where(in), 100*missing, in.Rows, in.Mean()),
+			Remedy: remedySupport,
+		}
+	}
+	if s.excessive(in.Coverage) {
+		return &evaluation.Refusal{
+			Reason:  evaluation.WrongProbabilities,
+			Finding: fmt.Sprintf("%s the mean weight over %.0f rows is %.3g, and true probabilities cannot make it more than 1.", s.where(in), in.Rows, in.Mean()),
+			Remedy:  "Log the propensity at the time of the decision, and score the plan's probability of the logged action, not of its own favourite. Keep rows whatever their action.",
+		}
+	}
+	return nil
+}
+
+// Missing is the share of the plan that the logs are known not to cover.
+func (s *Support) Missing() float64 {
+	byContext := 0.0
+	for _, in := range s.Weakest() {
+		byContext += s.shortfall(in.Coverage) * in.Rows / s.contexts.Overall.Rows
+	}
+	return max(byContext, s.shortfall(s.contexts.Overall))
+}
+
+// Name writes a context like "tier=free, region=eu".
+func (s *Support) Name(of *contexts.Context) string {
+	return label.Describe(s.contexts.Columns, of.Values, func(value string) string { return label.Truncate(s.show(value)) })
+}
+
+func (s *Support) where(in *contexts.Context) string {
+	if len(in.Values) == 0 {
+		return "Over all the logs,"
+	}
+	return fmt.Sprintf("Where %s,", s.Name(in))
+}
+
+// neverLogged is the action that a table takes most often here though the logger never did, with
+// that share, if there are rows enough to say so.
+func neverLogged(in *contexts.Context) (action string, share float64) {
+	if in.Rows < float64(rowsPerAction*len(in.Logged)) {
+		return "", 0
+	}
+	shares := map[string]float64{}
+	for _, set := range in.ActionSets {
+		for candidate, probability := range set.Probabilities {
+			shares[candidate] += probability * set.Rows / in.Rows
+		}
+	}
+	for _, logged := range in.Logged {
+		delete(shares, logged)
+	}
+	for _, candidate := range slices.Sorted(maps.Keys(shares)) {
+		if shares[candidate] > share {
+			action, share = candidate, shares[candidate]
+		}
+	}
+	return action, share
+}
+
+// rank compares two figures to seven digits. Rounding depends on how a log was cut, and must not break a tie.
+func rank(a, b float64) int { return cmp.Compare(float32(a), float32(b)) }
+
+// Weakest lists the contexts that have rows, lowest mean weight first.
+func (s *Support) Weakest() []*contexts.Context {
+	if len(s.contexts.Columns) == 0 {
+		return nil
+	}
+	list := slices.DeleteFunc(slices.Clone(s.contexts.Contexts), func(in *contexts.Context) bool { return in.Rows == 0 })
+	slices.SortStableFunc(list, func(a, b *contexts.Context) int { return rank(a.Mean(), b.Mean()) })
+	return list
+}

@@ -1,0 +1,126 @@
+package sums
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/plangate/plangate/evaluation/decision/internal/contexts"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
+)
+
+// A record is totals as plain data. Occurrences are by plan.
+type record struct {
+	Totals      Totals
+	Occurrences [][]contexts.Occurrence
+}
+
+func (t *Totals) record() *record {
+	r := &record{Totals: *t}
+	for _, plan := range t.Plans {
+		r.Occurrences = append(r.Occurrences, plan.contexts.Occurrences())
+	}
+	return r
+}
+
+// Encode writes the totals with encoding/gob.
+func (t *Totals) Encode() ([]byte, error) {
+	var out bytes.Buffer
+	err := gob.NewEncoder(&out).Encode(t.record())
+	return out.Bytes(), err
+}
+
+// Decode reads what [Totals.Encode] wrote. It refuses totals of another spec, and any that no log could have given.
+func Decode(spec *Spec, encoded []byte) (*Totals, error) {
+	var r record
+	in, t := bytes.NewReader(encoded), newTotals(spec)
+	err := gob.NewDecoder(in).Decode(&r)
+	switch {
+	case err != nil:
+	case r.Totals.Key != t.Key:
+		return nil, ErrOtherSpec
+	case in.Len() > 0:
+		err = errors.New("other bytes follow them")
+	default:
+		if err = r.check(len(t.Plans)); err == nil {
+			err = t.absorb(&r)
+		}
+	}
+	if err != nil {
+		// The cause is not wrapped, or it might be taken for a fault in a row of the log.
+		return nil, fmt.Errorf("the sums are damaged, so sum the log again: %s", err.Error())
+	}
+	t.finish()
+	return t, nil
+}
+
+// mostCounted bounds a count, so that it is exact as a float and many can be added.
+const mostCounted = 1 << 44
+
+func isCount(n int) bool { return n >= 0 && n <= mostCounted }
+
+func isWhole(v float64) bool { return v >= 0 && v <= mostCounted && v == math.Trunc(v) }
+
+// check refuses a record that no log could have given.
+func (r *record) check(plans int) error {
+	t := &r.Totals
+	if len(t.Plans) != plans || len(r.Occurrences) != plans || slices.Contains(t.Plans, nil) {
+		return errors.New("they are of another number of plans")
+	}
+	stages := len(t.Plans[0].Stages)
+	lastStage, _ := stageOf(rowblock.MaxSteps - 1)
+	switch left := t.LeftOut; {
+	case !isCount(t.Rows) || !isCount(t.Episodes) || !isCount(left.PendingRows) || !isCount(left.UnfinishedRows) || !isCount(left.UnfinishedEpisodes):
+		return errors.New("a count is out of range")
+	case stages > lastStage+1 || (stages == 0) != (t.Episodes == 0) || t.Rows < t.Episodes || (stages > 1) != (t.Rows > t.Episodes):
+		return errors.New("their rows, episodes and steps disagree")
+	case t.Episodes > 0 && !(t.PlanMoments.Begun && t.DifferenceMoments.Begun && t.Rewards.Width() >= 0 && t.Length >= float64(t.Episodes)):
+		return errors.New("they lack their rewards")
+	case !t.Grouping.holds(t.Episodes, stages, plans):
+		return errors.New("their groups do not hold their episodes")
+	}
+	for i, plan := range t.Plans {
+		if len(plan.Stages) != stages || !plan.Histogram.holds(t.Rows) || !covers(r.Occurrences[i], t.Rows) {
+			return errors.New("their weights are not those of their rows")
+		}
+	}
+	return nil
+}
+
+func (g *Grouping) holds(episodes, stages, plans int) bool {
+	byUnit := len(g.ByUnit) == unitGroups && len(g.Stretches) == 0
+	byStretch := len(g.ByUnit) == 0 && len(g.Stretches) <= mostStretches && g.Unit >= 0 && g.Unit < unitGroups
+	longest, width := 0, plans*StageTerms
+	for _, group := range slices.Concat(g.Stretches, g.ByUnit) {
+		if len(group) == 0 && byUnit {
+			continue
+		}
+		if len(group) != groupTables || len(group[EpisodeTable]) != episodeTerms {
+			return false
+		}
+		terms, count := len(group[StageTable]), group[EpisodeTable][EpisodeCount]
+		if terms == 0 || terms%width != 0 || !isWhole(count) || count == 0 {
+			return false
+		}
+		longest, episodes = max(longest, terms/width), episodes-int(count)
+	}
+	return (byUnit || byStretch) && episodes == 0 && longest == stages
+}
+
+func (h Histogram) holds(rows int) bool {
+	return len(h) <= bins && h.total() == rows && !slices.ContainsFunc(h, func(b bin) bool { return !isCount(b.Count) || !(b.Largest >= 0) })
+}
+
+func covers(occurrences []contexts.Occurrence, rows int) bool {
+	left := float64(rows)
+	for _, s := range occurrences {
+		if c := s.Coverage; !isWhole(c.Rows) || !(c.Weights >= 0 && c.Squares >= 0 && c.Propensities >= 0) || math.IsNaN(c.Forgone) {
+			return false
+		}
+		left -= s.Coverage.Rows
+	}
+	return left == 0
+}
