@@ -74,36 +74,38 @@ func TestJobsRunAtOnceAndAreCollectedOnlyWhenNeeded(t *testing.T) {
 func TestTheEarliestFailureReachesTheCaller(t *testing.T) {
 	for _, failing := range []string{"Serial", "Parallel", "Collect"} {
 		for _, panics := range []bool{false, true} {
-			synctest.Test(t, func(t *testing.T) {
-				var last [3]int
-				stage := func(i int, name string) func(*int) error {
-					return func(job *int) error {
-						if laterIsQuicker(*job); name != "Parallel" {
-							last[i] = *job
-						}
-						if name != failing || *job < 5 {
-							return nil
-						}
-						if panics && *job == 5 {
-							panic("job 5")
-						}
-						return fmt.Errorf("job %d", *job)
-					}
-				}
-				p := background.NewPipeline(t.Context(), 4, background.Stages[int]{Serial: stage(0, "Serial"), Parallel: stage(1, "Parallel"), Collect: stage(2, "Collect")})
-				var err error
-				cause := recovered(func() { err = submit(p, 20) })
-				if got := fmt.Sprint(cause, err); panics && cause != "job 5" || !panics && got != "<nil> job 5" {
-					t.Errorf("%s: the panic and the error are %s", failing, got)
-				}
-				if failing == "Serial" && last[0] != 5 || failing != "Collect" && last[2] != 4 || last[2] > 5 {
-					t.Errorf("%s: the stages went on to the jobs %v", failing, last)
-				}
-				if p.Submit() == nil || p.Flush() == nil {
-					t.Errorf("%s: the pipeline goes on", failing)
-				}
-			})
+			synctest.Test(t, func(t *testing.T) { failFromTheFifthJob(t, failing, panics) })
 		}
+	}
+}
+
+func failFromTheFifthJob(t *testing.T, failing string, panics bool) {
+	var last [3]int
+	stage := func(i int, name string) func(*int) error {
+		return func(job *int) error {
+			if laterIsQuicker(*job); name != "Parallel" {
+				last[i] = *job
+			}
+			if name != failing || *job < 5 {
+				return nil
+			}
+			if panics && *job == 5 {
+				panic("job 5")
+			}
+			return fmt.Errorf("job %d", *job)
+		}
+	}
+	p := background.NewPipeline(t.Context(), 4, background.Stages[int]{Serial: stage(0, "Serial"), Parallel: stage(1, "Parallel"), Collect: stage(2, "Collect")})
+	var err error
+	cause := recovered(func() { err = submit(p, 20) })
+	if got := fmt.Sprint(cause, err); panics && cause != "job 5" || !panics && got != "<nil> job 5" {
+		t.Errorf("%s: the panic and the error are %s", failing, got)
+	}
+	if failing == "Serial" && last[0] != 5 || failing != "Collect" && last[2] != 4 || last[2] > 5 {
+		t.Errorf("%s: the stages went on to the jobs %v", failing, last)
+	}
+	if p.Submit() == nil || p.Flush() == nil {
+		t.Errorf("%s: the pipeline goes on", failing)
 	}
 }
 
