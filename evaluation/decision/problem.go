@@ -101,8 +101,7 @@ func (p Problem) sumSpec() *sums.Spec {
 	form := forms[p.method()]
 	s := &sums.Spec{Context: slices.Clone(p.Context), Modelled: form.Modelled, ClipRule: "none", Bounds: p.bounds(), Discount: p.discount()}
 	if p.Clip != nil {
-		apply, threshold := form.Clipping.Apply, *p.Clip
-		s.Clip, s.ClipRule = func(weight float64) float64 { return apply(weight, threshold) }, fmt.Sprintf(form.Clipping.Rule, threshold)
+		s.Clip, s.Threshold, s.ClipRule = form.Clipping.Apply, *p.Clip, fmt.Sprintf(form.Clipping.Rule, *p.Clip)
 	}
 	for _, plan := range p.plans() {
 		s.Tables = append(s.Tables, plan.table(p.Context))

@@ -108,15 +108,15 @@ func (a *adder) clip(i int, weights []float64) {
 		return
 	}
 	a.clipped[i] = resized(a.clipped[i], len(weights))
-	plan, clipped, clip := a.totals.Plans[i], a.clipped[i], a.spec.Clip
+	plan, clipped := a.totals.Plans[i], a.clipped[i]
 	for j, weight := range weights {
-		clipped[j] = clip(weight)
+		clipped[j] = a.spec.Clip(weight, a.spec.Threshold)
 	}
-	lost := plan.Clipped
+	removed := plan.Clipped
 	for j, weight := range weights {
-		lost += a.discounts[j] * (weight - clipped[j])
+		removed += a.discounts[j] * (weight - clipped[j])
 	}
-	plan.Clipped = lost
+	plan.Clipped = removed
 }
 
 // residuals overwrites the model's rewards with what it leaves unexplained.

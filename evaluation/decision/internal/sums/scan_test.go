@@ -18,7 +18,7 @@ func evenBlock(rows int) *rowblock.Block {
 }
 
 func TestAPanicOfTheAdderReachesTheCaller(t *testing.T) {
-	spec := &Spec{Tables: []*contexts.Table{nil}, Bounds: Extent{0, 1}, Discount: 1, Clip: func(float64) float64 { panic("clip") }}
+	spec := &Spec{Tables: []*contexts.Table{nil}, Bounds: Extent{0, 1}, Discount: 1, Clip: func(_, _ float64) float64 { panic("clip") }}
 	// The scan either ends well, or fails before it waits for the adder.
 	for _, failure := range []error{nil, errors.New("the log is cut short")} {
 		synctest.Test(t, func(t *testing.T) {

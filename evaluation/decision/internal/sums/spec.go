@@ -20,9 +20,10 @@ type Spec struct {
 	Tables []*contexts.Table
 	// Modelled says that the plan's residuals are taken from the reward model. A baseline's never are.
 	Modelled bool
-	// Clip, if set, replaces each weight, and ClipRule says how in words.
-	Clip     func(weight float64) float64
-	ClipRule string
+	// Clip, if set, replaces each weight, and ClipRule says how in words, with the threshold.
+	Clip      func(weight, threshold float64) float64
+	Threshold float64
+	ClipRule  string
 	// Bounds are those stated for a reward, and may be infinite.
 	Bounds   Extent
 	Discount float64
