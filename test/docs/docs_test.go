@@ -2,6 +2,7 @@ package docs
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,17 +23,19 @@ func TestMain(m *testing.M) {
 	}})
 }
 
-// pages returns the text of each page by its file's name.
+const root = "../.."
+
+// pages returns the text of each page by its path from the root of the repository.
 func pages(t *testing.T) map[string]string {
 	t.Helper()
-	paths, _ := filepath.Glob("../../docs/*.md")
+	paths, _ := fs.Glob(os.DirFS(root), "docs/*.md")
 	texts := map[string]string{}
-	for _, path := range append(paths, "../../README.md") {
-		text, err := os.ReadFile(path)
+	for _, path := range append(paths, "README.md", "CHANGELOG.md") {
+		text, err := os.ReadFile(filepath.Join(root, path))
 		if err != nil {
 			t.Fatal(err)
 		}
-		texts[filepath.Base(path)] = string(text)
+		texts[path] = string(text)
 	}
 	return texts
 }
@@ -44,9 +47,9 @@ func TestTheCommandsDoWhatTheirPagesSay(t *testing.T) {
 		if total += len(commands); len(commands) == 0 {
 			continue
 		}
-		t.Run(name, func(t *testing.T) {
+		t.Run(filepath.Base(name), func(t *testing.T) {
 			dir := t.TempDir()
-			if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")); err != nil {
+			if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(filepath.Join(root, "examples"))); err != nil {
 				t.Fatal(err)
 			}
 			for _, c := range commands {

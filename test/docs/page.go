@@ -1,4 +1,4 @@
-// Package docs reads the commands and manifests out of the manual, so that tests can run them.
+// Package docs reads the commands, manifests and links out of the manual, so that tests can try them.
 //
 // A command is a line of a code block that starts with the program's name, or with "$ " and that
 // name. It exits with 0 unless it ends in a comment such as "# exits 2". After "$ ", the line
