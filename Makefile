@@ -8,7 +8,8 @@ GOLANGCI_LINT_VERSION := 2.12.2
 CONTROLLER_GEN := bin/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-gen
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 PYTHON := bin/python/bin/python
-GENERATED := api/v1alpha1/zz_generated.deepcopy.go config/crd/plangate.dev_*.yaml config/rbac/role.yaml docs/fields.md \
+GENERATED := api/v1alpha1/*_types.go controllers/rolloutgate_workload.go config/admission/policy.yaml \
+	api/v1alpha1/zz_generated.deepcopy.go config/crd/plangate.dev_*.yaml config/rbac/role.yaml docs/fields.md \
 	config/admission/fail-closed-policy.yaml config/default/operator.yaml charts/plangate/files/*/*
 
 VERSION ?= $(shell sed -n 's/^version: //p' charts/plangate/Chart.yaml)
@@ -43,8 +44,9 @@ demo: ## Show the gate at work on a local API server
 	@hack/demo.sh
 
 .PHONY: calibrate
-calibrate: ## Measure false passes, coverage and power on simulated logs (long; options in ARGS)
+calibrate: ## Measure false passes, coverage and power on simulated logs, then run the long forms of the tests (long; options in ARGS)
 	go run ./hack/calibrate $(ARGS)
+	$(if $(ARGS),,PLANGATE_CALIBRATE=1 go test -timeout 2h ./evaluation/... ./internal/...)
 
 .PHONY: bench
 bench: build $(PYTHON) ## Time the CLI against NumPy and polars (needs GNU time; options in ARGS)
@@ -66,6 +68,7 @@ lint: $(GOLANGCI_LINT) ## Vet and lint all code, tests included
 
 .PHONY: generate
 generate: $(CONTROLLER_GEN) ## Write the deep copies, CRDs, RBAC, field reference, chart files and config/default from their sources
+	go run ./hack/kinds
 	$(CONTROLLER_GEN) object crd:allowDangerousTypes=true paths=./api/... output:crd:dir=config/crd
 	$(CONTROLLER_GEN) rbac:roleName=plangate-operator 'paths={./controllers/...,./cmd/plangate-operator/...}' output:rbac:dir=config/rbac
 	go run ./hack/fields docs/fields.md

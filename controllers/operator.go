@@ -1,4 +1,3 @@
-// Package controllers holds the reconcilers, and puts them together as the operator.
 package controllers
 
 import (

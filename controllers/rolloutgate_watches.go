@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -78,7 +77,11 @@ func setupRolloutGates(ctx context.Context, mgr ctrl.Manager, logs configMaps) e
 	all := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
 		return r.gatesIn(ctx, metav1.NamespaceAll)
 	})
-	err := ctrl.NewControllerManagedBy(mgr).
+	gates := ctrl.NewControllerManagedBy(mgr)
+	for _, kind := range gate.Kinds {
+		gates.WatchesRawSource(watchKind(mgr, kind, r.gatesOf(kind.Kind)))
+	}
+	err := gates.
 		Named("rolloutgate").
 		WithOptions(controller.Options{MaxConcurrentReconciles: reconcilers, NewQueue: newNamespaceQueue}).
 		Watches(&v1alpha1.RolloutGate{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []ctrl.Request {
@@ -88,10 +91,6 @@ func setupRolloutGates(ctx context.Context, mgr ctrl.Manager, logs configMaps) e
 			return gateRequestsFor(*o.(*v1alpha1.PlanEvaluation))
 		})).
 		WatchesMetadata(&corev1.ConfigMap{}, r.gatesReading("ConfigMap")).
-		WatchesMetadata(&appsv1.Deployment{}, r.gatesOf("Deployment")).
-		WatchesMetadata(&appsv1.StatefulSet{}, r.gatesOf("StatefulSet")).
-		WatchesMetadata(&appsv1.DaemonSet{}, r.gatesOf("DaemonSet")).
-		WatchesRawSource(onceInstalled(mgr, argoRollout, r.gatesOf(argoRollout.Kind))).
 		WatchesMetadata(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, o client.Object) []ctrl.Request {
 			return r.gatesIn(ctx, o.GetName())
 		})).

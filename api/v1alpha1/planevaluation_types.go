@@ -209,7 +209,7 @@ type InitialLaw struct {
 
 // A RolloutRef names a workload and one change of its revision.
 //
-// +kubebuilder:validation:XValidation:rule="(self.kind == 'Rollout') == (self.apiGroup == 'argoproj.io')",message="apiGroup must be argoproj.io for a Rollout, and apps for the other kinds"
+// +kubebuilder:validation:XValidation:rule="self.apiGroup == 'apps' && self.kind in ['Deployment', 'StatefulSet', 'DaemonSet'] || self.apiGroup == 'argoproj.io' && self.kind in ['Rollout']",message="apiGroup must be argoproj.io for a Rollout, and apps for a Deployment or StatefulSet or DaemonSet"
 type RolloutRef struct {
 	// The workload's API group.
 	// +kubebuilder:validation:Enum=apps;argoproj.io

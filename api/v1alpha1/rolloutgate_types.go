@@ -82,7 +82,7 @@ const (
 )
 
 // A TargetReference names the workload that a gate guards.
-// +kubebuilder:validation:XValidation:rule="(self.kind == 'Rollout') == (self.apiGroup == 'argoproj.io')",message="apiGroup must be argoproj.io for a Rollout, and apps for the other kinds"
+// +kubebuilder:validation:XValidation:rule="self.apiGroup == 'apps' && self.kind in ['Deployment', 'StatefulSet', 'DaemonSet'] || self.apiGroup == 'argoproj.io' && self.kind in ['Rollout']",message="apiGroup must be argoproj.io for a Rollout, and apps for a Deployment or StatefulSet or DaemonSet"
 type TargetReference struct {
 	// APIGroup is the workload's API group.
 	// +kubebuilder:validation:Enum=apps;argoproj.io

@@ -674,8 +674,10 @@ spec:
                 type: object
                 x-kubernetes-validations:
                 - message: apiGroup must be argoproj.io for a Rollout, and apps for
-                    the other kinds
-                  rule: (self.kind == 'Rollout') == (self.apiGroup == 'argoproj.io')
+                    a Deployment or StatefulSet or DaemonSet
+                  rule: self.apiGroup == 'apps' && self.kind in ['Deployment', 'StatefulSet',
+                    'DaemonSet'] || self.apiGroup == 'argoproj.io' && self.kind in
+                    ['Rollout']
               smoothing:
                 description: The dither that gives a deterministic plan a density,
                   for PDIS, MIS and DR. Chosen if absent.

@@ -239,8 +239,10 @@ spec:
                 - message: targetRef is immutable
                   rule: self == oldSelf
                 - message: apiGroup must be argoproj.io for a Rollout, and apps for
-                    the other kinds
-                  rule: (self.kind == 'Rollout') == (self.apiGroup == 'argoproj.io')
+                    a Deployment or StatefulSet or DaemonSet
+                  rule: self.apiGroup == 'apps' && self.kind in ['Deployment', 'StatefulSet',
+                    'DaemonSet'] || self.apiGroup == 'argoproj.io' && self.kind in
+                    ['Rollout']
             required:
             - targetRef
             type: object

@@ -53,8 +53,7 @@ func adopt(status *v1alpha1.RolloutGateStatus, gate *v1alpha1.RolloutGate, copie
 // It is one that the workload could have been created with just now, so going back to it opens nothing more.
 func predecessor(history []string, before v1alpha1.RolloutGateStatus, rulings []ruling) string {
 	for _, r := range rulings {
-		held := slices.ContainsFunc(before.Held, func(h v1alpha1.Hold) bool { return h.Revision == r.From })
-		if before.Adopting && r.To == history[len(history)-1] && !held && !slices.Contains(history, r.From) {
+		if before.Adopting && r.To == history[len(history)-1] && HoldOf(before, r.From) == "" && !slices.Contains(history, r.From) {
 			return r.From
 		}
 	}

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"slices"
-	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -103,7 +102,8 @@ func (s Subject) matches(match *admissionv1.MatchResources) bool {
 
 func (s Subject) namedBy(rule admissionv1.NamedRuleWithOperations, operation admissionv1.OperationType) bool {
 	target := s.Gate.Spec.TargetRef
-	resource := strings.ToLower(target.Kind) + "s"
+	kind, _ := KindNamed(target.Kind)
+	resource := kind.Resource
 	return lists(rule.Operations, operation) && lists(rule.APIGroups, target.APIGroup) &&
 		(lists(rule.Resources, resource) || slices.Contains(rule.Resources, "*/*") || slices.Contains(rule.Resources, resource+"/*")) &&
 		(rule.Scope == nil || *rule.Scope != admissionv1.ClusterScope) &&

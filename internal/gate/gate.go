@@ -1,6 +1,3 @@
-// Package gate decides which changes of a workload's revision are admitted. It reads
-// and writes nothing: the controller stores the status that it returns, and the policy
-// in config/admission looks that up.
 package gate
 
 import (
@@ -40,7 +37,7 @@ func Status(gate *v1alpha1.RolloutGate, workload Workload, evidence []Evidence) 
 	status.Adopting, status.Adoptable = adopting && len(held) <= maxListed, nil
 	status.Allowed, status.Held = allowed[:min(len(allowed), maxListed)], held[:min(len(held), maxListed)]
 	for _, r := range rulings {
-		if status.Adopting && waived(r) && len(status.Adoptable) < maxListed && !slices.ContainsFunc(held, func(h v1alpha1.Hold) bool { return h.Revision == r.To }) {
+		if status.Adopting && waived(r) && len(status.Adoptable) < maxListed && HoldOf(status, r.To) == "" {
 			status.Adoptable = append(status.Adoptable, r.To)
 		}
 	}

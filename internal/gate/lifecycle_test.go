@@ -132,7 +132,13 @@ func (n *namespace) passed(change v1alpha1.Change) (passed bool) {
 }
 
 func (n *namespace) admitted(to string) bool {
-	return !slices.ContainsFunc(n.gates, func(g v1alpha1.RolloutGate) bool { return !n.admits(&g, n.workload, mounting(to)) })
+	return !slices.ContainsFunc(n.gates, func(g v1alpha1.RolloutGate) bool {
+		admitted := n.admits(&g, n.workload, mounting(to))
+		if ground := gate.Admit(&g, v1alpha1.Change{From: n.from(), To: to}); g.Status.Live != "" && admitted != (ground != gate.Refused) {
+			n.Fatalf("the policy says %t to %s, and Admit %v, after %s: %+v", admitted, to, ground, strings.Join(n.story, ", "), g)
+		}
+		return !admitted
+	})
 }
 
 func (n *namespace) from() string {

@@ -81,38 +81,28 @@ func (c Cluster) answer(ctx context.Context, g *v1alpha1.RolloutGate, change v1a
 // judge applies the gate's rules as if the change's start were live. The gate's own status
 // cannot say: while a canary waits, the workload's template already has the new revision.
 func judge(g *v1alpha1.RolloutGate, change v1alpha1.Change, evidence []gate.Evidence, copies map[string]gate.Copies) (Decision, string) {
-	if i := slices.IndexFunc(g.Spec.Overrides, func(o v1alpha1.Override) bool {
-		return o.From == change.From && o.Revision == change.To
-	}); i >= 0 {
-		return Pass, "An override admits this change: " + g.Spec.Overrides[i].Reason
-	}
 	// Those that lead to the start say which plan it is.
 	bearing := slices.DeleteFunc(slices.Clone(evidence), func(e gate.Evidence) bool { return e.Change != change && e.Change.To != change.From })
 	evidence = slices.DeleteFunc(slices.Clone(bearing), func(e gate.Evidence) bool { return e.Change != change })
-	switch {
+	supposed := gate.AsIfLive(g, change.From, copies, bearing)
+	switch ground, hold := gate.Admit(supposed, change), gate.HoldOf(supposed.Status, change.To); {
+	case ground == gate.Overridden:
+		i := slices.IndexFunc(g.Spec.Overrides, func(o v1alpha1.Override) bool { return o.From == change.From && o.Revision == change.To })
+		return Pass, "An override admits this change: " + g.Spec.Overrides[i].Reason
 	case change.From == "" || change.To == "":
 		return Hold, fmt.Sprintf("The old or the new pod template has no revision where RolloutGate %s's planFrom points. Add it, or override.", g.Name)
-	case change.From == change.To:
+	case ground == gate.Unchanged:
 		return Pass, "The revision does not change."
 	case len(evidence) == 0 && goesBack(g.Status, change):
 		return Pass, "This goes back to a revision in the gate's history."
-	}
-
-	before := g.DeepCopy()
-	before.Status = v1alpha1.RolloutGateStatus{
-		Live: change.From, History: []string{change.From}, Tenures: []v1alpha1.Tenure{g.Status.TenureOf(change.From)},
-		Published: before.Status.Published, ConfigMaps: before.Status.ConfigMaps,
-	}
-	status := gate.Status(before, gate.Workload{Exists: true, Revision: change.From, Copies: copies}, bearing)
-	switch {
-	case slices.Contains(status.Allowed, change):
+	case ground == gate.Passed:
 		return Pass, "Every evaluation of this change is Favourable."
-	case len(status.Held) == 0:
+	case hold == "":
 		return Hold, "No PlanEvaluation is for this change. Apply one whose rolloutRef has this from and this revision."
 	case slices.ContainsFunc(evidence, func(e gate.Evidence) bool { return e.Verdict == v1alpha1.VerdictUnfavourable }):
-		return Fail, status.Held[0].Message
+		return Fail, hold
 	default:
-		return Hold, status.Held[0].Message
+		return Hold, hold
 	}
 }
 

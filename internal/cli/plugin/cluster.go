@@ -98,16 +98,16 @@ var errNoGate = errors.New("has no RolloutGate")
 // gate returns the gate of the workload KIND/NAME, whose kind may be spelt in any of kubectl's ways.
 func (c cluster) gate(ctx context.Context, workload string) (*v1alpha1.RolloutGate, error) {
 	spelt, name, _ := strings.Cut(workload, "/")
-	kind, known := map[string]string{
-		"deployment": "Deployment", "deployments": "Deployment", "deploy": "Deployment",
-		"statefulset": "StatefulSet", "statefulsets": "StatefulSet", "sts": "StatefulSet",
-		"daemonset": "DaemonSet", "daemonsets": "DaemonSet", "ds": "DaemonSet",
-		"rollout": "Rollout", "rollouts": "Rollout", "ro": "Rollout",
-	}[withoutGroup(spelt)]
+	kind, known := gate.KindNamed(withoutGroup(spelt))
 	if !known || name == "" {
-		return nil, fmt.Errorf("%q is not a workload: write deployment/NAME, statefulset/NAME, daemonset/NAME or rollout/NAME", workload)
+		var forms []string
+		for _, kind := range gate.Kinds {
+			forms = append(forms, strings.ToLower(kind.Kind)+"/NAME")
+		}
+		last := len(forms) - 1
+		return nil, fmt.Errorf("%q is not a workload: write %s or %s", workload, strings.Join(forms[:last], ", "), forms[last])
 	}
-	g, err := c.gateOf(ctx, kind, name)
+	g, err := c.gateOf(ctx, kind.Kind, name)
 	if g == nil && err == nil {
 		err = fmt.Errorf("%s %w in the namespace %s: check the name and -n, or apply a gate", workload, errNoGate, c.namespace)
 	}

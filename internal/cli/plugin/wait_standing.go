@@ -12,6 +12,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/cli/exit"
+	"github.com/plangate/plangate/internal/gate"
 )
 
 func (c cluster) namedStanding(ctx context.Context, name string) (standing, error) {
@@ -61,16 +62,16 @@ func (c cluster) revisionStanding(ctx context.Context, workload, revision string
 		return standing{}, err
 	}
 	status, change := g.Status, v1alpha1.Change{From: live, To: revision}
-	switch {
-	case slices.ContainsFunc(g.Spec.Overrides, func(o v1alpha1.Override) bool { return o.From == live && o.Revision == revision }):
+	switch ground := gate.Admit(g, change); {
+	case ground == gate.Overridden:
 		return admittedAs(revision, "has an override"), nil
 	case live == "" && status.Live != "":
 		return standing{message: workload + " has lost its revision, and adding one needs an override."}, nil
 	case status.ObservedGeneration != g.Generation || status.Live != live:
 		return standing{message: fmt.Sprintf("RolloutGate %s has no status yet for its spec and the live revision. If that lasts, check that the operator runs.", g.Name)}, nil
-	case revision == live && status.Arrival != v1alpha1.ArrivalUnapproved:
+	case ground == gate.Unchanged && status.Arrival != v1alpha1.ArrivalUnapproved:
 		return admittedAs(revision, "is live"), nil
-	case slices.Index(status.History, revision) > 0:
+	case ground == gate.Restored:
 		return admittedAs(revision, "was live before"), nil
 	case revision == live && status.TenureOf(live).First:
 		why := cmp.Or(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBypassed), &metav1.Condition{})
@@ -100,19 +101,18 @@ func (c cluster) changeStanding(ctx context.Context, g *v1alpha1.RolloutGate, ch
 			refusal = s
 		}
 	}
-	hold := slices.IndexFunc(g.Status.Held, func(h v1alpha1.Hold) bool { return h.Revision == change.To })
-	switch {
+	switch ground, hold := gate.Admit(g, change), gate.HoldOf(g.Status, change.To); {
 	case refusal.final:
 		return refusal, nil
 	case pending.message != "":
 		return pending, nil
-	case hold >= 0:
-		return standing{message: g.Status.Held[hold].Message}, nil
-	case g.Status.Adopting:
+	case hold != "":
+		return standing{message: hold}, nil
+	case ground == gate.Adopted:
 		return admittedAs(change.To, "would be the workload's first revision"), nil
 	case len(evaluations) == 0:
 		return standing{message: fmt.Sprintf("No PlanEvaluation is for the change %q -> %q. Apply one whose rolloutRef names it.", change.From, change.To)}, nil
-	case slices.Contains(g.Status.Allowed, change):
+	case ground == gate.Passed:
 		return admittedAs(change.To, "has a pass"), nil
 	default:
 		return standing{message: fmt.Sprintf("RolloutGate %s lists no pass for %q.", g.Name, change.To)}, nil

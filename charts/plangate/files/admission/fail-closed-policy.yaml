@@ -14,7 +14,7 @@ spec:
       - key: kubernetes.io/metadata.name
         operator: NotIn
         values: [kube-system, plangate-system]
-    resourceRules:
+    resourceRules: # make generate writes these from Kinds in internal/gate.
     - apiGroups: [apps]
       apiVersions: [v1]
       resources: [deployments, statefulsets, daemonsets]

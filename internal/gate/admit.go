@@ -1,0 +1,67 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/plangate/plangate/api/v1alpha1"
+)
+
+// A Ground is why a change is admitted. The zero value is none.
+type Ground int
+
+// The grounds.
+const (
+	Refused Ground = iota
+	Overridden
+	Unchanged
+	Restored
+	Passed
+	Adopted
+)
+
+// Admit says whether a gate in mode Enforce admits a change, by its spec and status alone. It is
+// the admission policy's answer in Go, and a property test holds the two to each other. The creation
+// of a workload is a change from the gate's live revision.
+func Admit(gate *v1alpha1.RolloutGate, change v1alpha1.Change) Ground {
+	status := gate.Status
+	current, first := status.ObservedGeneration == gate.Generation, status.Adopting && change.From == ""
+	switch {
+	case slices.ContainsFunc(gate.Spec.Overrides, func(o v1alpha1.Override) bool {
+		return o.Revision == change.To && (o.From == change.From || first)
+	}):
+		return Overridden
+	case change.From == change.To && !first:
+		return Unchanged
+	// The status may lag the workload, so this drops what Status is about to drop.
+	case slices.Index(status.History, change.To) > slices.Index(status.History, change.From) && (change.To != status.Live || !withoutPass(status.Arrival)):
+		return Restored
+	case current && slices.Contains(status.Allowed, change):
+		return Passed
+	case current && first && HoldOf(status, change.To) == "":
+		return Adopted
+	default:
+		return Refused
+	}
+}
+
+// HoldOf returns the line that refuses a revision with evaluations, or "".
+func HoldOf(status v1alpha1.RolloutGateStatus, revision string) string {
+	for _, hold := range status.Held {
+		if hold.Revision == revision {
+			return hold.Message
+		}
+	}
+	return ""
+}
+
+// AsIfLive returns the gate as it would be if its workload had just been found with a revision, and none had
+// run before. A canary's change is judged by that, since the pod template has the new revision already.
+func AsIfLive(gate *v1alpha1.RolloutGate, revision string, copies map[string]Copies, evidence []Evidence) *v1alpha1.RolloutGate {
+	supposed := gate.DeepCopy()
+	supposed.Status = v1alpha1.RolloutGateStatus{
+		Live: revision, History: []string{revision}, Tenures: []v1alpha1.Tenure{gate.Status.TenureOf(revision)},
+		Published: supposed.Status.Published, ConfigMaps: supposed.Status.ConfigMaps,
+	}
+	supposed.Status = Status(supposed, Workload{Exists: true, Revision: revision, Copies: copies}, evidence)
+	return supposed
+}
