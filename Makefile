@@ -28,12 +28,11 @@ build: ## Build plangate and plangate-operator into bin/
 dist: ## Write the CLI's archives for PLATFORMS, the chart and checksums into dist/, as VERSION
 	GOFLAGS="$$(go env GOFLAGS) $(RELEASE_GOFLAGS)" hack/dist.sh $(VERSION) $(PLATFORMS)
 
-# One package at a time: the simulations would starve the control planes.
 .PHONY: test
 test: ## Run every test, first installing a Kubernetes control plane, Helm, an S3 server and Prometheus
 	hack/log-servers.sh >/dev/null
 	hack/helm-binary.sh >/dev/null
-	assets=$$(hack/control-plane-binaries.sh); KUBEBUILDER_ASSETS=$$assets go test -p 1 -timeout 30m ./...
+	assets=$$(hack/control-plane-binaries.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m ./...
 
 .PHONY: fuzz
 fuzz: ## Run each fuzz target of the log readers for FUZZTIME (default 1m)

@@ -15,6 +15,7 @@ import (
 )
 
 func TestOnlyTheBetterPlanIsAdmitted(t *testing.T) {
+	t.Parallel()
 	s, _ := gatedMarket(t)
 	s.apply(s.example("worse.yaml"), s.example("infeasible.yaml"), s.example("better.yaml"))
 
@@ -43,6 +44,7 @@ func TestOnlyTheBetterPlanIsAdmitted(t *testing.T) {
 }
 
 func TestAnUnapprovedRevisionIsNeverStored(t *testing.T) {
+	t.Parallel()
 	s, _ := gatedMarket(t)
 	var before appsv1.DeploymentList
 	must(t, s.Client.List(t.Context(), &before, client.InNamespace(s.namespace)))
@@ -81,6 +83,7 @@ func TestAnUnapprovedRevisionIsNeverStored(t *testing.T) {
 }
 
 func TestRestartScaleAndUndoWorkWhileAPlanIsHeld(t *testing.T) {
+	t.Parallel()
 	s, _ := gatedMarket(t)
 	s.startControllers("deployment,replicaset")
 	awaitRevision := func(number string) {
@@ -108,6 +111,7 @@ func TestRestartScaleAndUndoWorkWhileAPlanIsHeld(t *testing.T) {
 }
 
 func TestAPassFromAnotherRevisionAdmitsNothing(t *testing.T) {
+	t.Parallel()
 	s, operator := gatedMarket(t)
 	s.apply(s.example("better.yaml"), s.example("better.yaml", better, "rival"))
 	s.awaitAdmission("rival")
@@ -125,6 +129,7 @@ func TestAPassFromAnotherRevisionAdmitsNothing(t *testing.T) {
 }
 
 func TestAPassEndsWithItsInputs(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		change  func(*scene)
 		refusal string
@@ -152,6 +157,7 @@ func TestAPassEndsWithItsInputs(t *testing.T) {
 }
 
 func TestARequirementHoldsFromTheMomentItIsWritten(t *testing.T) {
+	t.Parallel()
 	s, operator := gatedMarket(t)
 	s.apply(s.example("better.yaml"))
 	s.awaitAdmission(better)
@@ -169,6 +175,7 @@ func TestARequirementHoldsFromTheMomentItIsWritten(t *testing.T) {
 }
 
 func TestTheGateHoldsAndAnOverrideWorksWhileTheOperatorIsStopped(t *testing.T) {
+	t.Parallel()
 	s, operator := gatedMarket(t)
 	s.apply(s.example("worse.yaml"))
 	s.awaitRefusal(worse, "Unfavourable")
@@ -202,6 +209,7 @@ func TestTheGateHoldsAndAnOverrideWorksWhileTheOperatorIsStopped(t *testing.T) {
 }
 
 func TestUndoDropsWhatItLeavesWhileTheOperatorIsStopped(t *testing.T) {
+	t.Parallel()
 	s, operator := gatedMarket(t)
 	s.apply(s.example("better.yaml"))
 	s.rollOut(better)
@@ -212,7 +220,8 @@ func TestUndoDropsWhatItLeavesWhileTheOperatorIsStopped(t *testing.T) {
 }
 
 func TestAGateWithoutAStatusAdmitsOnlyOverrides(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.apply(s.example("gate.yaml"))
 	s.awaitRefusal(live, "no status yet")
 	s.override("", live)
@@ -223,7 +232,8 @@ func TestAGateWithoutAStatusAdmitsOnlyOverrides(t *testing.T) {
 }
 
 func TestCreationIsJudged(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	// Without market.yaml the evaluation is pending.
 	s.apply(s.example("gate.yaml"), s.example("better.yaml"))
@@ -243,6 +253,7 @@ func TestCreationIsJudged(t *testing.T) {
 }
 
 func TestEveryFormOfPlanFromIsJudged(t *testing.T) {
+	t.Parallel()
 	const (
 		image  = "registry.k8s.io/pause:3.10"
 		labels = "      labels: {app: pricer}"
@@ -259,7 +270,7 @@ func TestEveryFormOfPlanFromIsJudged(t *testing.T) {
 		"annotation: example.com/plan": {annotated, nil},
 	} {
 		t.Run(planFrom, func(t *testing.T) {
-			s := newScene(t, shared)
+			s := newScene(t, shared(t))
 			s.startOperator()
 			s.apply(s.example("market.yaml"), s.example("deployment.yaml", c.with(live)...), s.example("gate.yaml", "volume: plan, published: true", planFrom))
 			s.apply(s.example("worse.yaml"), s.example("better.yaml"))
@@ -272,7 +283,8 @@ func TestEveryFormOfPlanFromIsJudged(t *testing.T) {
 }
 
 func TestARefusalIsOneShortLine(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	const labels = "      labels: {app: pricer}"
 	workload := strings.Repeat("w", 240)

@@ -44,9 +44,8 @@ func (s *scene) wantOutput(want string, args ...string) {
 }
 
 func TestTheChartUpgradesAndUninstallsWithoutLosingOrHoldingAnything(t *testing.T) {
-	own, err := startCluster(t.Context(), t.TempDir())
-	must(t, err)
-	t.Cleanup(func() { must(t, own.Stop()) })
+	t.Parallel()
+	own := ownCluster(t, startCluster)
 	s := newScene(t, own)
 	operator := s.startOperator()
 	s.apply(s.example("market.yaml"), s.pricer(live), s.example("gate.yaml"), s.example("worse.yaml"))
@@ -108,7 +107,9 @@ func TestTheChartUpgradesAndUninstallsWithoutLosingOrHoldingAnything(t *testing.
 }
 
 func TestTheChartFollowsItsNamespace(t *testing.T) {
-	manifests, err := shared.Helm(t.Context(), "template", "plangate", shared.chart, "--namespace=gates", "--set-json", everyOption)
+	t.Parallel()
+	c := shared(t)
+	manifests, err := c.Helm(t.Context(), "template", "plangate", c.chart, "--namespace=gates", "--set-json", everyOption)
 	must(t, err)
 	if strings.Contains(manifests, "plangate-system") {
 		t.Error("a release in the namespace gates names plangate-system")
@@ -127,6 +128,8 @@ func TestTheChartFollowsItsNamespace(t *testing.T) {
 }
 
 func TestTheChartNamesABadValue(t *testing.T) {
+	t.Parallel()
+	c := shared(t)
 	for value, field := range map[string]string{
 		"replica=3":                       "replica",
 		"logs.allowedNetworks={10.0.0.1}": "allowedNetworks",
@@ -135,7 +138,7 @@ func TestTheChartNamesABadValue(t *testing.T) {
 		"evaluations.timeout=0s":          "timeout",
 		"admission.namespaceSelector.a=b": "namespaceSelector",
 	} {
-		_, err := shared.Helm(t.Context(), "template", "plangate", shared.chart, "--set", value)
+		_, err := c.Helm(t.Context(), "template", "plangate", c.chart, "--set", value)
 		if _, complaint, _ := strings.Cut(fmt.Sprint(err), "schema"); !strings.Contains(complaint, field) {
 			t.Errorf("--set %s: want the schema to refuse %s, got %v", value, field, err)
 		}

@@ -23,6 +23,7 @@ func followedMarket(t *testing.T) (s *scene, operator process, grow func(rows in
 }
 
 func TestTheGateOpensByItselfAndStaysOpenAsTheLogGrows(t *testing.T) {
+	t.Parallel()
 	s, operator, grow := followedMarket(t)
 	s.awaitEvaluation(better, "Reconciling=True AwaitingRows")
 	grow(50)
@@ -60,6 +61,7 @@ func TestTheGateOpensByItselfAndStaysOpenAsTheLogGrows(t *testing.T) {
 }
 
 func TestTheGateShutsWhenTheLogLosesItsStart(t *testing.T) {
+	t.Parallel()
 	s, _, grow := followedMarket(t)
 	grow(3000)
 	s.awaitAdmission(better)

@@ -22,9 +22,8 @@ const anotherPolicy = `{apiVersion: admissionregistration.k8s.io/v1, kind: Valid
   spec: {policyName: another, validationActions: [Deny], paramRef: {selector: {}, parameterNotFoundAction: Deny}}}`
 
 func TestInstallingRefusesNothingThatIsNotGated(t *testing.T) {
-	own, err := startEmptyCluster(t.Context(), t.TempDir())
-	must(t, err)
-	t.Cleanup(func() { must(t, own.Stop()) })
+	t.Parallel()
+	own := ownCluster(t, startEmptyCluster)
 	s := newScene(t, own)
 	s.apply(anotherPolicy)
 	eventually(t, func() error {

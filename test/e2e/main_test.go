@@ -1,11 +1,12 @@
 // Package e2e tests the operator's binary, under the chart's account and arguments,
-// against a real API server. The tests share one control plane. Each has its own
-// namespace and operator, so they run one after another.
+// against a real API server. The tests share a few control planes. Each test has its own
+// namespace and operator, so a control plane serves one test at a time.
 package e2e
 
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -28,11 +30,15 @@ import (
 	"github.com/plangate/plangate/internal/controlplane"
 )
 
-const patience = time.Minute
+const (
+	patience = time.Minute
+	// sharedClusters is how many serve the tests that do not harm theirs. The tests mostly wait.
+	sharedClusters = 3
+)
 
 var (
-	// shared is the cluster of every test that does not harm it.
-	shared cluster
+	// idle has the clusters that no test is using. Each starts when it is first needed.
+	idle = make(chan func() (cluster, error), sharedClusters)
 	// operatorBinary is built once.
 	operatorBinary string
 )
@@ -66,7 +72,22 @@ func runSuite(m *testing.M) error {
 	if out, err := exec.CommandContext(ctx, "go", "build", "-o", operatorBinary, "../../cmd/plangate-operator").CombinedOutput(); err != nil {
 		return fmt.Errorf("build the operator: %w: %s", err, out)
 	}
-	if shared, err = startCluster(ctx, scratch); err != nil {
+	started := make(chan cluster, sharedClusters)
+	for range sharedClusters {
+		idle <- sync.OnceValues(func() (cluster, error) {
+			folder, err := os.MkdirTemp(scratch, "")
+			if err != nil {
+				return cluster{}, err
+			}
+			c, err := startCluster(ctx, folder)
+			if err == nil {
+				started <- c
+			}
+			return c, err
+		})
+	}
+	// One more runs beside them, on a cluster of its own.
+	if err := flag.Set("test.parallel", fmt.Sprint(sharedClusters+1)); err != nil {
 		return err
 	}
 	finished := make(chan int)
@@ -75,7 +96,30 @@ func runSuite(m *testing.M) error {
 	case <-finished:
 	case <-ctx.Done():
 	}
-	return errors.Join(ctx.Err(), shared.Stop())
+	errs := []error{ctx.Err()}
+	for len(started) > 0 {
+		errs = append(errs, (<-started).Stop())
+	}
+	return errors.Join(errs...)
+}
+
+// shared waits for a cluster that is the test's alone until it ends.
+func shared(t *testing.T) cluster {
+	t.Helper()
+	start := <-idle
+	t.Cleanup(func() { idle <- start })
+	c, err := start()
+	must(t, err)
+	return c
+}
+
+// ownCluster returns one that the test may harm.
+func ownCluster(t *testing.T, start func(context.Context, string) (cluster, error)) cluster {
+	t.Helper()
+	c, err := start(t.Context(), t.TempDir())
+	must(t, err)
+	t.Cleanup(func() { must(t, c.Stop()) })
+	return c
 }
 
 // startCluster returns a control plane with the packaged chart installed.

@@ -15,6 +15,7 @@ func (s *scene) between(replacements ...string) string {
 }
 
 func TestAPassIsAComparisonWithTheLivePlan(t *testing.T) {
+	t.Parallel()
 	s, _ := gatedMarket(t)
 	s.apply(s.example("better.yaml"), s.between())
 	s.awaitAdmission("pricer-v3")
@@ -56,7 +57,8 @@ func (s *scene) datedLog(from time.Time) string {
 }
 
 func TestRowsFromBeforeARevisionWentLiveAreNotItsLog(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	image := func(tag string) string {
 		return s.example("deployment.yaml", "registry.k8s.io/pause:3.10", "pricer:"+tag)
@@ -93,6 +95,7 @@ func TestRowsFromBeforeARevisionWentLiveAreNotItsLog(t *testing.T) {
 }
 
 func TestTheAutomaticGateFindsTheRevision(t *testing.T) {
+	t.Parallel()
 	const labels = "      labels: {app: pricer}"
 	claim := labels + "\n      annotations: {plangate.dev/plan: " + live + "}"
 	for place, with := range map[string]func(revision string) []string{
@@ -106,7 +109,7 @@ func TestTheAutomaticGateFindsTheRevision(t *testing.T) {
 		},
 	} {
 		t.Run(place, func(t *testing.T) {
-			s := newScene(t, shared)
+			s := newScene(t, shared(t))
 			s.startOperator()
 			s.apply(s.example("market.yaml"), s.example("deployment.yaml", with(live)...), s.example("worse.yaml"))
 			s.awaitRefusalOf(s.example("deployment.yaml", with(worse)...), "Unfavourable")
@@ -115,7 +118,8 @@ func TestTheAutomaticGateFindsTheRevision(t *testing.T) {
 }
 
 func TestTheAutomaticGateWaitsForItsWorkloadAndGivesWay(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	s.apply(s.example("market.yaml"), s.example("worse.yaml"), s.example("better.yaml"))
 	s.awaitRefusal(worse, "Unfavourable")
@@ -158,7 +162,8 @@ func (s *scene) awaitDataRefused(revision, table string) {
 }
 
 func TestTheDataOfARevisionCannotChange(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	router := func(revision string) string { return s.exampleOf("router", "deployment.yaml", "router-v1", revision) }
 	s.writeLog("logs.csv", s.exampleOf("router", "logs.csv"))
 	operator := s.startOperator()
@@ -192,7 +197,8 @@ func TestTheDataOfARevisionCannotChange(t *testing.T) {
 }
 
 func TestALargeRevisionComesBackOnlyThroughAnApprover(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	large := tableOf("router-v1", strings.Repeat("x", 300_000))
 	s.apply(large, s.exampleOf("router", "deployment.yaml"), s.exampleOf("router", "gate.yaml"))
@@ -213,7 +219,8 @@ func (s *scene) applyAs(user, manifest string) {
 }
 
 func TestEnvironmentVariablesAreARevision(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	with := func(env string) string {
 		return s.example("deployment.yaml", "        volumeMounts:", "        env: ["+env+"]\n        volumeMounts:")
@@ -241,7 +248,8 @@ func TestEnvironmentVariablesAreARevision(t *testing.T) {
 }
 
 func TestAWorseFirstRevisionIsABypass(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	s.apply(s.pricer(worse), s.example("gate.yaml"), s.example("market.yaml"), s.example("worse.yaml"))
 	s.awaitGateCondition("Bypassed=True Unapproved")
@@ -255,6 +263,7 @@ func TestAWorseFirstRevisionIsABypass(t *testing.T) {
 }
 
 func TestAnOverrideThatFollowsAPassInAnOutageIsNoAlarm(t *testing.T) {
+	t.Parallel()
 	s, operator := gatedMarket(t)
 	s.apply(s.example("better.yaml"))
 	s.awaitAdmission(better)
@@ -267,6 +276,7 @@ func TestAnOverrideThatFollowsAPassInAnOutageIsNoAlarm(t *testing.T) {
 }
 
 func TestALeftoverOverrideSilencesNoAlert(t *testing.T) {
+	t.Parallel()
 	s, _ := gatedMarket(t)
 	s.patch(theGate, `{"spec": {"mode": "Audit"}}`)
 	s.override("pricer-v0", worse)

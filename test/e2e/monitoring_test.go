@@ -62,6 +62,7 @@ func tankLog(quietRows int) string {
 }
 
 func TestTheAlertRulesPassTheirOwnTests(t *testing.T) {
+	t.Parallel()
 	if out, err := exec.CommandContext(t.Context(), logServer(t, "promtool"), "test", "rules", "../../config/prometheus/rules_test.yaml").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
@@ -99,7 +100,8 @@ func (s *scene) scrapedBy(target string) (query func(string) ([]string, error)) 
 }
 
 func TestPrometheusAlertsWhenTheLoggersDitherShrinks(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	target := fmt.Sprintf("127.0.0.1:%d", freePorts(t, 1)[0])
 	s.startOperator("--metrics-bind-address", target)
 	query := s.scrapedBy(target)

@@ -30,9 +30,9 @@ import (
 // test's evaluations. Each has the market, and takes its evaluations and ConfigMaps with it.
 func neighbourhood(t *testing.T, tenants int) (scenes []*scene, startOperator func() process) {
 	t.Helper()
-	volume := t.TempDir()
+	volume, c := t.TempDir(), shared(t)
 	for range tenants {
-		s := newScene(t, shared)
+		s := newScene(t, c)
 		must(t, os.Rename(s.logsDir+"/"+s.namespace, volume+"/"+s.namespace))
 		s.logsDir, scenes = volume, append(scenes, s)
 		s.apply(s.example("market.yaml"))
@@ -168,9 +168,9 @@ func (s *scene) awaitOutcome(name string) {
 }
 
 // limitAsInThePod gives the operator the GOMEMLIMIT that a kubelet would, and returns that.
-func limitAsInThePod(t *testing.T) int64 {
+func limitAsInThePod(t *testing.T, c cluster) int64 {
 	t.Helper()
-	pod, err := shared.operatorPod(t.Context())
+	pod, err := c.operatorPod(t.Context())
 	must(t, err)
 	limit := pod.Containers[0].Resources.Limits.Memory().Value()
 	if slices.ContainsFunc(pod.Containers[0].Env, func(v corev1.EnvVar) bool {
@@ -203,12 +203,12 @@ func TestASmallEvaluationGetsPastHeavyNeighboursWithinTheMemoryLimit(t *testing.
 		t.Run(name, func(t *testing.T) {
 			scenes, startOperator := neighbourhood(t, neighbours+1)
 			of, other := func(i int) *scene { return scenes[i%neighbours] }, scenes[neighbours]
-			limit, slow := limitAsInThePod(t), newSlowServer(other)
+			limit, slow := limitAsInThePod(t, other.cluster), newSlowServer(other)
 			loads := []string{of(0).wideLoop("load0"), of(1).wideLoop("load1"), "", "", scoring("load4", "path: many.csv.zst")}
 			of(4).writeLog("many.csv.zst", string(many))
 			for i := 2; i < 4; i++ {
 				name := fmt.Sprint("load", i)
-				must(t, shared.Client.Create(t.Context(), &corev1.ConfigMap{
+				must(t, other.Client.Create(t.Context(), &corev1.ConfigMap{
 					ObjectMeta: metav1.ObjectMeta{Namespace: of(i).namespace, Name: name}, BinaryData: map[string][]byte{"log.csv.zst": few},
 				}))
 				loads[i] = scoring(name, "configMapRef: {name: "+name+"}")
@@ -248,6 +248,7 @@ func TestASmallEvaluationGetsPastHeavyNeighboursWithinTheMemoryLimit(t *testing.
 }
 
 func TestAnEvaluationOfSeveralSecondsGetsPastSlowDownloads(t *testing.T) {
+	t.Parallel()
 	scenes, startOperator := neighbourhood(t, 2)
 	crowded, other := scenes[0], scenes[1]
 	endless := newSlowServer(crowded)

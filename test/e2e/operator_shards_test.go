@@ -45,9 +45,8 @@ func (d deployed) scrape(t *testing.T) string {
 }
 
 func TestShardsShareTheEvaluationsAndAGateWaitsForAll(t *testing.T) {
-	own, err := startCluster(t.Context(), t.TempDir())
-	must(t, err)
-	t.Cleanup(func() { must(t, own.Stop()) })
+	t.Parallel()
+	own := ownCluster(t, startCluster)
 	s := newScene(t, own)
 	s.helm("upgrade", "plangate", s.chart, "--reuse-values", "--set-json",
 		`shards=[{"name": "down", "selector": "down"}, {"name": "pricing", "selector": "team in (pricing, ads)"}]`)

@@ -17,6 +17,7 @@ import (
 )
 
 func TestAnOperatorKilledMidEvaluationFinishesAfterARestart(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("reads /proc to see how far the operator has read")
 	}
@@ -68,13 +69,14 @@ func readOffset(pid int, path string) (offset int) {
 }
 
 func TestTheHeaterLogGivesItsVerdicts(t *testing.T) {
-	source := filepath.Join(shared.Root, "..", "shared", "data", "heater", "open-loop.csv")
+	t.Parallel()
+	source := filepath.Join("..", "..", "..", "shared", "data", "heater", "open-loop.csv")
 	content, err := os.ReadFile(source)
 	if errors.Is(err, os.ErrNotExist) {
 		t.Skipf("needs the heater log of Kuntz and Rawlings (arXiv:2406.03760) at %s", source)
 	}
 	must(t, err)
-	s := newScene(t, shared)
+	s := newScene(t, shared(t))
 	s.startOperator()
 	s.writeLog("heater.csv", string(content))
 	s.kubectl("create", "configmap", "heater", "--from-file=log="+source)
@@ -105,6 +107,7 @@ spec:
 }
 
 func TestBadInputStallsAndTheGateStaysShut(t *testing.T) {
+	t.Parallel()
 	s, _ := gatedMarket(t)
 	const header = "time,imbalance,backlog,incentive\n"
 	log := s.example("logs.csv")
@@ -133,7 +136,8 @@ func TestBadInputStallsAndTheGateStaysShut(t *testing.T) {
 }
 
 func TestAStandbyIsHealthyAndWorksOnlyOnceItLeads(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	replica := func() process {
 		address := fmt.Sprintf("127.0.0.1:%d", freePorts(t, 1)[0])
 		p := s.startOperator("--leader-elect", "--health-probe-bind-address", address)

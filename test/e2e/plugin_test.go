@@ -61,7 +61,8 @@ func (term terminal) plugin(args string, exit int, saying ...string) {
 }
 
 func TestTheTutorialAndThePluginWorkThroughKubectl(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	term, operator := newTerminal(s), s.startOperator()
 	tutorial, err := os.ReadFile(filepath.Join(s.Root, "docs", "tutorial.md"))
 	must(t, err)

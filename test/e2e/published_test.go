@@ -43,6 +43,7 @@ func (s *scene) replacePlan(name string) {
 }
 
 func TestWhatIsMountedIsWhatWasEvaluated(t *testing.T) {
+	t.Parallel()
 	s, operator := publishedMarket(t)
 	s.apply(s.example("worse.yaml"), s.example("better.yaml"))
 	s.awaitRefusal(worse, "Unfavourable")
@@ -89,6 +90,7 @@ func TestWhatIsMountedIsWhatWasEvaluated(t *testing.T) {
 }
 
 func TestAPassPublishesNoOtherPlan(t *testing.T) {
+	t.Parallel()
 	s, operator := publishedMarket(t)
 	worsePlan, _, _ := strings.Cut(s.example("worse.yaml"), "---")
 	s.apply(worsePlan, s.example("better.yaml", "name: pricer}", "name: pricer, revision: "+worse+"}"))
@@ -111,6 +113,7 @@ func TestAPassPublishesNoOtherPlan(t *testing.T) {
 }
 
 func TestANamespaceWithPublishedPlansIsDeleted(t *testing.T) {
+	t.Parallel()
 	s, _ := publishedMarket(t)
 	s.startControllers("namespace")
 	s.kubectl("delete", "namespace", s.namespace, "--timeout=2m")

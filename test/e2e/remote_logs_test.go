@@ -28,6 +28,7 @@ func banditLog(rewarded, tier string, pairs int) string {
 }
 
 func TestALogThatChangesUnderItsETagIsReadAgain(t *testing.T) {
+	t.Parallel()
 	type file struct {
 		content  string
 		modified time.Time
@@ -40,7 +41,7 @@ func TestALogThatChangesUnderItsETagIsReadAgain(t *testing.T) {
 		http.ServeContent(w, r, "", now.modified, strings.NewReader(now.content))
 	}))
 	defer web.Close()
-	s := newScene(t, shared)
+	s := newScene(t, shared(t))
 	s.startOperator(allowLoopback)
 	s.apply(bandit("{action: a}"))
 	for name, changed := range map[string]file{
@@ -58,9 +59,10 @@ func TestALogThatChangesUnderItsETagIsReadAgain(t *testing.T) {
 }
 
 func TestTheOperatorShowsNoCellOfARemoteLog(t *testing.T) {
+	t.Parallel()
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, banditLog("a", "hush", 500)) }))
 	defer web.Close()
-	s := newScene(t, shared)
+	s := newScene(t, shared(t))
 	operator := s.startOperator(allowLoopback)
 	evaluation := banditEvaluation("remote", web.URL+"/log.csv")
 	for _, c := range []struct{ table, condition string }{

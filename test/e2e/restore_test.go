@@ -53,9 +53,10 @@ func (s *scene) wantRunningGatedAndAbleToUndo() {
 }
 
 func TestARestoredNamespaceRunsIsGatedAndCanUndo(t *testing.T) {
+	t.Parallel()
 	for _, gate := range []string{"own", "automatic"} {
 		t.Run(gate, func(t *testing.T) {
-			s := newScene(t, shared)
+			s := newScene(t, shared(t))
 			operator := s.startOperator()
 			if s.apply(s.example("market.yaml"), s.pricer(live), s.example("better.yaml")); gate == "own" {
 				s.apply(s.example("gate.yaml"))
@@ -91,7 +92,8 @@ func TestARestoredNamespaceRunsIsGatedAndCanUndo(t *testing.T) {
 }
 
 func TestANamespaceComesBackFromItsManifestsAlone(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	s = s.withoutLogs()
 	s.apply(s.example("market.yaml"), s.example("gate.yaml"), s.example("better.yaml"))
@@ -106,6 +108,7 @@ func TestANamespaceComesBackFromItsManifestsAlone(t *testing.T) {
 }
 
 func TestARestoredBindingDoesNotLeaveTheGatesOpen(t *testing.T) {
+	t.Parallel()
 	s, _ := gatedMarket(t)
 	const owner = `{"metadata": {"ownerReferences": [{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
 		"name": "rolloutgates.plangate.dev", "uid": "of-the-old-cluster"}]}}`

@@ -8,7 +8,8 @@ import (
 )
 
 func TestOnlyAnApproverChangesAGateAndNobodyWritesAStatus(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startControllers("clusterrole-aggregation")
 	s.apply(s.example("market.yaml"), s.pricer(live), s.example("gate.yaml"), s.example("worse.yaml"))
 	const evaluation = "planevaluation/" + worse

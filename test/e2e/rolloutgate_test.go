@@ -10,7 +10,8 @@ import (
 )
 
 func TestTheAPIServerRejectsAMalformedGate(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.apply(s.example("gate.yaml"))
 	for _, c := range []struct{ old, new, want string }{
 		{"name: deployment-pricer", "name: pricer", "a gate is named <kind>-<name>"},
@@ -33,7 +34,8 @@ func TestTheAPIServerRejectsAMalformedGate(t *testing.T) {
 }
 
 func TestAnEvaluationGetsAGateThatOutlivesIt(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	s.apply(s.example("market.yaml"), s.example("worse.yaml"))
 	g := s.awaitGate(func(status v1alpha1.RolloutGateStatus) bool { return len(status.Held) == 1 })
@@ -47,7 +49,8 @@ func TestAnEvaluationGetsAGateThatOutlivesIt(t *testing.T) {
 }
 
 func TestTheDefaultGateDoesNotOvertakeOneAppliedWithItsEvaluation(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	s.apply(s.example("better.yaml"))
 	s.awaitEvaluation(better, "Reconciling=True ReferenceNotFound")
@@ -57,7 +60,8 @@ func TestTheDefaultGateDoesNotOvertakeOneAppliedWithItsEvaluation(t *testing.T) 
 }
 
 func TestAGateThatFindsNoRevisionSaysSoAndCanBeReplaced(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	s.apply(s.example("market.yaml"), s.pricer(live), s.example("gate.yaml", "volume: plan", "volume: other"), s.example("worse.yaml"), s.example("better.yaml"))
 	s.awaitGateCondition("Ready=False RevisionNotFound")
@@ -73,7 +77,8 @@ func TestAGateThatFindsNoRevisionSaysSoAndCanBeReplaced(t *testing.T) {
 }
 
 func TestAGateOutsideThePolicySaysSo(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	for _, s.namespace = range []string{"kube-system", "plangate-system"} {
 		s.apply(s.pricer(live), s.example("gate.yaml"), s.example("worse.yaml"))
@@ -85,6 +90,7 @@ func TestAGateOutsideThePolicySaysSo(t *testing.T) {
 }
 
 func TestAnIdleOperatorWritesNothing(t *testing.T) {
+	t.Parallel()
 	s, _ := gatedMarket(t)
 	s.apply(s.example("worse.yaml"), s.example("better.yaml"))
 	s.awaitRefusal(worse, "Unfavourable")
@@ -111,9 +117,8 @@ func TestAnIdleOperatorWritesNothing(t *testing.T) {
 }
 
 func TestDeletingTheCRDFreesEveryWorkload(t *testing.T) {
-	own, err := startCluster(t.Context(), t.TempDir())
-	must(t, err)
-	t.Cleanup(func() { must(t, own.Stop()) })
+	t.Parallel()
+	own := ownCluster(t, startCluster)
 	s := newScene(t, own)
 	s.startControllers("garbagecollector")
 	operator := s.startOperator()

@@ -6,7 +6,8 @@ import (
 )
 
 func TestTheRouterIsGatedOnQualityWithAGuardrailOnLatency(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	file := func(name string, replacements ...string) string {
 		return s.exampleOf("router", name, replacements...)
 	}

@@ -47,7 +47,7 @@ func newScene(t *testing.T, c cluster) *scene {
 // gatedMarket returns a scene whose pricer is live behind its gate, and the operator.
 func gatedMarket(t *testing.T) (*scene, process) {
 	t.Helper()
-	s := newScene(t, shared)
+	s := newScene(t, shared(t))
 	operator := s.startOperator()
 	s.apply(s.example("market.yaml"), s.pricer(live), s.example("gate.yaml"))
 	s.awaitHistory(live)

@@ -57,7 +57,7 @@ func (s *scene) evaluate(manifests ...string) v1alpha1.PlanEvaluationStatus {
 }
 
 func TestOneLogGivesOneResultFromEverySource(t *testing.T) {
-	s := newScene(t, shared)
+	s := newScene(t, shared(t))
 	whole := s.example("logs.csv")
 	lines := slices.Collect(strings.Lines(whole))
 	header, rows := lines[0], lines[1:]
@@ -159,7 +159,8 @@ func (s *scene) awaitMessage(name, condition, saying string) {
 }
 
 func TestAReadIsGuardedRetriedAndNeverQuoted(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	whole := s.example("logs.csv")
 	var requests, failures atomic.Int32
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -213,6 +214,7 @@ func TestAReadIsGuardedRetriedAndNeverQuoted(t *testing.T) {
 }
 
 func TestPrometheusLeavesGapsAndNamesItsFaults(t *testing.T) {
+	t.Parallel()
 	var samples strings.Builder
 	for _, series := range []struct{ name, values string }{{`x{pod="a"}`, "1 2 - - 5"}, {`x{pod="b"}`, "6 NaN - 8 9"}, {`u{pod="a"}`, "1 - - - 3"}} {
 		for step, value := range strings.Fields(series.values) {

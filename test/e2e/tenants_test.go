@@ -44,11 +44,12 @@ func (s *scene) whileTheSchemaIsLax(store func()) {
 }
 
 func TestAnEvaluationThatCannotBeDecodedStallsAlone(t *testing.T) {
+	t.Parallel()
 	s, operator := gatedMarket(t)
 	s.apply(s.example("better.yaml"))
 	s.awaitAdmission(better)
 
-	bad := newScene(t, shared)
+	bad := newScene(t, s.cluster)
 	t.Cleanup(func() {
 		must(t, bad.Kubectl(context.WithoutCancel(t.Context()), "delete", "planevaluations", "--all", "--namespace", bad.namespace).Run())
 	})
@@ -85,7 +86,7 @@ func TestABurstOfGatesKeepsNoOtherPassStanding(t *testing.T) {
 	s.awaitAdmission(better)
 
 	const gates = 500
-	crowd := newScene(t, shared)
+	crowd := newScene(t, s.cluster)
 	t.Cleanup(func() {
 		must(t, s.Client.DeleteAllOf(context.WithoutCancel(t.Context()), &v1alpha1.RolloutGate{}, client.InNamespace(crowd.namespace)))
 	})

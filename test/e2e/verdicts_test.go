@@ -63,7 +63,8 @@ func awaitAnswer(t *testing.T, url, body string, status int, decision verdicts.D
 }
 
 func TestFlaggerAndKargoWaitForThePassOfTheChangeInHand(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	address := fmt.Sprintf("127.0.0.1:%d", freePorts(t, 1)[0])
 	s.startOperator("--verdict-bind-address", address)
 	s.apply(canaryDefinition)

@@ -44,7 +44,7 @@ func (c cloud) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (y *yard) testIdentity(t *testing.T) {
+func (y *workerFixture) testIdentity(t *testing.T) {
 	// The last shard is killed in the middle of its second object.
 	var doomed atomic.Pointer[container]
 	server := httptest.NewServer(cloud{y.parts, func(part int) {

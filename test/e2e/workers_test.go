@@ -18,7 +18,8 @@ import (
 )
 
 func TestWorkers(t *testing.T) {
-	y := newYard(t)
+	t.Parallel()
+	y := newWorkerFixture(t)
 	startOperator := func(t *testing.T, args ...string) process {
 		s := *y.scene
 		s.t = t
@@ -83,7 +84,7 @@ func unvisited(t *testing.T) string {
 	return server.URL
 }
 
-func (y *yard) testWithholding(t *testing.T) {
+func (y *workerFixture) testWithholding(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, y.parts[0]+"6000,hush,1,1\n") }))
 	defer server.Close()
 	k := y.tenant(t, (*container).run)
@@ -94,7 +95,7 @@ func (y *yard) testWithholding(t *testing.T) {
 	}
 }
 
-func (y *yard) testEightShards(t *testing.T) {
+func (y *workerFixture) testEightShards(t *testing.T) {
 	k := y.tenant(t, (*container).run)
 	k.apply(k.reading(better, onClaim))
 	k.wantAlike(better, y.whole)
@@ -110,7 +111,7 @@ func (y *yard) testEightShards(t *testing.T) {
 	})
 }
 
-func (y *yard) testDecisions(t *testing.T) {
+func (y *workerFixture) testDecisions(t *testing.T) {
 	k := y.tenant(t, (*container).run)
 	k.writeParts("routed", cut(k.exampleOf("router", "logs.csv"), 1000))
 	both := k.exampleOf("router", "better.yaml", "logs: {path: logs.csv,", "workers: {count: 8, claimRef: {name: logs}}\n  logs: {path: routed,", "rolloutRef", "#")
@@ -122,7 +123,7 @@ func (y *yard) testDecisions(t *testing.T) {
 	}
 }
 
-func (y *yard) testRetries(t *testing.T) {
+func (y *workerFixture) testRetries(t *testing.T) {
 	run, open := holding(func(c *container) int {
 		switch {
 		case c.shard == 3 && c.attempt == 0:
@@ -147,7 +148,7 @@ func (y *yard) testRetries(t *testing.T) {
 	k.wantAlike(better, y.whole)
 }
 
-func (y *yard) testFailure(t *testing.T) {
+func (y *workerFixture) testFailure(t *testing.T) {
 	k := y.tenant(t, func(c *container) int {
 		if c.shard == 2 {
 			c.args = append(c.args, "--pass=absent")
@@ -165,7 +166,7 @@ func (y *yard) testFailure(t *testing.T) {
 	k.awaitJobs(0)
 }
 
-func (y *yard) testWaiting(t *testing.T, operator process) {
+func (y *workerFixture) testWaiting(t *testing.T, operator process) {
 	run, _ := holding((*container).run)
 	k := y.tenant(t, run)
 	k.apply(k.reading(better, strings.Replace(onClaim, "count: 8", "count: 2", 1)))
@@ -190,7 +191,7 @@ func (y *yard) testWaiting(t *testing.T, operator process) {
 	k.awaitJobs(0)
 }
 
-func (y *yard) testLabels(t *testing.T) {
+func (y *workerFixture) testLabels(t *testing.T) {
 	k := y.tenant(t, (*container).run)
 	k.kubectl("label", "persistentvolumeclaim/logs", v1alpha1.WorkersLabel+"-")
 	url := unvisited(t)
@@ -209,7 +210,7 @@ func (y *yard) testLabels(t *testing.T) {
 	k.wantAlike("claim", y.whole)
 }
 
-func (y *yard) testFollowing(t *testing.T) {
+func (y *workerFixture) testFollowing(t *testing.T) {
 	k := y.tenant(t, (*container).run)
 	last := filepath.Join(k.logsDir, k.namespace, "parts", "15.csv")
 	must(t, os.Rename(last, filepath.Join(k.dir, "later")))
@@ -232,7 +233,8 @@ func (y *yard) testFollowing(t *testing.T) {
 }
 
 func TestWorkersAreOffUntilTheyAreEnabled(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.startOperator()
 	s.apply(s.example("market.yaml"), claim, s.reading(better, onClaim))
 	s.awaitSaying(better, "Stalled=True WorkersNotAllowed", "the chart value workers.enabled")

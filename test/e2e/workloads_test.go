@@ -43,7 +43,8 @@ func (s *scene) installRollouts() {
 }
 
 func TestEveryKindOfWorkloadIsJudgedAndArgoMayComeLater(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.kubectl("delete", "--ignore-not-found", "--filename=testdata/rollout-crd.yaml")
 	s.startOperator()
 	s.apply(s.example("market.yaml"))
@@ -64,7 +65,8 @@ func TestEveryKindOfWorkloadIsJudgedAndArgoMayComeLater(t *testing.T) {
 }
 
 func TestARolloutIsJudgedByTheDeploymentInItsWorkloadRef(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	s.installRollouts()
 	operator := s.startOperator()
 	rollout := func(deployment string) string {
@@ -103,6 +105,7 @@ func TestARolloutIsJudgedByTheDeploymentInItsWorkloadRef(t *testing.T) {
 }
 
 func TestAuditRefusesNothingAndSaysWhatItWould(t *testing.T) {
+	t.Parallel()
 	s, _ := gatedMarket(t)
 	s.patch(theGate, `{"spec": {"mode": "Audit"}}`)
 	s.apply(s.example("worse.yaml"))
@@ -121,7 +124,8 @@ func TestAuditRefusesNothingAndSaysWhatItWould(t *testing.T) {
 }
 
 func TestARequiredGuardrailCannotBeDeletedOrFaked(t *testing.T) {
-	s := newScene(t, shared)
+	t.Parallel()
+	s := newScene(t, shared(t))
 	file := func(name string, replacements ...string) string { return s.exampleOf("router", name, replacements...) }
 	router := func(revision string) string { return file("deployment.yaml", "router-v1", revision) }
 	s.writeLog("logs.csv", file("logs.csv"))
@@ -142,6 +146,7 @@ func TestARequiredGuardrailCannotBeDeletedOrFaked(t *testing.T) {
 }
 
 func TestEvaluationsAndWorkloadsComeAndGoAndTheGateStays(t *testing.T) {
+	t.Parallel()
 	s, _ := gatedMarket(t)
 	before := s.awaitGate(func(v1alpha1.RolloutGateStatus) bool { return true })
 	s.apply(s.example("worse.yaml"))

@@ -26,8 +26,8 @@ const (
   spec: {accessModes: [ReadOnlyMany], resources: {requests: {storage: 1Gi}}}}`
 )
 
-// A yard is a cluster whose chart allows workers, with the Job controller at work.
-type yard struct {
+// A workerFixture is a cluster whose chart allows workers, with the Job controller at work.
+type workerFixture struct {
 	*scene
 	// parts is one run of the market, longer than a log's head, as 16 files.
 	parts []string
@@ -35,9 +35,9 @@ type yard struct {
 	whole v1alpha1.PlanEvaluationStatus
 }
 
-func newYard(t *testing.T) *yard {
+func newWorkerFixture(t *testing.T) *workerFixture {
 	t.Helper()
-	y := &yard{scene: newScene(t, shared)}
+	y := &workerFixture{scene: newScene(t, shared(t))}
 	y.startControllers("job,garbagecollector")
 	y.helm("upgrade", "plangate", y.chart, "--reuse-values", "--set=workers.enabled=true,workers.claims=true,workers.serviceAccounts=true,image.tag=under-test")
 	t.Cleanup(func() {
@@ -72,9 +72,9 @@ func (s *scene) writeParts(folder string, parts []string) {
 }
 
 // tenant returns a namespace that admits only restricted pods, with the market and its claim.
-func (y *yard) tenant(t *testing.T, run func(*container) int) *kubelet {
+func (y *workerFixture) tenant(t *testing.T, run func(*container) int) *kubelet {
 	t.Helper()
-	s := newScene(t, shared)
+	s := newScene(t, y.cluster)
 	s.kubectl("label", "namespace", s.namespace, "pod-security.kubernetes.io/enforce=restricted")
 	s.apply(s.example("market.yaml"), claim)
 	s.writeParts("parts", y.parts)
