@@ -6,5 +6,5 @@
 // longest episode. The certificate depends on the weights alone, never on a reward.
 //
 // A log can also be summed in parts, on other machines or as it grows: see [Tally].
-// docs/decisions.md has the formulas.
+// docs/methods.md has the formulas.
 package decision

@@ -23,7 +23,7 @@ const preface = `<!-- Generated from the CRDs by make generate. Edit the comment
 # Fields
 
 Every field of the kinds in ` + "`plangate.dev/v1alpha1`" + `. A required field is required only where its parent is
-present. [Resources](resources.md) has examples and the conditions.
+present. [Resources](resources.md) has examples, and [Troubleshooting](troubleshooting.md) the conditions.
 `
 
 func main() {
