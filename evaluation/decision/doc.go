@@ -10,4 +10,5 @@
 //
 // Two things are only for large logs: a [BlockLog] is quicker to read, and a [Tally] sums a log in parts,
 // on other machines or as it grows.
+// docs/methods.md has the formulas.
 package decision

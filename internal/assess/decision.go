@@ -13,6 +13,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/partition"
@@ -163,9 +164,9 @@ func (e decisionEvaluator) evaluateRows(ctx context.Context) ([]result, error) {
 func evaluateTogether(ctx context.Context, jobs []*Job, results []decision.Result, log decision.BlockLog) (err error) {
 	own := log
 	if len(jobs) > 1 {
-		own = logs.BlockScanner(func(ctx context.Context, actions bool, visit func(*decision.Block) error) error {
-			return evaluateTogether(ctx, jobs[1:], results[1:], logs.BlockScanner(func(ctx context.Context, theirs bool, others func(*decision.Block) error) error {
-				return log.ScanBlocks(ctx, actions || theirs, func(b *decision.Block) error {
+		own = logs.BlockScanner(func(ctx context.Context, actions bool, visit func(*rowblock.Block) error) error {
+			return evaluateTogether(ctx, jobs[1:], results[1:], logs.BlockScanner(func(ctx context.Context, theirs bool, others func(*rowblock.Block) error) error {
+				return log.ScanBlocks(ctx, actions || theirs, func(b *rowblock.Block) error {
 					if err := visit(b); err != nil {
 						return jobs[0].locate(err)
 					}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision"
 	"github.com/plangate/plangate/internal/logs"
 )
@@ -105,7 +106,7 @@ func (s decisionSummer) merge(before *aggregate, p partialSums, a *assignment, _
 		rows = before.decision.rows
 		sums, err = before.decision.sums.Join(sums)
 	}
-	if _, pastLimit := errors.AsType[*decision.RowError](err); pastLimit {
+	if _, pastLimit := errors.AsType[*evaluation.RowError](err); pastLimit {
 		err = logs.ErrTangled // One reader can say at which row.
 	}
 	if err != nil {

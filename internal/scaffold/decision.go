@@ -10,6 +10,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 	"github.com/plangate/plangate/internal/logs"
 )
 
@@ -54,9 +55,9 @@ func draftTable(ctx context.Context, source logs.Source, columns logs.DecisionCo
 				overall.count(row.Action)
 				d.Explores = d.Explores || row.Propensity < 1
 			}
-			if len(byContext) > decision.MaxContexts || pairs > decision.MaxPairs {
+			if len(byContext) > rowblock.MaxContexts || pairs > rowblock.MaxPairs {
 				return &logs.InputError{Source: source.Name, Problem: fmt.Sprintf(
-					"has more than %d contexts, or %d pairs of a context and an action; name coarser columns", decision.MaxContexts, decision.MaxPairs)}
+					"has more than %d contexts, or %d pairs of a context and an action; name coarser columns", rowblock.MaxContexts, rowblock.MaxPairs)}
 			}
 			return nil
 		})
