@@ -36,7 +36,7 @@ test: ## Run every test, first installing a Kubernetes control plane, Helm, an S
 
 .PHONY: fuzz
 fuzz: ## Run each fuzz target of the log readers for FUZZTIME (default 1m)
-	for p in $$(go list ./internal/logs/...); do for f in $$(go test -list '^Fuzz' $$p | grep '^Fuzz'); do go test -run '^$$' -fuzz "^$$f\$$" -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 2s $$p; done; done
+	for p in $$(go list ./internal/objects ./internal/logs/...); do for f in $$(go test -list '^Fuzz' $$p | grep '^Fuzz'); do go test -run '^$$' -fuzz "^$$f\$$" -fuzztime $(or $(FUZZTIME),1m) -fuzzminimizetime 2s $$p; done; done
 
 .PHONY: demo
 demo: ## Show the gate at work on a local API server

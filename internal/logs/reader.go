@@ -3,120 +3,152 @@ package logs
 import (
 	"context"
 	"errors"
+
+	"github.com/plangate/plangate/internal/logs/extsort"
+	"github.com/plangate/plangate/internal/logs/format"
+	"github.com/plangate/plangate/internal/logs/table"
+	"github.com/plangate/plangate/internal/objects"
 )
 
-// A reader scans one content of a source, as often as asked and sorted if need be.
-type reader struct {
-	snapshot *snapshot
-	tuning   tuning
-	table    objectTable
-	// summary is that of the last whole scan, and failure the table's own last error.
+// A Reader scans one content of a source, as often as asked and sorted if need be. It is for one goroutine at a time.
+type Reader struct {
+	*objects.Snapshot
+	table     format.Table
+	sortBytes int
+	// sorted holds the rows of a table that proved to be out of order.
+	sorted *extsort.Table
+	// partial says that the table is a partition of a log, and may lack whole rows.
+	partial bool
+
+	// stats are those of the last scan of the table, summary is that of the last whole scan, and failure
+	// is the last error that was not a visitor's.
+	stats   format.Stats
 	summary *Summary
 	failure error
-	// sorted holds the rows of a table that proved to be out of order.
-	sorted *sortedTable
-	// partial says that the table is part of a log, and may lack whole rows. poured is its last tally.
-	partial bool
-	poured  tally
 }
 
-func newReader(source Source, wanted selection, t tuning) reader {
-	s := newSnapshot(source, t.keepBytes)
-	return reader{snapshot: s, tuning: t, table: objectTable{snapshot: s, wanted: wanted, tuning: t}}
+// NewReader returns a reader of some columns of a source. It reads nothing yet.
+func NewReader(source objects.Source, wanted format.Selection, t Tuning) *Reader {
+	s := objects.NewSnapshot(source, t.KeepBytes)
+	return &Reader{Snapshot: s, sortBytes: t.SortBytes, table: format.Table{Snapshot: s, Formats: formats, Wanted: wanted, ChunkBytes: t.ChunkBytes, Workers: t.Workers}}
 }
 
-// scan pours the table into a drain, which sets stopped to any error of its visitor.
-func (l *reader) scan(ctx context.Context, stopped *error, to drain) error {
-	var rows table = l.table
-	if l.sorted != nil {
-		rows = l.sorted
+// ScanInto gives every row to a stage. The caller sets stopped to any error of its own visitor, which is then no fault of the log.
+func (r *Reader) ScanInto(ctx context.Context, stopped *error, to Stage) error {
+	item := table.NewMemoryItem(ctx)
+	defer item.Release()
+	err := r.scanRows(ctx, table.Metered(to, item))
+	if err == nil && r.stats.NoRows != nil && !r.partial {
+		err = r.stats.NoRows
 	}
-	metered := &meter{to: to, item: newItem(ctx)}
-	defer metered.item.Release()
-	unplaced, err := rows.pour(ctx, metered)
 	var summary Summary
-	if l.poured = unplaced; err == nil && unplaced.lack != nil && !l.partial {
-		err = unplaced.lack
+	if err == nil {
+		summary, err = to.Finish(r.stats.Skipped)
 	}
 	if err == nil {
-		summary, err = to.finish(unplaced.skipped)
-	}
-	if err == nil {
-		l.summary = &summary
+		r.summary = &summary
 	} else if *stopped == nil {
-		err = l.snapshot.place(err)
-		l.failure = err
+		err = r.locate(err)
+		r.failure = err
 	}
 	return err
 }
 
-// read calls use, and again on sorted rows if they turn out to be out of order. If use
-// scans nothing to its end, scanAll must.
-func (l *reader) read(ctx context.Context, use, scanAll func() error) (summary Summary, err error) {
-	defer l.unsort()
-	err = l.inOrder(ctx, func() (err error) {
-		summary, err = l.attempt(ctx, use, scanAll)
+func (r *Reader) scanRows(ctx context.Context, to table.Sink) (err error) {
+	if r.sorted != nil {
+		return r.sorted.Scan(ctx, to)
+	}
+	r.stats, err = r.table.Scan(ctx, to)
+	return err
+}
+
+func (r *Reader) locate(err error) error {
+	return (&table.Shape{Source: r.Name(), Objects: r.Names()}).Locate(err)
+}
+
+// ReadChecked calls use, and again on sorted rows if they turn out to be out of order. If use scans nothing to its
+// end, scanAll must. Without an error, the whole log is sound and use saw just the content that the summary describes.
+func (r *Reader) ReadChecked(ctx context.Context, use, scanAll func() error) (summary Summary, err error) {
+	defer r.unsort()
+	err = r.inOrder(ctx, func() (err error) {
+		summary, err = r.attempt(ctx, use, scanAll)
 		return err
 	})
-	summary.Sorted = l.sorted != nil
-	return summary, postponed(l.snapshot.source.Name, err)
+	summary.Sorted = r.sorted != nil
+	return summary, table.Retryable(r.Name(), err)
+}
+
+// ReadUnchecked calls use with the reader of the named objects, and again on sorted rows if need be. It does not
+// vouch for what use leaves unread. The reader must be closed afterwards.
+func (r *Reader) ReadUnchecked(ctx context.Context, names []string, use func(*Reader) error) error {
+	part, err := r.Only(ctx, names)
+	if err != nil {
+		return err
+	}
+	if part != r {
+		defer part.unsort()
+	}
+	return part.inOrder(ctx, func() error { return use(part) })
 }
 
 // inOrder sorts the table and tries again, if need be.
-func (l *reader) inOrder(ctx context.Context, try func() error) error {
-	if err := try(); l.sorted != nil || !errors.Is(err, errUnordered) {
+func (r *Reader) inOrder(ctx context.Context, try func() error) (err error) {
+	if err := try(); r.sorted != nil || !errors.Is(err, table.ErrUnordered) {
 		return err
 	}
-	sorted := &sortedTable{partBytes: l.tuning.sortBytes, spillBytes: maxSpillBytes, held: newItem(ctx)}
-	if err := sorted.load(ctx, l.table); err != nil {
-		sorted.close()
-		return l.snapshot.place(err)
+	if r.sorted, err = extsort.Sort(ctx, r.sortBytes, func(to table.Sink) error { return r.scanRows(ctx, to) }); err != nil {
+		return r.locate(err)
 	}
-	l.sorted = sorted
 	return try()
 }
 
+// Only is the reader of the named objects. For all of them, that is this one.
+func (r *Reader) Only(ctx context.Context, names []string) (*Reader, error) {
+	some, err := r.Snapshot.Only(ctx, names)
+	if err != nil || some == r.Snapshot {
+		return r, err
+	}
+	part := &Reader{Snapshot: some, sortBytes: r.sortBytes, table: r.table}
+	part.table.Snapshot = some
+	return part, nil
+}
+
 // Close removes what is kept on disk for later scans.
-func (l *reader) Close() {
-	l.unsort()
-	for _, o := range l.snapshot.objects {
-		o.copied.close()
+func (r *Reader) Close() {
+	r.unsort()
+	r.Snapshot.Close()
+}
+
+func (r *Reader) unsort() {
+	if r.sorted != nil {
+		r.sorted.Close()
+		r.sorted = nil
 	}
 }
 
-func (l *reader) unsort() {
-	if l.sorted != nil {
-		l.sorted.close()
-		l.sorted = nil
-	}
-}
-
-// only is the reader of the named objects. For all of them, that is this one.
-func (l *reader) only(ctx context.Context, names []string) (*reader, error) {
-	some, err := l.snapshot.only(ctx, names)
-	if err != nil || len(some.objects) == len(l.snapshot.objects) {
-		return l, err
-	}
-	table := l.table
-	table.snapshot = some
-	return &reader{snapshot: some, tuning: l.tuning, table: table}, nil
-}
-
-func (l *reader) attempt(ctx context.Context, use, scanAll func() error) (Summary, error) {
-	l.summary, l.failure = nil, nil
+func (r *Reader) attempt(ctx context.Context, use, scanAll func() error) (Summary, error) {
+	r.summary, r.failure = nil, nil
 	err := use()
-	if l.failure != nil {
-		return Summary{}, l.failure
+	if r.failure != nil {
+		return Summary{}, r.failure
 	}
-	if err == nil && l.summary == nil {
+	if err == nil && r.summary == nil {
 		err = scanAll()
 	}
-	if l.summary == nil {
+	if r.summary == nil {
 		return Summary{}, err
 	}
-	if err := l.snapshot.confirm(ctx); err != nil {
+	if err := r.Confirm(ctx); err != nil {
 		return Summary{}, err
 	}
-	l.summary.Digest, l.summary.Objects = digestOfAll(l.snapshot.entries()), len(l.snapshot.objects)
-	return *l.summary, err
+	entries := r.Entries()
+	r.summary.Digest, r.summary.Objects = objects.DigestOf(entries), len(entries)
+	return *r.summary, err
+}
+
+// A Stage is a sink on the way from a table's rows to a family's blocks.
+type Stage interface {
+	table.SizedSink
+	// Finish hands on the rows still held, and sums up with those that the table left out.
+	Finish(unplaced table.Skipped) (Summary, error)
 }

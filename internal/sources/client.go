@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 const maxRedirects = 10
@@ -70,8 +70,8 @@ func parseHTTP(text string) (address *url.URL, name string, ok bool) {
 }
 
 // invalid is the source of a field that cannot be used, and is not quoted.
-func invalid(field, problem string) logs.Source {
-	return logs.Source{Name: field, List: func(context.Context) ([]logs.Object, error) {
-		return nil, &logs.InputError{Source: field, Problem: problem}
+func invalid(field, problem string) objects.Source {
+	return objects.Source{Name: field, List: func(context.Context) ([]objects.Object, error) {
+		return nil, &objects.InputError{Source: field, Problem: problem}
 	}}
 }

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // URL is the file at an http or https URL, or the objects at an s3 one. It serves one
 // evaluation, whose context must end.
-func (n Network) URL(text string, secret Secret) logs.Source {
+func (n Network) URL(text string, secret Secret) objects.Source {
 	if location, ok := strings.CutPrefix(text, "s3://"); ok {
 		return n.s3(location, secret)
 	}
@@ -21,7 +21,7 @@ func (n Network) URL(text string, secret Secret) logs.Source {
 	if !ok {
 		return invalid("spec.logs.url", "is not a URL such as https://host/log.csv or s3://bucket/folder")
 	}
-	return logs.Source{Name: name, List: func(ctx context.Context) ([]logs.Object, error) {
+	return objects.Source{Name: name, List: func(ctx context.Context) ([]objects.Object, error) {
 		c, err := n.client(ctx, secret)
 		if err != nil {
 			return nil, err
@@ -31,7 +31,7 @@ func (n Network) URL(text string, secret Secret) logs.Source {
 			return nil, err
 		}
 		modified, _ := http.ParseTime(first.Header.Get("Last-Modified")) // Zero means unknown.
-		return []logs.Object{{Name: name, Size: first.ContentLength, Stamp: stampOf(first.Header, modified), Modified: modified, Open: func(ctx context.Context) (io.ReadCloser, error) {
+		return []objects.Object{{Name: name, Size: first.ContentLength, Stamp: stampOf(first.Header, modified), Modified: modified, Open: func(ctx context.Context) (io.ReadCloser, error) {
 			response := first
 			if first = nil; response == nil {
 				if response, err = c.file(ctx, address); err != nil {

@@ -1,7 +1,3 @@
-// Package sources finds a log's objects in folders, at URLs, in S3 and in Prometheus.
-//
-// Its errors reach a status, and so hold no credential, no URL's query and nothing that a
-// server said. A fault that only a change of the spec can mend is a *logs.InputError.
 package sources
 
 import (
@@ -15,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // An opener opens a name for reading. It must not block on a named pipe.
@@ -25,7 +21,7 @@ const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
 
 // Path is the file, folder or glob at path, which starts at dir unless it is absolute,
 // and may lead anywhere.
-func Path(dir, path string) logs.Source {
+func Path(dir, path string) objects.Source {
 	if filepath.IsAbs(path) {
 		dir = filepath.VolumeName(path) + string(filepath.Separator)
 		path = filepath.Clean(path)[len(dir):]
@@ -35,10 +31,10 @@ func Path(dir, path string) logs.Source {
 
 // Confined is the file, folder or glob at path in a namespace's folder of a volume, out of
 // which not even a symbolic link leads. Its errors leave out the volume's own path.
-func Confined(volume, namespace, path string) logs.Source {
+func Confined(volume, namespace, path string) objects.Source {
 	return files("", path, true, func(name string) (*os.File, error) {
 		if !filepath.IsLocal(path) {
-			return nil, &logs.InputError{Source: path, Problem: "must be relative to the namespace's folder of the log volume, and stay within it"}
+			return nil, &objects.InputError{Source: path, Problem: "must be relative to the namespace's folder of the log volume, and stay within it"}
 		}
 		if volume == "" {
 			return nil, errors.New("the operator has no log volume: start it with --logs-dir, or use another source")
@@ -56,9 +52,9 @@ func Confined(volume, namespace, path string) logs.Source {
 }
 
 // files is stamped if sums may be kept, so that it pays to wait for a file that has only just changed to get its stamp.
-func files(dir, path string, stamped bool, open opener) logs.Source {
+func files(dir, path string, stamped bool, open opener) objects.Source {
 	name := filepath.Join(dir, path)
-	return logs.Source{Name: name, List: func(ctx context.Context) ([]logs.Object, error) {
+	return objects.Source{Name: name, List: func(ctx context.Context) ([]objects.Object, error) {
 		w := walk{open: open, stamped: stamped, seen: map[likeness][]fs.FileInfo{}}
 		// A name that exists is no glob, whatever characters it has.
 		_, _, err := open.inspect(name, false)
@@ -88,7 +84,7 @@ func (open opener) inspect(name string, list bool) (info fs.FileInfo, entries []
 	return info, entries, err
 }
 
-func (open opener) object(name string, info fs.FileInfo, stamped bool) logs.Object {
+func (open opener) object(name string, info fs.FileInfo, stamped bool) objects.Object {
 	mark, holds := stamp(info)
 	if !stamped && time.Now().Before(holds) {
 		mark, holds = "", time.Time{}
@@ -101,7 +97,7 @@ func (open opener) object(name string, info fs.FileInfo, stamped bool) logs.Obje
 		again, _ := stamp(now)
 		return again == mark
 	}
-	return logs.Object{Name: name, Size: info.Size(), Stamp: mark, Untouched: untouched, Modified: info.ModTime(), Open: func(context.Context) (io.ReadCloser, error) {
+	return objects.Object{Name: name, Size: info.Size(), Stamp: mark, Untouched: untouched, Modified: info.ModTime(), Open: func(context.Context) (io.ReadCloser, error) {
 		time.Sleep(time.Until(holds))
 		file, err := open(name)
 		if err != nil {
@@ -120,5 +116,5 @@ func (open opener) object(name string, info fs.FileInfo, stamped bool) logs.Obje
 }
 
 func notRegular(name string) error {
-	return &logs.InputError{Source: name, Problem: "is not a regular file"}
+	return &objects.InputError{Source: name, Problem: "is not a regular file"}
 }

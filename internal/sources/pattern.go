@@ -6,7 +6,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 var errNoObjects = errors.New("no file is there, apart from any whose name begins with . or _")
@@ -24,11 +24,11 @@ func parsePattern(source, glob string) (pattern, error) {
 	for _, segment := range p {
 		// Each set of alternatives multiplies the time of a match.
 		if !doublestar.ValidatePattern(segment) || strings.Count(segment, "{") > 4 {
-			return nil, &logs.InputError{Source: source, Problem: "is not a valid glob: close each [ and { before the next /, and use at most 4 { in a name"}
+			return nil, &objects.InputError{Source: source, Problem: "is not a valid glob: close each [ and { before the next /, and use at most 4 { in a name"}
 		}
 	}
 	if strings.Count(glob, anyDepth) > 2 {
-		return nil, &logs.InputError{Source: source, Problem: "has more than 2 of **: use fewer"}
+		return nil, &objects.InputError{Source: source, Problem: "has more than 2 of **: use fewer"}
 	}
 	return p, nil
 }

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 const (
@@ -37,7 +37,7 @@ type Range struct {
 }
 
 // Prometheus is the log of a Range. It serves one evaluation, whose context must end.
-func (n Network) Prometheus(r Range, secret Secret) logs.Source {
+func (n Network) Prometheus(r Range, secret Secret) objects.Source {
 	address, name, ok := parseHTTP(r.URL)
 	if !ok {
 		return invalid("spec.logs.prometheus.url", "is not a URL such as http://prometheus.monitoring:9090")
@@ -48,7 +48,7 @@ func (n Network) Prometheus(r Range, secret Secret) logs.Source {
 		return invalid("spec.logs.since", fmt.Sprintf("leaves %d steps, and the limit is %d: start later, or take a longer step", end-first, maxSteps))
 	}
 	name = "Prometheus at " + name
-	return logs.Of(name, logs.Object{Name: name, Size: -1, Modified: r.Until, Open: func(ctx context.Context) (io.ReadCloser, error) {
+	return objects.Of(name, objects.Object{Name: name, Size: -1, Modified: r.Until, Open: func(ctx context.Context) (io.ReadCloser, error) {
 		c, err := n.client(ctx, secret)
 		if err != nil {
 			return nil, err

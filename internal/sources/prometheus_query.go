@@ -14,7 +14,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 const (
@@ -54,8 +54,8 @@ type answer struct {
 // selector matches a query that is only a metric's name, label matchers or both.
 var selector = regexp.MustCompile(`^([a-zA-Z_:][\w:]*\s*)?(\{([^{}"'#]|"(\\.|[^"\\])*"|'(\\.|[^'\\])*')*\})?$`)
 
-func (q *querier) fault(column, problem string) *logs.InputError {
-	return &logs.InputError{Source: q.name, Problem: "logs.prometheus.queries." + column + " " + problem}
+func (q *querier) fault(column, problem string) *objects.InputError {
+	return &objects.InputError{Source: q.name, Problem: "logs.prometheus.queries." + column + " " + problem}
 }
 
 // query visits a column's samples from one step to another.

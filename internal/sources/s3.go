@@ -11,11 +11,11 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/s3utils"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // maxListed bounds the keys that are looked at, whether or not they match.
-const maxListed = 10 * logs.MaxObjects
+const maxListed = 10 * objects.MaxObjects
 
 // A bucket is one of an S3 store.
 type bucket struct {
@@ -24,12 +24,12 @@ type bucket struct {
 }
 
 // s3 is the object, folder or glob at a location, "bucket/key".
-func (n Network) s3(location string, secret Secret) logs.Source {
+func (n Network) s3(location string, secret Secret) objects.Source {
 	name, key, _ := strings.Cut(location, "/")
 	if s3utils.CheckValidBucketName(name) != nil || strings.ContainsAny(name, ":@") || strings.Contains(key, "?") {
 		return invalid("spec.logs.url", "must be s3://bucket/key, without credentials, port or query: those belong in logs.secretRef")
 	}
-	return logs.Source{Name: "s3://" + location, List: func(ctx context.Context) ([]logs.Object, error) {
+	return objects.Source{Name: "s3://" + location, List: func(ctx context.Context) ([]objects.Object, error) {
 		store, err := n.s3Store(ctx, secret)
 		if err != nil {
 			return nil, err
@@ -41,13 +41,13 @@ func (n Network) s3(location string, secret Secret) logs.Source {
 func (b bucket) url(key string) string { return "s3://" + b.name + "/" + key }
 
 // find asks first for the object of that very key, which needs no right to list.
-func (b bucket) find(ctx context.Context, key string) ([]logs.Object, error) {
+func (b bucket) find(ctx context.Context, key string) ([]objects.Object, error) {
 	if key != "" && !strings.HasSuffix(key, "/") && !strings.Contains(key, "*") {
 		info, err := b.store.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
 		status := minio.ToErrorResponse(err).StatusCode
 		switch {
 		case err == nil && info.Size > 0: // An empty one may stand for a folder.
-			return []logs.Object{b.object(key, info)}, nil
+			return []objects.Object{b.object(key, info)}, nil
 		case err != nil && status != http.StatusNotFound && status != http.StatusForbidden:
 			return nil, explainS3(ctx, err)
 		}
@@ -66,15 +66,15 @@ func (b bucket) find(ctx context.Context, key string) ([]logs.Object, error) {
 	return b.list(ctx, folder, p)
 }
 
-func (b bucket) list(ctx context.Context, folder string, p pattern) ([]logs.Object, error) {
-	var objects []logs.Object
+func (b bucket) list(ctx context.Context, folder string, p pattern) ([]objects.Object, error) {
+	var found []objects.Object
 	listed := 0
 	for info := range b.store.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: folder, Recursive: true}) {
 		if info.Err != nil {
 			return nil, explainS3(ctx, info.Err)
 		}
 		if listed++; listed > maxListed {
-			return nil, &logs.InputError{Source: b.url(folder), Problem: "has more than 1,000,000 keys: name a folder further down"}
+			return nil, &objects.InputError{Source: b.url(folder), Problem: "has more than 1,000,000 keys: name a folder further down"}
 		}
 		rest, within := strings.CutPrefix(info.Key, folder)
 		if !within || len(info.Key) > 1024 {
@@ -82,9 +82,9 @@ func (b bucket) list(ctx context.Context, folder string, p pattern) ([]logs.Obje
 		}
 		path := strings.FieldsFunc(rest, func(r rune) bool { return r == '/' })
 		if info.Size > 0 && p.takes(path) {
-			objects = append(objects, b.object(info.Key, info))
+			found = append(found, b.object(info.Key, info))
 		}
-		if len(objects) > logs.MaxObjects {
+		if len(found) > objects.MaxObjects {
 			break
 		}
 	}
@@ -92,15 +92,15 @@ func (b bucket) list(ctx context.Context, folder string, p pattern) ([]logs.Obje
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if len(objects) == 0 {
+	if len(found) == 0 {
 		return nil, fault("no object with content has that key or is in that folder; end it with * to take all keys that begin so")
 	}
-	return objects, nil
+	return found, nil
 }
 
-func (b bucket) object(key string, info minio.ObjectInfo) logs.Object {
+func (b bucket) object(key string, info minio.ObjectInfo) objects.Object {
 	version := info.ETag
-	return logs.Object{Name: b.url(key), Size: info.Size, Version: version, Modified: info.LastModified,
+	return objects.Object{Name: b.url(key), Size: info.Size, Version: version, Modified: info.LastModified,
 		Open: func(ctx context.Context) (io.ReadCloser, error) {
 			var options minio.GetObjectOptions
 			if version != "" {

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 var loopback = Network{Allowed: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}}
@@ -28,7 +28,7 @@ func must(t *testing.T, err error) {
 }
 
 // read returns the objects' contents in the order of the alphabet.
-func read(ctx context.Context, source logs.Source) (string, error) {
+func read(ctx context.Context, source objects.Source) (string, error) {
 	objects, err := source.List(ctx)
 	if err != nil {
 		return "", err
@@ -49,7 +49,7 @@ func read(ctx context.Context, source logs.Source) (string, error) {
 	return strings.Join(contents, " "), nil
 }
 
-func wantFault(t *testing.T, source logs.Source, saying string) {
+func wantFault(t *testing.T, source objects.Source, saying string) {
 	t.Helper()
 	if got, err := read(t.Context(), source); err == nil || !strings.Contains(err.Error(), saying) || strings.Contains(source.Name+err.Error(), "hush") {
 		t.Errorf("%s gave %q and %v, want an error that says %q", source.Name, got, err, saying)
@@ -80,7 +80,7 @@ func TestAPathTakesEachVisibleFileOnce(t *testing.T) {
 	for path, want := range map[string]string{
 		"mount": "a b", "mount/**/*.csv": "a b", "mount/*.csv": "a", "odd[1].csv": "c", "out/": "d e", "out/**": "d e", "{mount,out}/[ad].csv": "a d", "out/_temporary": "no",
 	} {
-		for _, source := range []logs.Source{Path(dir, path), Path("", filepath.Join(dir, path)), Confined(volume, "team", path)} {
+		for _, source := range []objects.Source{Path(dir, path), Path("", filepath.Join(dir, path)), Confined(volume, "team", path)} {
 			if got, err := read(t.Context(), source); got != want {
 				t.Errorf("%s gave %q and %v, want %q", source.Name, got, err, want)
 			}

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // A walk gathers files. It follows symbolic links, as a mounted ConfigMap needs, and takes
@@ -18,7 +18,7 @@ type walk struct {
 	open    opener
 	stamped bool
 	seen    map[likeness][]fs.FileInfo
-	objects []logs.Object
+	objects []objects.Object
 }
 
 // A likeness is shared by all visits to one file with as much of the pattern left.
@@ -39,7 +39,7 @@ func (w *walk) glob(ctx context.Context, dir, glob string) error {
 }
 
 func (w *walk) visit(ctx context.Context, name string, p pattern) error {
-	if err := ctx.Err(); err != nil || len(w.objects) > logs.MaxObjects {
+	if err := ctx.Err(); err != nil || len(w.objects) > objects.MaxObjects {
 		return err
 	}
 	info, entries, err := w.open.inspect(name, true)

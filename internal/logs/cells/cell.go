@@ -1,0 +1,33 @@
+package cells
+
+import (
+	"math"
+	"strconv"
+)
+
+// A Cell is a text, or a typed format's finite number. The zero value is an empty cell, or null.
+type Cell struct {
+	Text     string
+	Number   float64
+	IsNumber bool
+}
+
+// Text is read as a cell of CSV would be. It suits booleans, JSON arrays and integers past 2^53 too.
+func Text(text string) Cell { return Cell{Text: text} }
+
+// Number spells out NaN and the infinities, which are treated as those words are.
+func Number(x float64) Cell {
+	if !IsFinite(x) {
+		return Text(Format(x))
+	}
+	return Cell{Number: x, IsNumber: true}
+}
+
+// IsEmpty reports whether the cell has neither a text nor a number.
+func (c *Cell) IsEmpty() bool { return c.Text == "" && !c.IsNumber }
+
+// Format writes a number as a cell of CSV would have it.
+func Format(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+// IsFinite reports whether a number is neither NaN nor infinite.
+func IsFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

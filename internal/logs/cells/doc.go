@@ -1,0 +1,6 @@
+// Package cells reads the numbers, times and labels of a log as people and their tools write them.
+//
+// A [NumberParser] takes a decimal point or comma, and records in [DecimalMarks] what is needed to refuse a
+// thousands separator. A [DateParser] takes the usual layouts, and never guesses between day and month. [Label]
+// is the form in which texts are compared, and [Quote] the only way in which a message may repeat a cell.
+package cells

@@ -1,0 +1,97 @@
+package cells
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// layoutsOf joins days to clocks and zones. Any may have fractions of a second, and one without a zone is UTC.
+func layoutsOf(days ...string) (layouts []string) {
+	for _, day := range days {
+		for _, clock := range []string{"T15:04:05", " 15:04:05", "T15:04", " 15:04", " 3:04:05 PM", " 3:04 PM"} {
+			for _, zone := range []string{"Z07:00", "", "Z0700", "Z07", " Z07:00", " Z0700", " UTC", " -0700 MST"} {
+				layouts = append(layouts, day+clock+zone)
+			}
+		}
+		layouts = append(layouts, day)
+	}
+	return layouts
+}
+
+// dateLayouts has, for each order, the days that it settles and those that need no settling.
+var dateLayouts = func() map[DateOrder][]string {
+	plain := []string{"2006-01-02", "2006/1/2", "2 Jan 2006", "2-Jan-2006", "2-Jan-06", "Jan 2, 2006", "2 January 2006", "January 2, 2006"}
+	return map[DateOrder][]string{
+		"":         layoutsOf(plain...),
+		DayFirst:   layoutsOf(append(plain, "2/1/2006", "2.1.2006", "2-1-2006", "2/1/06", "2.1.06")...),
+		MonthFirst: layoutsOf(append(plain, "1/2/2006", "1.2.2006", "1-2-2006", "1/2/06", "1.2.06")...),
+	}
+}()
+
+// A DateParser reads dates of one order as Unix seconds. It tries first the layout that last fitted.
+type DateParser struct {
+	layouts []string
+	layout  int
+}
+
+// LooksLikeDate reports whether a cell starts as 2027-01-31 does, and so is no number.
+func LooksLikeDate(cell string) bool {
+	return len(cell) >= len(time.DateOnly) && cell[4] == '-' && cell[7] == '-'
+}
+
+// Parse reports whether the cell is a date. Every call must give the same order.
+func (d *DateParser) Parse(cell string, order DateOrder) (float64, bool) {
+	if d.layouts == nil {
+		d.layouts = dateLayouts[order]
+	}
+	layouts := d.layouts
+	for range layouts {
+		if t, err := time.Parse(layouts[d.layout], cell); err == nil {
+			return UnixSeconds(t), true
+		}
+		d.layout = (d.layout + 1) % len(layouts)
+	}
+	return 0, false
+}
+
+var yearLast = regexp.MustCompile(`^\d\d?[./-]\d\d?[./-]\d\d`)
+
+// ExplainTime says why a cell is not a time, and what to do.
+func ExplainTime(cell, column string, order DateOrder) string {
+	switch {
+	case strings.EqualFold(cell, column):
+		return ExplainNumber(cell, column)
+	case yearLast.MatchString(cell) && order == "":
+		return Quote(cell) + " does not say which is the day and which the month; set logs.dateOrder to DayFirst or MonthFirst"
+	case yearLast.MatchString(cell):
+		return fmt.Sprintf("%s is not a date that logs.dateOrder %s can read; correct one or the other", Quote(cell), order)
+	default:
+		return Quote(cell) + " is not a time; write 2027-01-31T09:30:00Z, Unix time or an elapsed number, or name another column in logs.columns.time"
+	}
+}
+
+// UnixSeconds is a time as a row has it.
+func UnixSeconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nanosecond())/1e9 }
+
+// EarliestDate, in 1973, is the least number that is taken for a Unix time.
+const EarliestDate = 1e8
+
+// PerSecond is how many of a time's units make a second, judged by its size.
+func PerSecond(time float64) float64 {
+	units := 1.0
+	for ; time >= 1e11 && time < 1e20; time /= 1000 {
+		units *= 1000
+	}
+	return units
+}
+
+// A DateOrder says how to read a date whose year comes last.
+type DateOrder string
+
+// The orders of a date.
+const (
+	DayFirst   DateOrder = "DayFirst"
+	MonthFirst DateOrder = "MonthFirst"
+)

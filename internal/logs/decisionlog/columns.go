@@ -1,0 +1,84 @@
+package decisionlog
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/plangate/plangate/internal/logs/format"
+)
+
+// Columns names what to read from a log of decisions.
+type Columns struct {
+	// Reward is required. Propensity, Action and Done default to the columns of those names, of
+	// which the first must be there, and the second if NeedsAction is set.
+	Reward, Propensity, Action, Done string
+	NeedsAction                      bool
+	// These are read only if they are named.
+	Permitted, ModelReward, ModelValue string
+	// Scores has the plan's and the baseline's, where they are scored.
+	Scores  [2]Score
+	Context []string
+	// Actions and, by context column, Values are the labels that the plans' tables name.
+	Actions []string
+	Values  map[string][]string
+	// Time, Unit, Episode and Where are as in Columns.
+	Time, Unit, Episode string
+	Where               map[string][]string
+	// SettleAfter, if not 0, is the age below which a row is pending.
+	SettleAfter time.Duration
+	format.Options
+}
+
+// A Score is the column of a plan's probabilities. If ByColumn is named, it must hold ByValue in every row.
+type Score struct{ Column, ByColumn, ByValue string }
+
+// The places of a decision's numbers.
+const (
+	rewardAt = iota
+	propensityAt
+	planScoreAt
+	baselineScoreAt
+	modelRewardAt
+	modelValueAt
+)
+
+// The places of a decision's texts. The context's come last.
+const (
+	actionAt = iota
+	permittedAt
+	doneAt
+	planScorerAt
+	baselineScorerAt
+	contextAt
+)
+
+// Selection is what a reader is asked for.
+func (c Columns) Selection() format.Selection {
+	const scoreAdvice = "score the plan's probability of each logged action into it, or correct the Plan's decision.probabilityColumn"
+	s := format.Selection{
+		Numbers: []format.Column{
+			rewardAt: {Name: c.Reward, Advice: "name the outcome's column in reward.column"},
+			propensityAt: {Name: cmp.Or(c.Propensity, "propensity"),
+				Advice: "log the probability with which each action was chosen, and name its column in logs.columns.propensity; it is never taken to be 1"},
+			planScoreAt:     {Name: c.Scores[0].Column, Shared: true, Advice: scoreAdvice},
+			baselineScoreAt: {Name: c.Scores[1].Column, Shared: true, Advice: scoreAdvice},
+			modelRewardAt:   {Name: c.ModelReward},
+			modelValueAt:    {Name: c.ModelValue, Shared: true},
+		},
+		Texts: []format.Column{
+			actionAt: {Name: cmp.Or(c.Action, "action"), Optional: c.Action == "" && !c.NeedsAction,
+				Advice: "name the column of the actions taken in logs.columns.action"},
+			permittedAt:      {Name: c.Permitted, Derived: "permitted"},
+			doneAt:           {Name: cmp.Or(c.Done, "done"), Optional: c.Done == ""},
+			planScorerAt:     {Name: c.Scores[0].ByColumn, Shared: true},
+			baselineScorerAt: {Name: c.Scores[1].ByColumn, Shared: true},
+		},
+		Time: c.Time, Unit: c.Unit, Episode: c.Episode, Where: c.Where, Options: c.Options,
+		KeepEveryRow: true, TimeOptional: c.SettleAfter == 0,
+	}
+	s.Observed = len(s.Numbers)
+	for _, name := range c.Context {
+		s.Texts = append(s.Texts, format.Column{Name: name, Shared: true})
+	}
+	return s
+}

@@ -1,0 +1,63 @@
+package decisionlog
+
+import (
+	"context"
+
+	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/table"
+)
+
+// PartitionParams are what the reader of a partition must know of a log of decisions.
+type PartitionParams struct {
+	// Midway says that the partition is not the first.
+	Midway bool
+	// Settled is the whole log's.
+	Settled float64
+	// Cut has the keys, sorted, of episodes that are known to lie in several partitions.
+	Cut []uint64
+}
+
+// A Partition is what a MergeState needs to know of some objects that were read by themselves.
+type Partition struct {
+	logs.PartitionStats
+	// Held is the episodes that its reader was not shown, and Passed the keys of the others, sorted.
+	Held   []heldEpisode
+	Passed []uint64
+}
+
+// ReadPartition is Read for the named objects, as one partition of the log. Use is shown only episodes that
+// seem to lie wholly within them.
+func (d *Log) ReadPartition(ctx context.Context, names []string, from PartitionParams, use func(decision.Log) error) (*Partition, error) {
+	r, err := d.Only(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	var buf *boundaryBuffer
+	waiting := map[int]bool{}
+	blocks := d.scanning(r, func() float64 { return from.Settled }, func(to *decoder) logs.Stage {
+		visit := to.visit
+		to.visit = func(b *decision.Block) error {
+			for i, mark := range b.Marks {
+				if mark&decision.Pending != 0 {
+					object, _ := table.SplitLine(b.Lines[i])
+					waiting[object] = true
+				}
+			}
+			return visit(b)
+		}
+		buf = &boundaryBuffer{to: to, from: from}
+		return buf
+	})
+	stats, err := r.ReadStats(ctx, func() error { return use(blocks) }, func() error { return blocks.exhaust(ctx) })
+	if err != nil {
+		return nil, d.restate(err)
+	}
+	for i := range waiting {
+		stats.Entries[i].Stamp = "" // Time alone will add its rows.
+	}
+	if buf.units != nil {
+		stats.Keys = logs.KeysOf(buf.shape)
+	}
+	return &Partition{PartitionStats: stats, Held: buf.held, Passed: buf.passed}, nil
+}

@@ -1,0 +1,39 @@
+package format
+
+import (
+	"time"
+
+	"github.com/plangate/plangate/internal/logs/cells"
+)
+
+// Options say how the files of any kind of log are read. The zero value suits an ordinary
+// file. Messages call each by the field of a PlanEvaluation that is named here.
+type Options struct {
+	// Format (logs.format) is CSV, TSV, JSONLines, Parquet or VowpalWabbit. If it is empty,
+	// each object's name says, or else its first bytes. Compression needs no option.
+	Format string
+	// Rename (logs.columns.rename) maps a wanted name to the file's.
+	Rename map[string]string
+	// Since and Until (logs.since, logs.until), unless zero, keep the rows with Since <= time < Until.
+	// The others count in Skipped.OutOfRange. They need dates or Unix times.
+	Since, Until time.Time
+	// Header (logs.header) names the columns of CSV files that have no header.
+	Header []string
+	// DateOrder (logs.dateOrder) settles dates such as 01/02/2027. Without it they are refused.
+	DateOrder cells.DateOrder
+	// Duplicates (logs.duplicates) settles two rows for one time in one run of a loop's log.
+	// Without it they are refused. Those left out count in Skipped.Duplicate.
+	Duplicates Duplicates
+	// Followed (interval) says that the log may still be written. A file's last line then waits for its line end,
+	// and counts in Skipped.Unfinished meanwhile. A compressed file is known to be whole, so none of it waits.
+	Followed bool
+}
+
+// Duplicates says which of several rows for one time to keep, in the order of objects and rows.
+type Duplicates string
+
+// The rows to keep.
+const (
+	KeepFirst Duplicates = "KeepFirst"
+	KeepLast  Duplicates = "KeepLast"
+)

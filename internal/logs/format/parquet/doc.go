@@ -1,0 +1,5 @@
+// Package parquet reads logs in Parquet.
+//
+// It decodes only the columns that are wanted, a batch of rows at a time, and reserves the memory of each
+// row group first. Package columnar decodes the file's pages.
+package parquet

@@ -1,0 +1,6 @@
+package parquet
+
+const (
+	MaxBatches = maxBatches
+	BatchCells = batchCells
+)

@@ -1,0 +1,166 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/plangate/plangate/internal/logs/cells"
+	"github.com/plangate/plangate/internal/logs/table"
+)
+
+// ParseRow adds the row whose cells were Set. From here on, nothing depends on the format.
+func (p *Parser) ParseRow(line int64) error {
+	if p.isFiltered() {
+		if kept, err := p.applyFilters(line); !kept {
+			return err
+		}
+	}
+	p.stats.hasMatch = true
+	at := p.room(1)
+	r := p.rowAt(at)
+	placed, err := p.parseKeys(r, line)
+	if err == nil {
+		r.Presence, err = p.parseValues(p.valuesAt(at), line)
+	}
+	switch {
+	case err != nil:
+		return err
+	case !placed:
+		p.stats.Skipped.EmptyCell++
+		return nil
+	case r.Presence == table.Whole:
+		p.stats.HasWhole = true
+	}
+	for _, text := range p.presentTexts {
+		p.textsAt(at)[text.slot] = cells.Label(p.cells[text.place].Text)
+	}
+	p.keep(1)
+	return nil
+}
+
+// applyFilters reports whether the filters and the window keep the row, and deals with it if they do not.
+func (p *Parser) applyFilters(line int64) (kept bool, _ error) {
+	kept = p.keeps()
+	switch outside, err := p.outside(line); {
+	case err != nil && kept:
+		return false, err
+	case err == nil && outside:
+		if p.stats.Skipped.OutOfRange++; p.episode == Absent {
+			return false, nil // It lies before or after every row of its run that is kept.
+		}
+	case kept:
+		return true, nil
+	default:
+		p.stats.Skipped.Filtered++
+		for i := range p.where {
+			p.stats.seen.note(i, p.cells[p.where[i].place].Text)
+		}
+	}
+	return false, p.parseFiltered(line)
+}
+
+// parseValues has NaN for a number that is not there. Where every row is kept, such a row is still whole.
+func (p *Parser) parseValues(values []float64, line int64) (table.Presence, error) {
+	empty, lacksState := 0, false
+	for _, v := range p.presentValues {
+		c, at := &p.cells[v.place], cells.Position{Line: line, Place: v.place}
+		value, ok := c.Number, c.IsNumber
+		if !ok && c.Text != "" {
+			value, ok = p.numbers.Parse(c.Text, at)
+		}
+		switch {
+		case ok:
+		case p.everyRow && cells.IsMissing(c.Text):
+			value = math.NaN()
+		case c.IsEmpty():
+			p.noteEmpty(at)
+			value, empty, lacksState = math.NaN(), empty+1, lacksState || v.slot < p.observed
+		default:
+			return table.Incomplete, p.CellFault(line, v.place, cells.ExplainNumber(c.Text, p.ColumnName(v.place)))
+		}
+		values[v.slot] = value
+	}
+	switch {
+	case empty == 0:
+		return table.Whole, nil
+	case !lacksState && empty == len(p.values)-p.observed:
+		return table.Actionless, nil
+	default:
+		return table.Incomplete, nil
+	}
+}
+
+// parseFiltered reads only where a filtered row lies in its run. In a log with time, a row
+// that does not say is left to show as a gap.
+func (p *Parser) parseFiltered(line int64) error {
+	if p.everyRow && (p.episode == Absent || p.cells[p.episode].IsEmpty()) {
+		return nil
+	}
+	at, marks, firstEmpty := p.room(1), p.numbers.Marks, p.stats.firstEmpty
+	placed, err := p.parseKeys(p.rowAt(at), line)
+	p.numbers.Marks, p.stats.firstEmpty = marks, firstEmpty // This row says nothing of the kept ones.
+	if placed {
+		p.rowAt(at).Presence = table.Filtered
+		for _, v := range p.presentValues {
+			p.valuesAt(at)[v.slot] = 0
+		}
+		clear(p.textsAt(at)[:len(p.texts)])
+		p.keep(1)
+	}
+	if p.time != Absent && !p.everyRow {
+		return nil
+	}
+	return err
+}
+
+func (p *Parser) noteEmpty(at cells.Position) { p.stats.firstEmpty = cmp.Or(p.stats.firstEmpty, at) }
+
+// parseKeys sets a row's line, time, unit and episode, and reports whether all are there.
+// Leaving out a row that lacks one is safe only where time shows the gap.
+func (p *Parser) parseKeys(r *table.Row, line int64) (placed bool, err error) {
+	r.Line = p.lineBase + line
+	for _, place := range p.keys {
+		switch c := &p.cells[place]; {
+		case c.IsEmpty() && p.everyRow:
+			return false, p.CellFault(line, place, "is empty, and leaving out a decision could bias the answer; fill it in")
+		case c.IsEmpty() && p.time == Absent:
+			return false, p.CellFault(line, place, "is empty, so the row's run is unknown; fill it in, or name a time column in logs.columns.time")
+		case c.IsEmpty():
+			p.noteEmpty(cells.Position{Line: line, Place: place})
+			return false, nil
+		case place == p.episode:
+			r.Episode = table.EpisodeOf(c.Text)
+		case place == p.unit && !namesUnit(c.Text):
+			return false, p.CellFault(line, place, fmt.Sprintf("is longer than the limit of %d bytes for a unit's name", maxUnitBytes))
+		case place == p.unit:
+			r.Unit = c.Text
+		default:
+			if r.Time, err = p.parseTime(c, line); err != nil {
+				return false, err
+			}
+		}
+	}
+	return true, nil
+}
+
+func namesUnit(label string) bool { return label != "" && len(label) <= maxUnitBytes }
+
+// parseTime reads a date as Unix seconds, and a number as it is.
+func (p *Parser) parseTime(c *cells.Cell, line int64) (float64, error) {
+	if c.IsNumber {
+		return c.Number, nil
+	}
+	cell := c.Text
+	if !cells.LooksLikeDate(cell) {
+		marks := p.numbers.Marks
+		if time, ok := p.numbers.Parse(cell, cells.Position{Line: line, Place: p.time}); ok {
+			return time, nil
+		}
+		p.numbers.Marks = marks // A date's points and commas say nothing of numbers.
+	}
+	if time, ok := p.dates.Parse(cell, p.dateOrder); ok {
+		return time, nil
+	}
+	return 0, p.CellFault(line, p.time, cells.ExplainTime(cell, p.ColumnName(p.time), p.dateOrder))
+}

@@ -1,0 +1,58 @@
+package format
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// A Selection is what a table reads of each row, whatever the format.
+type Selection struct {
+	Numbers, Texts []Column
+	// Observed counts the first numbers, which a run's last row needs as well.
+	Observed int
+	// Time, Unit and Episode are empty for the columns with the usual names.
+	Time, Unit, Episode string
+	Where               map[string][]string
+	// KeepEveryRow says that no row is left out for an empty cell: a number that it lacks is NaN.
+	KeepEveryRow bool
+	// TimeOptional says that time is needed only to order episodes.
+	TimeOptional bool
+	Options
+}
+
+// A Column is one that a selection asks for. Without a name, it only holds a place.
+type Column struct {
+	Name string
+	// An Optional column may be missing, and a shared one may have another use too.
+	Optional, Shared bool
+	// Advice says what to do if it is missing.
+	Advice string
+	// Derived, for a column without a name, is the one to read where a format derives a column of that name.
+	Derived string
+}
+
+// Required lists the names that a header must have.
+func (s Selection) Required() (names []string) {
+	for _, c := range slices.Concat(s.Numbers, s.Texts) {
+		if c.Name != "" && !c.Optional {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// Sought lists, as the file would spell them, the names of all columns that might be read.
+func (s Selection) Sought() (names []string) {
+	all := slices.AppendSeq([]string{cmp.Or(s.Time, "time"), cmp.Or(s.Time, "timestamp"), cmp.Or(s.Unit, "unit"), cmp.Or(s.Episode, "episode")}, maps.Keys(s.Where))
+	for _, c := range slices.Concat(s.Numbers, s.Texts) {
+		all = append(all, c.Name)
+	}
+	for _, name := range all {
+		if name != "" {
+			names = append(names, cmp.Or(s.Rename[name], name))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

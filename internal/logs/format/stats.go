@@ -1,0 +1,58 @@
+package format
+
+import (
+	"fmt"
+
+	"github.com/plangate/plangate/internal/logs/cells"
+	"github.com/plangate/plangate/internal/logs/table"
+	"github.com/plangate/plangate/internal/objects"
+)
+
+// Stats are what can be judged only once all of a log is parsed.
+type Stats struct {
+	// Skipped counts the rows that no sink is given, or is given only as filtered.
+	Skipped table.Skipped
+	// HasWhole says that some row is whole, and NoRows, if not, why.
+	HasWhole bool
+	NoRows   *objects.InputError
+	// Truncated is the fault to report if any row follows: an object's last line waits, and no time would show the gap.
+	Truncated *objects.InputError
+
+	// firstEmpty is a parser's first empty cell, and empty is the log's.
+	firstEmpty cells.Position
+	empty      *objects.InputError
+	// hasMatch says that the filters kept a row, and seen is what they saw in the others.
+	hasMatch bool
+	seen     seenValues
+}
+
+func (t *Stats) merge(later Stats) {
+	t.Skipped.Add(later.Skipped)
+	t.HasWhole = t.HasWhole || later.HasWhole
+	t.hasMatch = t.hasMatch || later.hasMatch
+	t.seen.merge(later.seen)
+}
+
+// check refuses a log without a whole row. l is nil if it had no header either.
+func (t *Stats) check(source string, l *Layout) *objects.InputError {
+	fault := &objects.InputError{Source: source, Empty: true}
+	switch {
+	case t.HasWhole:
+		return nil
+	case l == nil:
+		fault.Problem = "is empty; a log needs a header and a row for each step"
+	case t.Skipped.Filtered > 0 && !t.hasMatch:
+		fault.Problem = t.seen.explain(*l, t.Skipped.Filtered)
+	case t.empty != nil:
+		fault.Source, fault.Row, fault.Column = t.empty.Source, t.empty.Row, t.empty.Column
+		fault.Problem = "is empty, and every row has an empty cell; a log needs whole rows"
+	case t.Skipped.OutOfRange > 0:
+		fault.Window = true
+		fault.Problem = fmt.Sprintf("logs.since and logs.until keep none of its %d rows; widen them, and mind that a date without a zone is UTC", t.Skipped.OutOfRange)
+	case t.Skipped.Unfinished > 0:
+		fault.Problem = "is empty but for one row, which has no line end and may be cut short"
+	default:
+		fault.Problem = "is empty below its header; a log needs a row for each step"
+	}
+	return fault
+}

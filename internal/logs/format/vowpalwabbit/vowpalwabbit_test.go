@@ -1,0 +1,44 @@
+package vowpalwabbit_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/internal/logs/decisionlog"
+	"github.com/plangate/plangate/internal/logs/format"
+	"github.com/plangate/plangate/internal/logs/logtest"
+	"github.com/plangate/plangate/internal/objects"
+)
+
+func event(second int, more string) string {
+	return fmt.Sprintf(`{"_label_cost":-%d,"_label_probability":0.25,"_label_Action":2,"_labelIndex":1,%s"Timestamp":"2027-01-31T09:30:0%[1]d.2460000Z",`+
+		`"a":[2,1,3],"c":{"User":[{"tier":"free"},{"age":30}],"_multi":[{"i":{"id":1}},{"i":{"id":2}},{"i":{"id":3}}]},"p":[0.25,0.5,0.25]}`+"\n", second, more)
+}
+
+func TestVowpalWabbitEventsBecomeDecisions(t *testing.T) {
+	const one, two = `1 0.25 2 [2 1 3] [free 30]`, `2 0.25 2 [2 1 3] [free 30]`
+	for name, c := range map[string]struct {
+		text, want string
+		options    format.Options
+		skipped    int64
+	}{
+		"the reward is minus the cost": {text: event(1, "") + event(2, ""), want: one + "; " + two},
+		"what VW skips is counted":     {text: event(1, `"_skipLearn":true,`) + `{"RewardValue":1,"EventId":"e"}` + "\n" + event(2, `"_skipLearn":false,`), want: two, skipped: 2},
+		"an even sample is fair":       {text: event(1, `"pdrop":0.5,`) + event(2, `"pdrop":0.5,`), want: one + "; " + two},
+		"the timestamp is the time":    {text: event(1, "") + event(2, ""), want: two, options: format.Options{Since: logtest.EventsStart.Add(2 * time.Second)}, skipped: 1},
+		"an uneven sample is not":      {text: event(1, `"pdrop":0.5,`) + event(2, ""), want: `log.json, row 2, column "pdrop": is "0", and "0.5" in row 1`},
+		"all may be skipped":           {text: event(1, `"_skipLearn":true,`), want: `column "learnable" must be one of ["true"], and has ["false"]`},
+		"slates are refused":           {text: event(1, `"_outcomes":[{}],`), want: `column "_outcomes": marks a slate`},
+	} {
+		columns := decisionlog.Columns{Reward: "reward", Context: []string{"c.User.tier", "c.User.age"}, Options: c.options}
+		got, summary, err := logtest.ListDecisions(t.Context(), decisionlog.New(objects.Bytes("log.json", []byte(c.text)), columns), func(r decision.Row) string {
+			return fmt.Sprintf("%g %g %s %v %v", r.Reward, r.Propensity, r.Action, r.Permitted, r.Context)
+		})
+		if err != nil && !strings.Contains(err.Error(), c.want) || err == nil && (got != c.want || summary.Skipped.Total() != c.skipped) {
+			t.Errorf("%s: got %s, %+v, %v; want %s", name, got, summary, err, c.want)
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package looplog
+
+import (
+	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/format"
+	"github.com/plangate/plangate/internal/logs/table"
+)
+
+// A deduplicator is the stage that keeps one of the rows for one time in a run.
+type deduplicator struct {
+	to    logs.Stage
+	keep  format.Duplicates
+	shape table.Shape
+	// out ends with the last row seen, which a later one may yet replace.
+	out     table.Batch
+	skipped int64
+}
+
+func (d *deduplicator) Begin(s table.Shape) {
+	d.shape = s
+	d.to.Begin(s)
+}
+
+func (d *deduplicator) Write(b table.Batch) error {
+	if d.keep == "" || d.shape.Time == "" {
+		return d.to.Write(b)
+	}
+	width, out := d.shape.Width, &d.out
+	for i, r := range b.Rows {
+		values, last := b.Values[i*width:][:width], len(out.Rows)-1
+		if last < 0 || r.Time != out.Rows[last].Time || r.Unit != out.Rows[last].Unit || r.Episode != out.Rows[last].Episode {
+			out.Rows, out.Values = append(out.Rows, r), append(out.Values, values...)
+			continue
+		}
+		if d.skipped++; d.keep == format.KeepLast {
+			out.Rows[last].Line, out.Rows[last].Presence = r.Line, r.Presence
+			copy(out.Values[last*width:], values)
+		}
+	}
+	settled := max(0, len(out.Rows)-1)
+	err := d.to.Write(table.Batch{Rows: out.Rows[:settled], Values: out.Values[:settled*width]})
+	out.Rows, out.Values = append(out.Rows[:0], out.Rows[settled:]...), append(out.Values[:0], out.Values[settled*width:]...)
+	return err
+}
+
+// flush hands on the last row.
+func (d *deduplicator) flush() error {
+	defer d.out.Reset()
+	return d.to.Write(d.out)
+}
+
+func (d *deduplicator) Finish(unplaced table.Skipped) (logs.Summary, error) {
+	if err := d.flush(); err != nil {
+		return logs.Summary{}, err
+	}
+	unplaced.Duplicate += d.skipped
+	return d.to.Finish(unplaced)
+}
+
+func (d *deduplicator) Bytes() int { return d.out.Bytes() + d.to.Bytes() }

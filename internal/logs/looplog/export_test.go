@@ -1,0 +1,5 @@
+package looplog
+
+const BlockRows = blockRows
+
+type Scanner = scanner

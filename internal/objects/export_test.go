@@ -1,0 +1,12 @@
+package objects
+
+const (
+	PageBytes          = pageBytes
+	InMemoryBytes      = inMemoryBytes
+	FreeExpansionBytes = freeExpansionBytes
+)
+
+var (
+	ErrChanged  = errChanged
+	ErrCutShort = errCutShort
+)
