@@ -1,7 +1,6 @@
 package cells
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -9,17 +8,10 @@ import (
 	"strings"
 )
 
-// A NumberParser reads the finite decimal numbers of one chunk.
+// A NumberParser reads the finite decimal numbers of some rows.
 type NumberParser struct {
-	// Strict is set if the chunk could hold what only Go calls a number: 1_0 or 0x1p2.
-	Strict bool
-	Marks  DecimalMarks
-	cache  NumberCache
-}
-
-// NewNumberParser is for cells that are cut from this text.
-func NewNumberParser(text []byte) NumberParser {
-	return NumberParser{Strict: bytes.IndexByte(text, '_') >= 0 || bytes.IndexByte(text, 'x') >= 0 || bytes.IndexByte(text, 'X') >= 0}
+	Marks DecimalMarks
+	cache NumberCache
 }
 
 // Parse reads a number with a decimal point or comma, and notes in Marks which it has.
@@ -27,8 +19,8 @@ func (n *NumberParser) Parse(cell string, at Position) (float64, bool) {
 	if rest, negative := strings.CutPrefix(cell, "−"); negative {
 		cell = "-" + rest
 	}
-	if n.Strict && (strings.IndexByte(cell, '_') >= 0 || isHex(cell)) {
-		return 0, false
+	if strings.IndexByte(cell, '_') >= 0 || isHex(cell) {
+		return 0, false // Only Go calls 1_0 or 0x1p2 a number.
 	}
 	if n.Marks.Comma.Line == 0 {
 		if value, ok := n.cache.Parse(cell); ok {

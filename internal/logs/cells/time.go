@@ -75,7 +75,7 @@ func ExplainTime(cell, column string, order DateOrder) string {
 // UnixSeconds is a time as a row has it.
 func UnixSeconds(t time.Time) float64 { return float64(t.Unix()) + float64(t.Nanosecond())/1e9 }
 
-// EarliestDate, in 1973, is the least number that is taken for a Unix time.
+// EarliestDate is the least number that is taken for a Unix time. It is in 1973.
 const EarliestDate = 1e8
 
 // PerSecond is how many of a time's units make a second, judged by its size.

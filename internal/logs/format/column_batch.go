@@ -10,9 +10,6 @@ import (
 	"github.com/plangate/plangate/internal/logs/table"
 )
 
-// tileRows is how many rows are filled column by column, so that they stay in the nearest cache.
-const tileRows = 128
-
 // A Vector is some rows of one column, as numbers or else as texts. A null is "" among the texts, and 0 among the numbers.
 type Vector struct {
 	Numbers []float64
@@ -36,18 +33,17 @@ type columnBatch struct {
 	vectors   []Vector
 }
 
-func (s *columnBatch) parse() error {
-	s.room(s.rows)
-	s.markIrregular()
-	for from := 0; from < s.rows; {
-		tile := s.irregular[from:min(from+tileRows, s.rows)]
-		plain := slices.Index(tile, true)
+func (b *columnBatch) parse() error {
+	b.room(b.rows)
+	b.markIrregular()
+	for from := 0; from < b.rows; {
+		plain := slices.Index(b.irregular[from:], true)
 		if plain < 0 {
-			plain = len(tile)
+			plain = b.rows - from
 		}
 		if plain > 0 {
-			s.movePlain(from, plain)
-		} else if err := s.parseIrregular(from); err != nil {
+			b.movePlain(from, plain)
+		} else if err := b.parseIrregular(from); err != nil {
 			return err
 		}
 		from += max(1, plain)
@@ -55,71 +51,71 @@ func (s *columnBatch) parse() error {
 	return nil
 }
 
-func (s *columnBatch) markIrregular() {
-	s.irregular = append(s.irregular[:0], make([]bool, s.rows)...)
-	for _, v := range s.presentValues {
-		s.markLacking(&s.vectors[v.place])
+func (b *columnBatch) markIrregular() {
+	b.irregular = append(b.irregular[:0], make([]bool, b.rows)...)
+	for _, v := range b.presentValues {
+		b.markLacking(&b.vectors[v.place])
 	}
-	if s.time != Absent {
-		s.markLacking(&s.vectors[s.time])
+	if b.time != Absent {
+		b.markLacking(&b.vectors[b.time])
 	}
-	if s.window != nil {
-		for i, time := range s.vectors[s.time].Numbers {
-			s.irregular[i] = s.irregular[i] || !s.window.holds(time)
+	if b.window != nil {
+		for i, time := range b.vectors[b.time].Numbers {
+			b.irregular[i] = b.irregular[i] || !b.window.holds(time)
 		}
 	}
-	s.markUnless(s.unit, namesUnit)
-	s.markUnless(s.episode, func(label string) bool { return label != "" })
-	for i := range s.where {
-		s.markUnless(s.where[i].place, s.where[i].admits)
+	b.markUnless(b.unit, namesUnit)
+	b.markUnless(b.episode, func(label string) bool { return label != "" })
+	for i := range b.where {
+		b.markUnless(b.where[i].place, b.where[i].admits)
 	}
 }
 
 // markLacking marks the rows that have no finite number in a column, which are all if it has texts.
-func (s *columnBatch) markLacking(v *Vector) {
+func (b *columnBatch) markLacking(v *Vector) {
 	if v.Numbers != nil && v.Nulls == 0 && cells.IsFinite(floats.Sum(v.Numbers)) {
 		return
 	}
-	for i := range s.irregular {
+	for i := range b.irregular {
 		if v.Numbers == nil || v.Null[i] || !cells.IsFinite(v.Numbers[i]) {
-			s.irregular[i] = true
+			b.irregular[i] = true
 		}
 	}
 }
 
 // markUnless marks the rows whose label fails a test. Neighbours mostly share theirs.
-func (s *columnBatch) markUnless(place int, passes func(label string) bool) {
+func (b *columnBatch) markUnless(place int, passes func(label string) bool) {
 	if place == Absent {
 		return
 	}
-	texts, passed := s.vectors[place].Texts, false
+	texts, passed := b.vectors[place].Texts, false
 	for i, text := range texts {
 		if i == 0 || text != texts[i-1] {
 			passed = passes(strings.TrimSpace(text))
 		}
 		if !passed {
-			s.irregular[i] = true
+			b.irregular[i] = true
 		}
 	}
 }
 
-func (s *columnBatch) movePlain(from, n int) {
-	at, line := s.room(n), s.lineBase+s.firstLine+int64(from)
-	rows, values, texts := s.batch.Rows[at:at+n], s.valuesAt(at), s.textsAt(at)
+func (b *columnBatch) movePlain(from, n int) {
+	at, line := b.room(n), b.lineBase+b.firstLine+int64(from)
+	rows, values, texts := b.batch.Rows[at:at+n], b.valuesAt(at), b.textsAt(at)
 	for i := range rows {
 		rows[i].Line, rows[i].Presence = line+int64(i), table.Whole
 	}
-	for _, v := range s.presentValues {
-		scatter(values[v.slot:], s.vectors[v.place].Numbers[from:][:n], len(s.values))
+	for _, v := range b.presentValues {
+		scatter(values[v.slot:], b.vectors[v.place].Numbers[from:][:n], len(b.values))
 	}
-	for _, t := range s.presentTexts {
-		for i, text := range s.vectors[t.place].Texts[from:][:n] {
-			texts[i*len(s.texts)+t.slot] = cells.Label(text)
+	for _, t := range b.presentTexts {
+		for i, text := range b.vectors[t.place].Texts[from:][:n] {
+			texts[i*len(b.texts)+t.slot] = cells.Label(text)
 		}
 	}
-	s.moveKeys(rows, from)
-	s.keep(n)
-	s.stats.hasMatch, s.stats.HasWhole = true, true
+	b.moveKeys(rows, from)
+	b.keep(n)
+	b.stats.hasMatch, b.stats.HasWhole = true, true
 }
 
 // scatter copies numbers to every stride-th place.
@@ -129,19 +125,19 @@ func scatter(to, numbers []float64, stride int) {
 	}
 }
 
-func (s *columnBatch) moveKeys(rows []table.Row, from int) {
-	if s.time != Absent {
-		for i, time := range s.vectors[s.time].Numbers[from:][:len(rows)] {
+func (b *columnBatch) moveKeys(rows []table.Row, from int) {
+	if b.time != Absent {
+		for i, time := range b.vectors[b.time].Numbers[from:][:len(rows)] {
 			rows[i].Time = time
 		}
 	}
-	if s.unit != Absent {
-		for i, text := range s.vectors[s.unit].Texts[from:][:len(rows)] {
+	if b.unit != Absent {
+		for i, text := range b.vectors[b.unit].Texts[from:][:len(rows)] {
 			rows[i].Unit = strings.TrimSpace(text)
 		}
 	}
-	if s.episode != Absent {
-		texts, episode := s.vectors[s.episode].Texts[from:][:len(rows)], uint64(0)
+	if b.episode != Absent {
+		texts, episode := b.vectors[b.episode].Texts[from:][:len(rows)], uint64(0)
 		for i, text := range texts {
 			if i == 0 || text != texts[i-1] {
 				episode = table.EpisodeOf(strings.TrimSpace(text))
@@ -151,16 +147,16 @@ func (s *columnBatch) moveKeys(rows []table.Row, from int) {
 	}
 }
 
-func (s *columnBatch) parseIrregular(i int) error {
-	for _, place := range s.Used {
-		switch v := &s.vectors[place]; {
+func (b *columnBatch) parseIrregular(i int) error {
+	for _, place := range b.Used {
+		switch v := &b.vectors[place]; {
 		case v.Null[i]:
-			s.cells[place] = cells.Cell{}
+			b.cells[place] = cells.Cell{}
 		case v.Numbers != nil:
-			s.cells[place] = cells.Number(v.Numbers[i])
+			b.cells[place] = cells.Number(v.Numbers[i])
 		default:
-			s.Set(place, cells.Text(v.Texts[i]))
+			b.Set(place, cells.Text(v.Texts[i]))
 		}
 	}
-	return s.ParseRow(s.firstLine + int64(i))
+	return b.ParseRow(b.firstLine + int64(i))
 }

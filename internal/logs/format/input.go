@@ -29,11 +29,7 @@ func (in *Input) Growing() bool { return in.Wanted.Followed && !in.Compressed }
 
 // Text is the content as UTF-8, without a byte order mark. If the object may be growing, it ends with the last line end.
 func (in *Input) Text() io.Reader {
-	const leastMark = 0xEF // No mark starts with a lesser byte.
-	var text io.Reader = in.Content
-	if top, _ := in.Peek(1); len(top) == 0 || top[0] >= leastMark {
-		text = transform.NewReader(text, unicode.BOMOverride(transform.Nop))
-	}
+	text := transform.NewReader(in.Content, unicode.BOMOverride(transform.Nop))
 	if in.Growing() {
 		in.lines = &wholeLines{r: text}
 		return in.lines

@@ -26,30 +26,30 @@ type Stats struct {
 	seen     seenValues
 }
 
-func (t *Stats) merge(later Stats) {
-	t.Skipped.Add(later.Skipped)
-	t.HasWhole = t.HasWhole || later.HasWhole
-	t.hasMatch = t.hasMatch || later.hasMatch
-	t.seen.merge(later.seen)
+func (s *Stats) merge(later Stats) {
+	s.Skipped.Add(later.Skipped)
+	s.HasWhole = s.HasWhole || later.HasWhole
+	s.hasMatch = s.hasMatch || later.hasMatch
+	s.seen.merge(later.seen)
 }
 
 // check refuses a log without a whole row. l is nil if it had no header either.
-func (t *Stats) check(source string, l *Layout) *objects.InputError {
+func (s *Stats) check(source string, l *Layout) *objects.InputError {
 	fault := &objects.InputError{Source: source, Empty: true}
 	switch {
-	case t.HasWhole:
+	case s.HasWhole:
 		return nil
 	case l == nil:
 		fault.Problem = "is empty; a log needs a header and a row for each step"
-	case t.Skipped.Filtered > 0 && !t.hasMatch:
-		fault.Problem = t.seen.explain(*l, t.Skipped.Filtered)
-	case t.empty != nil:
-		fault.Source, fault.Row, fault.Column = t.empty.Source, t.empty.Row, t.empty.Column
+	case s.Skipped.Filtered > 0 && !s.hasMatch:
+		fault.Problem = s.seen.explain(*l, s.Skipped.Filtered)
+	case s.empty != nil:
+		fault.Source, fault.Row, fault.Column = s.empty.Source, s.empty.Row, s.empty.Column
 		fault.Problem = "is empty, and every row has an empty cell; a log needs whole rows"
-	case t.Skipped.OutOfRange > 0:
+	case s.Skipped.OutOfRange > 0:
 		fault.Window = true
-		fault.Problem = fmt.Sprintf("logs.since and logs.until keep none of its %d rows; widen them, and mind that a date without a zone is UTC", t.Skipped.OutOfRange)
-	case t.Skipped.Unfinished > 0:
+		fault.Problem = fmt.Sprintf("logs.since and logs.until keep none of its %d rows; widen them, and mind that a date without a zone is UTC", s.Skipped.OutOfRange)
+	case s.Skipped.Unfinished > 0:
 		fault.Problem = "is empty but for one row, which has no line end and may be cut short"
 	default:
 		fault.Problem = "is empty below its header; a log needs a row for each step"

@@ -21,8 +21,8 @@ func (l *wholeLines) Read(p []byte) (int, error) {
 		if l.err != nil {
 			return 0, l.err
 		}
-		rest := append(l.buffer[:0], l.buffer[l.end:]...)
-		l.buffer, l.err = objects.Fill(l.r, rest, len(rest)+objects.PeekBytes)
+		rest := copy(l.buffer, l.buffer[l.end:])
+		l.buffer, l.err = objects.Fill(l.r, l.buffer[:rest], rest+objects.PeekBytes)
 		l.next, l.end = 0, bytes.LastIndexAny(l.buffer, "\r\n")+1
 		if len(l.buffer)-l.end > MaxRowBytes {
 			l.end = len(l.buffer) // The format refuses a line so long, and says where it is.

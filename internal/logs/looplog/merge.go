@@ -30,7 +30,7 @@ func (m *MergeState) Bytes() int {
 }
 
 // Merge returns the state with one more partition, and how that partition's units go on, by their numbers.
-func (m *MergeState) Merge(p *Partition) (_ *MergeState, seams map[int]evaluation.Seam, err error) {
+func (m *MergeState) Merge(p *Partition) (_ *MergeState, joins map[int]evaluation.Seam, err error) {
 	next := *m
 	if next.PartitionStats, err = m.PartitionStats.Merge(p.PartitionStats); err != nil {
 		return nil, nil, err
@@ -48,11 +48,11 @@ func (m *MergeState) Merge(p *Partition) (_ *MergeState, seams map[int]evaluatio
 	next.ends, next.clock, next.truncated = map[string]*boundary{}, p.Clock, p.Truncated
 	maps.Copy(next.ends, m.ends)
 	next.intervals.add(p.Intervals)
-	seams, continued := map[int]evaluation.Seam{}, map[uint64]bool{}
+	joins, continued := map[int]evaluation.Seam{}, map[uint64]bool{}
 	for _, now := range p.Boundaries {
 		if before := m.ends[now.Unit]; before != nil {
 			continued[table.EpisodeKey(now.Unit, now.First.Episode)] = now.First.Episode == before.Last.Episode
-			if err := next.mergeBoundary(before, &now, seams); err != nil {
+			if err := next.mergeBoundary(before, &now, joins); err != nil {
 				return nil, nil, err
 			}
 		}
@@ -67,7 +67,7 @@ func (m *MergeState) Merge(p *Partition) (_ *MergeState, seams map[int]evaluatio
 		}
 	}
 	next.episodes = m.episodes.With(fresh)
-	return &next, seams, nil
+	return &next, joins, nil
 }
 
 func (p *intervalCounts) add(more intervalCounts) {
@@ -77,7 +77,7 @@ func (p *intervalCounts) add(more intervalCounts) {
 
 // mergeBoundary takes a unit's first row in a partition through a filter and a segmenter that stand where its last row
 // left them. It amends the later boundary to end as the two do together.
-func (m *MergeState) mergeBoundary(before, now *boundary, seams map[int]evaluation.Seam) error {
+func (m *MergeState) mergeBoundary(before, now *boundary, joins map[int]evaluation.Seam) error {
 	if now.First.Episode == before.Last.Episode && now.First.Time < before.Last.Time {
 		return logs.ErrNotMergeable
 	}
@@ -98,11 +98,11 @@ func (m *MergeState) mergeBoundary(before, now *boundary, seams map[int]evaluati
 	m.Counts.Gaps += c.summary.Gaps
 	m.intervals.add(intervalCounts{Regular: c.clock.regular, Long: c.clock.long, Short: c.clock.short, Cut: f.cut, Joined: f.joined})
 
-	seam := evaluation.Seam{Link: c.link}
+	join := evaluation.Seam{Link: c.link}
 	if !m.Timed() {
-		seam.Ticks = c.tick - c.clock.tick(head.Time)
+		join.Ticks = c.tick - c.clock.tick(head.Time)
 	}
-	if now.Tick, now.Shift = now.Tick+seam.Ticks, now.Shift+seam.Ticks; math.IsInf(now.Start, -1) {
+	if now.Tick, now.Shift = now.Tick+join.Ticks, now.Shift+join.Ticks; math.IsInf(now.Start, -1) {
 		now.Start = c.order.Start
 	}
 	if !now.Opening.Kept {
@@ -110,15 +110,15 @@ func (m *MergeState) mergeBoundary(before, now *boundary, seams map[int]evaluati
 		return nil
 	}
 	if now.Opening.Late {
-		seam.Link = now.Opening.Link
+		join.Link = now.Opening.Link
 	}
 	if before.Opening.Kept && m.Keys.Unit != "" {
 		m.Counts.Units--
 	}
-	if seam.SameEpisode = before.Opening.Kept && m.Keys.Episode != "" && now.Opening.Episode == before.KeptEpisode; seam.SameEpisode {
+	if join.SameEpisode = before.Opening.Kept && m.Keys.Episode != "" && now.Opening.Episode == before.KeptEpisode; join.SameEpisode {
 		m.Counts.Episodes--
 	}
-	seams[now.Number] = seam
+	joins[now.Number] = join
 	return nil
 }
 

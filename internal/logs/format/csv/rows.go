@@ -21,7 +21,6 @@ type parser struct {
 
 func (p *parser) parse() error {
 	text := p.chunk.Text
-	p.Expect(text)
 	p.TextBytes = cap(text) + len(text)
 	r := newReader(text, p.separator)
 	if bytes.IndexByte(text, '"') < 0 {
