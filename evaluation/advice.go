@@ -19,36 +19,15 @@ type Advice struct {
 	Step float64
 }
 
-const (
-	// CertifyingMargin is how many times the bare minimum advice asks for: the next log will not be
-	// quite like this one.
-	CertifyingMargin = 1.5
-	// decidingMargin is the distance from the tolerance, in half-widths, that advice aims at. At a
-	// known distance 1.43 would decide four logs in five; the rest allows for its being an estimate.
-	decidingMargin = 2.1
-	// mostAdvised is the most samples worth advising.
-	mostAdvised = 1e12
-)
+// mostAdvised is the most samples worth advising.
+const mostAdvised = 1e12
 
-// SamplesFor is a count that may be too large to advise, as Advice has it.
+// SamplesFor rounds a count up to two significant digits, as [Advice] has it. It is 0 for a
+// count that is too large to advise.
 func SamplesFor(count float64) int {
 	if !(count > 0 && count <= mostAdvised) {
 		return 0
 	}
-	return int(roundedUp(count))
-}
-
-// SamplesToDecide is how many samples should give a verdict, where so many gave this difference
-// in cost, or 0.
-func SamplesToDecide(difference Interval, tolerance float64, samples int) int {
-	reach := difference.Upper - difference.Value
-	if difference.Value > tolerance {
-		reach = difference.Value - difference.Lower
-	}
-	if math.IsInf(reach, 1) {
-		// The width says nothing yet. Four times the rows halve the fit's error.
-		return SamplesFor(4 * float64(samples))
-	}
-	ratio := decidingMargin * reach / (difference.Value - tolerance)
-	return SamplesFor(float64(samples) * ratio * ratio)
+	unit := math.Pow(10, max(0, math.Floor(math.Log10(count))-1))
+	return int(math.Ceil(count/unit) * unit)
 }

@@ -1,5 +1,11 @@
 package evaluation
 
+import (
+	"context"
+	"fmt"
+	"math"
+)
+
 // A Check tests an assumption that a certificate cannot see. When it fails, the plan is
 // evaluated again without that assumption, and the reported intervals grow to hold both
 // answers. A misfit that does not move the answer so costs little.
@@ -11,4 +17,74 @@ type Check struct {
 	Shift *float64
 	// Message says what was seen and, for a failed check, what to do.
 	Message string
+}
+
+// A Finding is what one check saw. The zero value says that the check does not apply.
+type Finding struct {
+	Passed bool
+	// Seen says what was seen, and Remedy what to do about a failure. Both are whole sentences.
+	Seen, Remedy string
+	// Relaxed is the comparison without the assumption. After a failure, the intervals of the plan
+	// and of the difference grow to hold it, and without it they have no bounds. After a pass it is
+	// optional, and widens only the difference.
+	Relaxed *Comparison
+	// From is the difference that Relaxed is a shift from, if that is not the table's reference.
+	From *float64
+}
+
+// A Checker is one row of a [CheckTable].
+type Checker[Subject any] struct {
+	Name string
+	Run  func(Subject, context.Context) (Finding, error)
+}
+
+// A CheckTable is the checks of one family of evaluations. Subject is what they read.
+type CheckTable[Subject any] struct {
+	// Checkers run in order, so one may leave something in the subject for those after it.
+	Checkers []Checker[Subject]
+	// Unbounded is the sentence that follows a failure whose relaxed comparison has no bounds.
+	Unbounded string
+}
+
+// Run returns the comparison widened to hold what the checks found, and a Check for each that
+// applies. Shifts are measured from the reference, a difference in cost.
+func (t CheckTable[Subject]) Run(ctx context.Context, subject Subject, c Comparison, reference float64) (Comparison, []Check, error) {
+	var checks []Check
+	for _, checker := range t.Checkers {
+		f, err := checker.Run(subject, ctx)
+		if err != nil {
+			return Comparison{}, nil, err
+		}
+		switch {
+		case f.Seen == "":
+		case f.Passed:
+			if f.Relaxed != nil {
+				c.Difference = c.Holding(*f.Relaxed).Difference
+			}
+			checks = append(checks, Check{Name: checker.Name, Passed: true, Message: f.Seen})
+		default:
+			if f.Relaxed == nil {
+				unknown := Around(math.NaN(), 0)
+				f.Relaxed = &Comparison{Plan: unknown, Difference: unknown}
+			}
+			c, checks = c.Holding(*f.Relaxed), append(checks, t.failure(checker.Name, f, reference))
+		}
+	}
+	return c, checks, nil
+}
+
+func (t CheckTable[Subject]) failure(name string, f Finding, reference float64) Check {
+	check := Check{Name: name, Message: f.Seen}
+	if f.From != nil {
+		reference = *f.From
+	}
+	if shift := f.Relaxed.Difference.Value - reference; !math.IsNaN(shift) && !math.IsInf(shift, 0) {
+		check.Shift = &shift
+		check.Message += fmt.Sprintf(" Allowing for it moves the difference by %+.3g.", shift)
+	}
+	if !f.Relaxed.Bounded() {
+		check.Message += " " + t.Unbounded
+	}
+	check.Message += " " + f.Remedy
+	return check
 }

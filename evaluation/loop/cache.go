@@ -2,23 +2,25 @@ package loop
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/internal/check"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
 // A Cache keeps what has been summed of one log, so that further plans, costs and methods need no
 // further pass over it. The weighted methods still scan for their weights, and each horizon and its
 // cost have sums of their own. The zero value is ready, and safe for concurrent use.
 type Cache struct {
-	sources      memo[source]
-	summaries    memo[*summary]
+	sources      memo[sums.Source]
+	summaries    memo[*sums.Summary]
 	loggerChecks memo[*LoggerCheck]
 }
 
 // A memo computes each key's value once. It keeps no failure.
-type memo[V source | *summary | *LoggerCheck] struct {
+type memo[V sums.Source | *sums.Summary | *LoggerCheck] struct {
 	mutex  sync.Mutex
 	values map[string]V
 }
@@ -40,27 +42,21 @@ func (m *memo[V]) get(key string, compute func() (V, error)) (V, error) {
 }
 
 // open is the log's source, whose head is read once.
-func (c *Cache) open(ctx context.Context, p Problem, log evaluation.Log) (source, error) {
+func (c *Cache) open(ctx context.Context, p Problem, log evaluation.Log) (sums.Source, error) {
 	l := p.storedLayout()
-	l.targets = 0
-	key := fmt.Sprintf("%q %v", p.Columns(), l)
-	s, err := c.sources.get(key, func() (source, error) { return open(ctx, p, log) })
-	s.allowance = p.footprint().allowance()
-	if s.key, s.cache, s.layout, s.log = key, c, p.storedLayout(), log; s.short {
-		s.log = s.head
-	}
-	return s, err
+	s, err := c.sources.get(sums.SourceKey(p.Columns(), l), func() (sums.Source, error) { return sums.Open(ctx, log, p.Columns(), l) })
+	return s.Reopened(log, l, p.footprint().Allowance()), err
 }
 
-// summary is the source summed by a recipe, once. A pilot follows from the rest of the recipe, and is
-// made only if there is no summary yet.
-func (s source) summary(ctx context.Context, r *Recipe) (*summary, error) {
-	if s.summer != nil {
-		tally, err := s.summer(ctx, r)
-		if err != nil {
-			return nil, err
-		}
-		return tally.summary(r)
-	}
-	return s.cache.summaries.get(r.Key(), func() (*summary, error) { return summarise(ctx, s, r.ready()) })
+// summarise sums a log once for each spec.
+func (c *Cache) summarise(ctx context.Context, spec *sums.Spec) (*sums.Summary, error) {
+	return c.summaries.get(spec.Key(), func() (*sums.Summary, error) { return sums.Summarise(ctx, spec) })
+}
+
+// Logger tests a log's logger once.
+func (c *Cache) checkLogger(ctx context.Context, s sums.Source, seen model.Layout) (*LoggerCheck, error) {
+	return c.loggerChecks.get(sums.SourceKey(s.Columns, s.Layout), func() (*LoggerCheck, error) {
+		result, err := check.Logger(ctx, s, seen)
+		return (*LoggerCheck)(result), err
+	})
 }

@@ -7,6 +7,9 @@ import (
 	"math/rand/v2"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/samplesize"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
 // A DitherLevel is what one size of the logger's dither costs and buys.
@@ -30,20 +33,20 @@ const trialRows = 20000
 // Without any, it tries a range around the spread of the plan's actions. Costs are exact, and the rows
 // needed are scaled from the interval on one seeded, simulated log.
 func Design(ctx context.Context, p Problem, dithers []float64, tolerance float64) ([]DitherLevel, error) {
-	t, err := statedTask(p)
+	problem, err := statedProblem(p)
 	if err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(p.requireLogger(), p.Cost.validateWeighs()); err != nil {
 		return nil, err
 	}
-	quiet := t.logger.withNoise(scaled(0, t.logger.lasting().noise))
+	quiet := problem.Logger.Undithered()
 	if len(dithers) == 0 {
-		dithers = t.usualDithers(quiet)
+		dithers = usualDithers(problem, quiet)
 	}
 	var levels []DitherLevel
 	for _, dither := range dithers {
-		level, err := t.tryDither(ctx, quiet, dither, tolerance)
+		level, err := tryDither(ctx, p, problem, quiet, dither, tolerance)
 		if err != nil {
 			return nil, err
 		}
@@ -53,12 +56,12 @@ func Design(ctx context.Context, p Problem, dithers []float64, tolerance float64
 }
 
 // usualDithers are round numbers from a twentieth of the actions' spread to twice it.
-func (t *task) usualDithers(quiet actor) (dithers []float64) {
+func usualDithers(p *model.Problem, quiet model.Policy) (dithers []float64) {
 	spread := 0.0
-	for _, a := range []actor{t.plan, quiet} {
-		if law, ok := closeLoop(t.layout, *t.plant, a.lasting()).stationary(); ok {
-			for _, at := range t.actionsAt(0) {
-				spread = max(spread, law.spread(at))
+	for _, policy := range []model.Policy{p.Plan, quiet} {
+		if law, ok := model.CloseLoop(p.Layout, *p.Plant, policy.Steady()).Stationary(); ok {
+			for _, at := range p.ActionsAt(0) {
+				spread = max(spread, law.Spread(at))
 			}
 		}
 	}
@@ -73,26 +76,26 @@ func (t *task) usualDithers(quiet actor) (dithers []float64) {
 	return dithers
 }
 
-func (t *task) tryDither(ctx context.Context, quiet actor, dither, tolerance float64) (DitherLevel, error) {
+func tryDither(ctx context.Context, p Problem, problem *model.Problem, quiet model.Policy, dither, tolerance float64) (DitherLevel, error) {
 	if err := evaluation.NotNegative("dither", &dither); err != nil {
 		return DitherLevel{}, err
 	}
-	logger := quiet.ditheredBy(t.actions, dither)
-	simulator, err := t.simulator(logger, rand.New(rand.NewPCG(1, 2)))
+	logger := quiet.DitheredBy(problem.Actions, dither)
+	simulator, err := newSimulator(problem, p.Initial, logger, rand.New(rand.NewPCG(1, 2)))
 	if err != nil {
 		return DitherLevel{}, err
 	}
-	start, _ := t.statedStart(logger)
-	w := t.statedModel(start, logger).world
+	start, _ := statedStart(problem, p.Initial, logger)
+	m := problem.StatedModel(start)
 	level := DitherLevel{
-		Dither: dither, Cost: (w.value(logger, t.cost) - w.value(quiet, t.cost)) / float64(max(1, t.horizon)),
-		Difference: w.value(t.plan, t.cost) - w.value(*cmp.Or(t.baseline, &logger), t.cost),
+		Dither: dither, Cost: (m.Value(logger, problem.Cost) - m.Value(quiet, problem.Cost)) / float64(max(1, problem.Horizon)),
+		Difference: m.Value(problem.Plan, problem.Cost) - m.Value(*cmp.Or(problem.Baseline, &logger), problem.Cost),
 	}
-	log, rows, err := t.trialLog(simulator)
+	log, rows, err := trialLog(simulator, problem.Horizon, p.Initial != nil)
 	if err != nil {
 		return level, err
 	}
-	p := t.problem
+	needed := p.settings().Needed()
 	p.Logger, p.MinEffective, p.History = nil, new(0.0), nil
 	result, err := Evaluate(ctx, p, log)
 	if level.Refusal = result.Certificate.Refusal; err != nil || level.Refusal != nil {
@@ -106,21 +109,21 @@ func (t *task) tryDither(ctx context.Context, quiet actor, dither, tolerance flo
 		reach = d.Value - d.Lower
 	}
 	ratio := toDecide * reach / (level.Difference - tolerance)
-	share := max(ratio*ratio, evaluation.CertifyingMargin*max(t.minEffective/result.Certificate.EffectiveSamples, fewestEpisodes*float64(t.horizon)/float64(rows)))
+	share := max(ratio*ratio, samplesize.Margin*max(needed/result.Certificate.EffectiveSamples, sums.FewestEpisodes*float64(problem.Horizon)/float64(rows)))
 	level.Rows = evaluation.SamplesFor(share * float64(rows))
 	return level, nil
 }
 
 // trialLog is one run or, from a stated initial law, episodes as long as the horizon.
-func (t *task) trialLog(simulator *Simulator) (log evaluation.Blocks, rows int, err error) {
-	rows = max(trialRows, 5*fewestEpisodes*t.horizon)
-	if t.horizon == 0 || t.problem.Initial == nil {
+func trialLog(simulator *Simulator, horizon int, episodic bool) (log evaluation.Blocks, rows int, err error) {
+	rows = max(trialRows, 5*sums.FewestEpisodes*horizon)
+	if horizon == 0 || !episodic {
 		values, err := simulator.run(rows)
 		return evaluation.Blocks{{Values: values}}, rows, err
 	}
-	for episode := 0; episode < rows/(t.horizon+1) && err == nil; episode++ {
-		b := evaluation.Block{Episode: episode + 1, Tick: int64(episode * (t.horizon + 1))}
-		b.Values, err = simulator.run(t.horizon + 1)
+	for episode := 0; episode < rows/(horizon+1) && err == nil; episode++ {
+		b := evaluation.Block{Episode: episode + 1, Tick: int64(episode * (horizon + 1))}
+		b.Values, err = simulator.run(horizon + 1)
 		log = append(log, b)
 		simulator.Restart()
 	}

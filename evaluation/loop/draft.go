@@ -3,9 +3,13 @@ package loop
 import (
 	"context"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/internal/samplesize"
+	"github.com/plangate/plangate/evaluation/loop/internal/certificate"
+	"github.com/plangate/plangate/evaluation/loop/internal/fit"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
 // A Draft is a start on a Problem, worked out from a log.
@@ -27,39 +31,41 @@ func NewDraft(ctx context.Context, states, inputs, actions []string, log evaluat
 	if err := p.Validate(); err != nil {
 		return Draft{}, err
 	}
-	s, err := newStudy(ctx, p, log, &Cache{})
+	var cache Cache
+	s, err := cache.read(ctx, p, log, cache.summarise)
 	if err != nil {
 		return Draft{}, err
 	}
-	plain := s.at(0)
-	whole := plain.whole()
-	m, logged := plain.fittedModel(whole), lawOf(square(whole[pooledGram]))
-	d := Draft{Logger: s.policyOf(m.logger.lasting()), Refusal: s.refuseShort()}
+	problem, summary, options := s.problem, s.summary, p.options(s.problem.Layout)
+	plain := problem.WithLags(0)
+	whole := fit.WholeEvidence(plain, summary)
+	logged := model.FromGram(linalg.Square(whole[fit.PooledGram]))
+	d := Draft{Logger: policyOf(problem, fit.Logger(plain, whole).Steady()), Refusal: certificate.RefuseShort(problem, summary, options.MinEffective)}
 	d.Plan = Policy{Gain: d.Logger.Gain, Offset: d.Logger.Offset}
-	weights := zeros(s.states, s.states)
-	for state, scale := range s.stateFrame().scale {
-		if spread := scale * logged.spread(1+state); spread > 0 {
+	weights := linalg.Zeros(problem.States, problem.States)
+	for state, scale := range problem.StateScaler().Scale {
+		if spread := scale * logged.Spread(1+state); spread > 0 {
 			weights.Set(state, state, 1/(spread*spread))
 		}
 	}
-	d.Cost = Cost{Q: rowsOf(weights), Target: s.stateFrame().restored(logged.mean[1 : 1+s.states])}
+	d.Cost = Cost{Q: linalg.ToRows(weights), Target: problem.StateScaler().Restored(logged.Mean[1 : 1+problem.States])}
 	if d.Refusal == nil {
-		d.Refusal = s.refuseUnexcited(Model)
+		d.Refusal = certificate.RefuseUnexcited(problem, summary, certificate.LinearFit)
 	}
 	if d.Refusal != nil {
 		return d, nil
 	}
 
-	fit, _ := regress(square(whole[pooledGram]), span(0, plain.size()), plain.nextStates())
-	plant := s.stateFrame().stated(fit, s.frame, plain.size())
+	fitted, _ := model.Regress(linalg.Square(whole[fit.PooledGram]), linalg.Span(0, plain.Size()), plain.NextStates())
+	plant := unscaled(fitted, problem.StateScaler(), problem.Scaler, plain.Size())
 	d.Plant = &Plant{Offset: plant.Offset, Noise: plant.Covariance}
 	for _, row := range plant.Gain {
-		d.Plant.A, d.Plant.B = append(d.Plant.A, row[:s.observed()]), append(d.Plant.B, row[s.observed():])
+		d.Plant.A, d.Plant.B = append(d.Plant.A, row[:problem.Observed()]), append(d.Plant.B, row[problem.Observed():])
 	}
 	for price := 0.05; price < 1e4; price *= 2 {
-		s.plan = plain.regulator(fit, logged, price)
-		if c := s.certify(); c.Certified() && c.EffectiveSamples >= evaluation.CertifyingMargin*s.minEffective && s.staysWithin(logged) {
-			d.Plan = s.policyOf(s.plan.lasting())
+		problem.Plan = model.Regulator(plain.Layout, fitted, logged, price)
+		if c := certificate.FromLogs(problem, options, summary); c.Certified() && c.EffectiveSamples >= samplesize.Margin*options.MinEffective && staysWithin(problem, summary, logged) {
+			d.Plan = policyOf(problem, problem.Plan.Steady())
 			d.Plan.Covariance = nil
 			break
 		}
@@ -68,32 +74,11 @@ func NewDraft(ctx context.Context, states, inputs, actions []string, log evaluat
 }
 
 // staysWithin reports whether the plan spreads each action no wider than the logs did.
-func (s *study) staysWithin(logged gaussian) bool {
-	moments, ok := s.fittedModel(s.whole()).world.pooled(s.plan)
-	for _, at := range s.actionsAt(0) {
-		ok = ok && lawOf(moments).spread(at) <= logged.spread(at)
+func staysWithin(p *model.Problem, summary *sums.Summary, logged model.Gaussian) bool {
+	m, _ := fit.Model(p, fit.WholeEvidence(p, summary))
+	moments, ok := m.Pooled(p.Plan)
+	for _, at := range p.ActionsAt(0) {
+		ok = ok && model.FromGram(moments).Spread(at) <= logged.Spread(at)
 	}
 	return ok
-}
-
-// regulator is the linear-quadratic policy around the logs' mean, with a weight of 1 on each state and
-// of price on each action, in the frame.
-func (t *task) regulator(plant rule, logged gaussian, price float64) actor {
-	const iterations = 2000
-	states, wide := span(0, t.states), plant.over(t.size())
-	a, b := pick(wide, states, span(1, 1+t.states)), pick(wide, states, t.actionsAt(0))
-	value, gain := identity(t.states), zeros(t.actions, t.states)
-	for range iterations {
-		// K = −(R + BᵀPB)⁻¹ BᵀPA,  P = Q + KᵀRK + (A + BK)ᵀ P (A + BK)
-		gain = scaled(-1, factorise(plus(sandwich(transpose(b), value), price, identity(t.actions))).solve(mul(mul(transpose(b), value), a)))
-		next := plus(plus(identity(t.states), price, mul(transpose(gain), gain)), 1, sandwich(transpose(plus(a, 1, mul(b, gain))), value))
-		settled := floats.EqualApprox(cells(next), cells(value), 1e-6)
-		if value = next; settled {
-			break
-		}
-	}
-	r := rule{reads: span(0, 1+t.states), coefficients: zeros(t.actions, 1+t.states), noise: zeros(t.actions, t.actions)}
-	place(r.coefficients, 0, 1, gain)
-	r.coefficients.SetCol(0, minus(gather(logged.mean, t.actionsAt(0)), apply(gain, logged.mean[1:1+t.states])))
-	return actor{rules: []rule{r}}
 }

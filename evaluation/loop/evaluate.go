@@ -3,10 +3,13 @@ package loop
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/internal/certificate"
+	"github.com/plangate/plangate/evaluation/loop/internal/check"
+	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
 // Evaluate certifies that the log can evaluate the plan and, if it can, estimates the
@@ -21,124 +24,59 @@ func Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error
 
 // Evaluate is the function [Evaluate], on the log that this cache is for.
 func (c *Cache) Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error) {
-	return c.evaluate(ctx, p, log, nil)
+	return c.evaluate(ctx, p, log, c.summarise)
 }
 
-// A Summer gives the sums of a whole log by a recipe.
-type Summer func(context.Context, *Recipe) (*Tally, error)
-
-// EvaluateSums is [Evaluate] on a log of which only the head, from [ReadHead], is at hand. The cache
-// is for that head, and keeps none of the log's sums. The problem must be [Problem.Summable].
-func (c *Cache) EvaluateSums(ctx context.Context, p Problem, head evaluation.Blocks, sum Summer) (Result, error) {
-	if !p.Summable() {
-		return Result{}, fault("method", fmt.Sprintf("is %s, which weighs each row by what the whole log shows, so its log cannot be summed in parts: use Auto, Model or FQE", p.Method))
-	}
-	return c.evaluate(ctx, p, head, sum)
-}
-
-// Summable reports whether the method needs no more of a log than its sums.
-func (p Problem) Summable() bool { return !p.method().weighted() }
-
-func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum Summer) (Result, error) {
+// evaluate is the order of the steps: read, certify, estimate, check.
+func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum summariseFunc) (Result, error) {
 	if err := cmp.Or(p.Validate(), p.Cost.validateWeighs()); err != nil {
 		return Result{}, err
 	}
-	s, head, err := beginStudy(ctx, p, log, c)
+	s, err := c.read(ctx, p, log, sum)
 	if err != nil {
 		return Result{}, err
 	}
-	s.source.summer = sum
-	if s, err = s.completed(ctx, head); err != nil {
-		return Result{}, err
-	}
-	result := Result{
-		Certificate: s.certify(), Horizon: s.horizon,
-		Transitions: s.summary.transitions, Episodes: s.summary.episodes, ShortEpisodes: s.summary.shortEpisodes,
-	}
-	if err := s.describe(ctx, &result); err != nil {
-		return Result{}, err
-	}
-	if !result.Certificate.Certified() {
-		return result, nil
-	}
-	method := result.Certificate.Method
-	a, refusal, err := s.answer(ctx, method)
-	if result.Certificate.Refusal = refusal; err != nil || refusal != nil {
+
+	options := p.options(s.problem.Layout)
+	judged := certificate.FromLogs(s.problem, options, s.summary)
+	fits := &estimator.Regression{Problem: s.problem, Summary: s.summary, Level: p.level(s), MustSettle: judged.MustSettle}
+	result, err := p.describe(ctx, s, fits, judged)
+	if err != nil || !judged.Certified() {
 		return result, err
 	}
+
+	e, err := estimator.Run(ctx, estimator.Input{Regression: fits, Certificate: judged, Options: options, Source: s.source, Resamples: p.resamples()})
+	if result.Certificate.Refusal = e.Refusal; err != nil || e.Refusal != nil {
+		return result, err
+	}
+
 	if !p.Unchecked {
-		if a.Comparison, result.Checks, err = s.check(ctx, method, a.Comparison, result.SpectralRadius); err != nil {
+		in := check.Input{Fits: fits, WithContext: p.withContext(s.source), Method: judged.Method, Comparison: e.Comparison, Radius: result.SpectralRadius}
+		if e.Comparison, result.Checks, err = check.Run(ctx, in); err != nil {
 			return Result{}, err
 		}
-		result.LoggerCheck, err = c.loggerChecks.get(s.source.key, func() (*LoggerCheck, error) { return s.checkLogger(ctx) })
-		if err != nil {
+		if result.LoggerCheck, err = c.checkLogger(ctx, s.source, s.problem.Layout); err != nil {
 			return Result{}, err
 		}
 	}
-	result.Estimate = s.estimate(a)
+	result.Estimate = p.estimateOf(s, e)
 	result.Warnings = warningsOf(result)
 	return result, nil
 }
 
-// describe adds what goes with the certificate, whether or not that refuses.
-func (s *study) describe(ctx context.Context, result *Result) (err error) {
-	if s.problem.Unchecked {
+// level is that of the intervals on a log.
+func (p Problem) level(s summed) evaluation.Level {
+	level := p.settings().Level()
+	if p.Growing {
+		level.Growing = max(1, p.Method.estimator().Samples(s.summary, s.problem.History))
+	}
+	return level
+}
+
+// WithContext is the problem with its context columns in the fits, or nil if it has none.
+func (p Problem) withContext(s sums.Source) *model.Problem {
+	if len(p.Context) == 0 {
 		return nil
 	}
-	refusal := result.Certificate.Refusal
-	determined := s.refuseShort() == nil && (refusal == nil || refusal.Reason != evaluation.NoExcitation)
-	if result.Picture = s.picture(determined); refusal != nil {
-		if result.advice = s.advise(result.Certificate); result.advice.Step > 0 {
-			result.Stepped = new(s.policyOf(s.stepped(result.advice.Step).lasting()))
-		}
-	}
-	if determined {
-		result.SpectralRadius, err = s.spectralRadius(ctx)
-	}
-	return err
-}
-
-// An answer is a method's comparison, with what else the method has to report.
-type answer struct {
-	evaluation.Comparison
-	details Estimate
-}
-
-func (s *study) answer(ctx context.Context, method Method) (a answer, _ *evaluation.Refusal, err error) {
-	switch method {
-	case Model:
-		a.Comparison, err = s.byModel(ctx, allRows, loggedBaseline)
-	case FQE:
-		a.Comparison, err = s.byFQE(ctx)
-	default:
-		return s.at(0).weigh(ctx, method)
-	}
-	a.details.History = s.history
-	return a, nil, err
-}
-
-func (s *study) estimate(a answer) *Estimate {
-	e := a.details
-	e.Cost, e.Baseline, e.Difference = a.Plan, a.Baseline, a.Difference
-	if !math.IsInf(a.Freedom, 1) {
-		e.DegreesOfFreedom = &a.Freedom
-	}
-	e.DitherShare = s.ditherShare(-a.Difference.Value)
-	return &e
-}
-
-// ditherShare is the share of a gain that is only the price of the baseline's dither, less
-// that of the plan's own, on the fitted plant.
-func (s *study) ditherShare(gain float64) *float64 {
-	if !(gain > 0) {
-		return nil
-	}
-	m := s.fittedModel(s.whole())
-	price := func(a actor) float64 {
-		return m.world.value(a, s.cost) - m.world.value(a.withNoise(scaled(0, a.lasting().noise)), s.cost)
-	}
-	if share := (price(*cmp.Or(s.baseline, &m.logger)) - price(s.plan)) / gain; finite(share) {
-		return new(min(1, max(0, share)))
-	}
-	return nil
+	return p.compile(s.Layout, s.Scaler)
 }

@@ -7,42 +7,43 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/evaluation/loop/partial"
 )
 
 // inTwo evaluates one run from two parts, of which the second is summed at most so often.
 func inTwo(t *testing.T, p loop.Problem, log evaluation.Blocks, cut, rounds int) (loop.Result, error) {
 	t.Helper()
-	head, _, err := loop.ReadHead(t.Context(), p, log)
+	head, _, err := partial.ReadHead(t.Context(), len(p.Columns()), log)
 	if err != nil {
 		t.Fatal(err)
 	}
 	values, at := log[0].Values, cut*len(p.Columns())
-	seams := map[int]evaluation.Seam{0: {Link: evaluation.Continues, Ticks: int64(cut)}}
-	return new(loop.Cache).EvaluateSums(t.Context(), p, head, func(ctx context.Context, r *loop.Recipe) (whole *loop.Tally, _ error) {
-		join := func(before *loop.Tally, values []float64, guides []loop.Guide) (*loop.Tally, []loop.Guide) {
-			part, err := r.Sum(ctx, evaluation.Blocks{{Values: values}}, before != nil, guides)
+	boundaries := map[int]partial.Boundary{0: {Link: evaluation.Continues, Ticks: int64(cut)}}
+	return new(loop.Cache).EvaluateSums(t.Context(), p, head, func(ctx context.Context, r *partial.SumSpec) (whole *partial.Total, _ error) {
+		join := func(before *partial.Total, values []float64, alignments []partial.Alignment) (*partial.Total, []partial.Alignment) {
+			part, err := r.Sum(ctx, evaluation.Blocks{{Values: values}}, before != nil, alignments)
 			if err != nil {
 				t.Fatal(err)
 			}
-			known := seams
+			known := boundaries
 			if before == nil {
 				known = nil
 			}
-			tally, guides, err := r.Join(before, part, known)
+			total, alignments, err := r.Join(before, part, known)
 			if err != nil {
 				t.Fatal(err)
 			}
-			return tally, guides
+			return total, alignments
 		}
-		first, guides := join(nil, values[:at], nil)
+		first, alignments := join(nil, values[:at], nil)
 		for range rounds {
-			whole, guides = join(first, values[at:], guides)
+			whole, alignments = join(first, values[at:], alignments)
 		}
 		return whole, nil
 	})
 }
 
-func TestWindowsOutOfStepGiveNoResultUntilTheyAreGuided(t *testing.T) {
+func TestWindowsOutOfStepGiveNoResultUntilTheyAreAligned(t *testing.T) {
 	p := market()
 	p.Horizon = 5
 	log := logged(t, p, 4000, 1)

@@ -1,10 +1,12 @@
 package loop
 
+import "github.com/plangate/plangate/evaluation/loop/internal/model"
+
 // A Plan chooses actions: a Policy, a Schedule, a Controller or a PID, perhaps Named. Its x is
 // the states and then the inputs.
 type Plan interface {
 	validate(field string, p ports) error
-	actor(t *task, p ports) actor
+	policy(problem *model.Problem, p ports) model.Policy
 	traits() traits
 }
 
@@ -66,8 +68,10 @@ type Named struct {
 	Plan            Plan
 }
 
-func (Policy) traits() traits       { return traits{} }
-func (s Schedule) traits() traits   { return traits{steps: max(len(s.Gains), len(s.Offsets))} }
+func (Policy) traits() traits { return traits{} }
+
+func (s Schedule) traits() traits { return traits{steps: max(len(s.Gains), len(s.Offsets))} }
+
 func (c Controller) traits() traits { return traits{remembers: c.memory() > 0} }
 
 func (p PID) traits() (t traits) {

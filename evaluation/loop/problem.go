@@ -1,6 +1,10 @@
 package loop
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
 
 // The largest problem that this package takes.
 const (
@@ -9,7 +13,7 @@ const (
 	// MaxHorizon bounds the horizon, and so a schedule's length.
 	MaxHorizon = 5000
 	// MaxHistory bounds the earlier steps that join the state.
-	MaxHistory = maxLags
+	MaxHistory = sums.MaxLags
 	// MaxMemory bounds a controller's memory.
 	MaxMemory = 32
 	// MaxContext bounds the context columns.
@@ -36,12 +40,6 @@ const (
 	// Model is the plan's exact cost on the least-squares plant.
 	Model Method = "Model"
 )
-
-// stationary reports whether the method weighs by stationary laws.
-func (m Method) stationary() bool { return m == MIS || m == DR }
-
-// weighted reports whether the method needs the plan and the logger to have densities.
-func (m Method) weighted() bool { return m == PDIS || m.stationary() }
 
 // A Plant is one step of the loop, x' = A x + B u + Offset + w with
 // w ~ N(0, Noise). Here and in the types below, a matrix is a slice of rows, and

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/samplesize"
+	"github.com/plangate/plangate/evaluation/loop/internal/check"
 )
 
 // A Certificate says whether logs can evaluate a plan. It never depends on the
@@ -96,7 +98,7 @@ type LoggerCheck struct {
 }
 
 // Passed reports whether the test found nothing.
-func (c LoggerCheck) Passed() bool { return c.PValue > loggerLevel }
+func (c LoggerCheck) Passed() bool { return c.PValue > check.LoggerLevel }
 
 // A Picture is what it takes to draw the logs beside the plan.
 type Picture struct {
@@ -140,9 +142,9 @@ func (r Result) Advice(tolerance float64) evaluation.Advice {
 		return evaluation.Advice{}
 	}
 	if b := r.Estimate.Bootstrap; b != nil && b.Reading == Inconclusive {
-		return evaluation.Advice{Samples: max(2*r.Certificate.Samples, evaluation.SamplesToDecide(r.Estimate.Difference, tolerance, r.Certificate.Samples))}
+		return evaluation.Advice{Samples: max(2*r.Certificate.Samples, samplesize.ToDecide(r.Estimate.Difference, tolerance, r.Certificate.Samples))}
 	}
-	return evaluation.Advice{Samples: evaluation.SamplesToDecide(r.Estimate.Difference, tolerance, r.Certificate.Samples)}
+	return evaluation.Advice{Samples: samplesize.ToDecide(r.Estimate.Difference, tolerance, r.Certificate.Samples)}
 }
 
 // Verdict judges the result against how much worse than the baseline the plan may be.
@@ -155,3 +157,11 @@ func (r Result) Verdict(tolerance float64) evaluation.Verdict {
 	}
 	return evaluation.Decide(r.Estimate.Difference, tolerance)
 }
+
+// The checks whose failure calls for other logs, and not for more of the same.
+const (
+	// DriftCheck fails when the plant or the logger changed within the log.
+	DriftCheck = check.Drift
+	// TimingCheck fails when actions are logged one row late.
+	TimingCheck = check.Timing
+)

@@ -4,17 +4,21 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
 )
 
 // A Simulator runs a plan on a stated plant, one row at a time.
 type Simulator struct {
-	layout
-	plan   actor
+	layout model.Layout
+	plan   model.Policy
 	random *rand.Rand
 	// first draws a run's first states.
-	first, plant rule
+	first, plant model.LinearGaussian
 	// The roots of the noises of first, of the plan and of the plant.
-	spread, dither, noise matrix
+	spread, dither, noise linalg.Matrix
 
 	step            int
 	y, chosen, next []float64
@@ -23,22 +27,22 @@ type Simulator struct {
 // NewSimulator runs the problem's Plan on its stated Plant. A run starts from Initial or, without
 // one, from the loop's stationary law, and a controller's memory from zero.
 func NewSimulator(p Problem, random *rand.Rand) (*Simulator, error) {
-	t, err := statedTask(p)
+	problem, err := statedProblem(p)
 	if err != nil {
 		return nil, err
 	}
-	return t.simulator(t.plan, random)
+	return newSimulator(problem, p.Initial, problem.Plan, random)
 }
 
-func (t *task) simulator(plan actor, random *rand.Rand) (*Simulator, error) {
-	start, ok := t.statedStart(plan)
+func newSimulator(p *model.Problem, initial *Law, plan model.Policy, random *rand.Rand) (*Simulator, error) {
+	start, ok := statedStart(p, initial, plan)
 	if !ok {
-		return nil, fault("initial", "is needed, because the loop has no stationary law to start from")
+		return nil, evaluation.Fault("initial", "is needed, because the loop has no stationary law to start from")
 	}
-	s := &Simulator{plan: plan, random: random, first: start.pick(t.observedAt(0)).asRule(), plant: *t.plant}
-	s.layout, _ = t.seat(plan.lasting())
-	s.spread, s.dither, s.noise = factorise(s.first.noise).root(), factorise(plan.lasting().noise).root(), factorise(s.plant.noise).root()
-	s.y, s.chosen, s.next = make([]float64, s.full()), make([]float64, s.actions+s.memory), make([]float64, s.observed())
+	s := &Simulator{plan: plan, random: random, first: start.Pick(p.ObservedAt(0)).Unconditional(), plant: *p.Plant}
+	s.layout, _ = p.WithMemory(plan.Steady())
+	s.spread, s.dither, s.noise = linalg.Factorise(s.first.Noise).Root(), linalg.Factorise(plan.Steady().Noise).Root(), linalg.Factorise(s.plant.Noise).Root()
+	s.y, s.chosen, s.next = make([]float64, s.layout.Full()), make([]float64, s.layout.Actions+s.layout.Memory), make([]float64, s.layout.Observed())
 	s.Restart()
 	return s, nil
 }
@@ -53,18 +57,18 @@ func (s *Simulator) Restart() {
 // Next appends the run's next row, the states and then the actions. A schedule's last step goes on.
 func (s *Simulator) Next(rows []float64) ([]float64, error) {
 	copy(s.y[1:], s.next)
-	_, policy := s.seat(s.plan.at(s.step, 0))
+	_, policy := s.layout.WithMemory(s.plan.At(s.step, 0))
 	s.draw(policy, s.dither, s.chosen)
-	copy(s.y[s.at(0, s.observed()):], s.chosen)
+	copy(s.y[s.layout.At(0, s.layout.Observed()):], s.chosen)
 	s.draw(s.plant, s.noise, s.next)
-	if s.step++; !finite(floats.Sum(s.y)) {
-		return rows, fault("plan", "makes the loop overflow")
+	if s.step++; !linalg.Finite(floats.Sum(s.y)) {
+		return rows, evaluation.Fault("plan", "makes the loop overflow")
 	}
-	return append(rows, s.y[1:s.size()]...), nil
+	return append(rows, s.y[1:s.layout.Size()]...), nil
 }
 
-func (s *Simulator) draw(r rule, root matrix, out []float64) {
-	r.predict(out, s.y)
+func (s *Simulator) draw(r model.LinearGaussian, root linalg.Matrix, out []float64) {
+	r.Predict(out, s.y)
 	for j := range out {
 		shock := s.random.NormFloat64()
 		for i := j; i < len(out); i++ {
@@ -74,7 +78,7 @@ func (s *Simulator) draw(r rule, root matrix, out []float64) {
 }
 
 func (s *Simulator) run(rows int) (values []float64, err error) {
-	values = make([]float64, 0, rows*s.width())
+	values = make([]float64, 0, rows*s.layout.Width())
 	for row := 0; row < rows && err == nil; row++ {
 		values, err = s.Next(values)
 	}

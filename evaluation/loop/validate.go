@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
 )
 
 // Validate returns the problem's first fault as an [*evaluation.InputError], or nil.
@@ -14,7 +16,7 @@ func (p Problem) Validate() error {
 		return err
 	}
 	if p.Plan == nil {
-		return fault("plan", "is missing")
+		return evaluation.Fault("plan", "is missing")
 	}
 	d := dimensions{states: axis{len(p.States), "state"}, actions: axis{len(p.Actions), "action"}}
 	return cmp.Or(
@@ -32,29 +34,26 @@ func (p Problem) Validate() error {
 	)
 }
 
-// fault is short for the error that every check here returns.
-var fault = evaluation.Fault
-
 type dimensions struct{ states, actions axis }
 
 func (p Problem) validateNames() error {
 	names := p.Columns()
 	switch {
 	case len(p.States) == 0:
-		return fault("states", "needs at least one name")
+		return evaluation.Fault("states", "needs at least one name")
 	case len(p.Actions) == 0:
-		return fault("actions", "needs at least one name")
+		return evaluation.Fault("actions", "needs at least one name")
 	case len(p.Context) > MaxContext:
-		return fault("context", fmt.Sprintf("names %d columns, and the limit is %d", len(p.Context), MaxContext))
-	case p.layout().width() > MaxVariables:
-		return fault("states", fmt.Sprintf("with the inputs and actions number %d together, and the limit is %d", p.layout().width(), MaxVariables))
+		return evaluation.Fault("context", fmt.Sprintf("names %d columns, and the limit is %d", len(p.Context), MaxContext))
+	case p.layout().Width() > MaxVariables:
+		return evaluation.Fault("states", fmt.Sprintf("with the inputs and actions number %d together, and the limit is %d", p.layout().Width(), MaxVariables))
 	}
 	for i, name := range names {
 		if slices.Contains(names[:i], name) {
 			if slices.Contains(p.Context, name) {
-				return fault("context", fmt.Sprintf("names %q, which is in use already", name))
+				return evaluation.Fault("context", fmt.Sprintf("names %q, which is in use already", name))
 			}
-			return fault("states", fmt.Sprintf("with the inputs and actions name %q twice", name))
+			return evaluation.Fault("states", fmt.Sprintf("with the inputs and actions name %q twice", name))
 		}
 	}
 	return nil
@@ -81,7 +80,7 @@ func (p Problem) validateLogger() error {
 	case p.Logger == nil:
 		return nil
 	case p.Logger.traits().steps > 0:
-		return fault("logger.schedule", "cannot be the logger: name a policy, or leave the logger to be fitted")
+		return evaluation.Fault("logger.schedule", "cannot be the logger: name a policy, or leave the logger to be fitted")
 	}
 	return p.Logger.validate("logger", p.ports())
 }
@@ -91,7 +90,7 @@ func (p Problem) validateBaseline() error {
 		return nil
 	}
 	if steps := p.Baseline.traits().steps; steps > 0 && steps != p.horizon() {
-		return fault("baseline.schedule", fmt.Sprintf("has %d steps, so the evaluation needs that horizon", steps))
+		return evaluation.Fault("baseline.schedule", fmt.Sprintf("has %d steps, so the evaluation needs that horizon", steps))
 	}
 	return p.Baseline.validate("baseline", p.ports())
 }
@@ -104,11 +103,11 @@ func (p Problem) remembers() bool {
 func (p Problem) validateMemory() error {
 	switch method := p.method(); {
 	case p.remembers() && method != Auto && method != Model:
-		return fault("method", fmt.Sprintf("%s cannot evaluate a plan with memory: use Auto or Model", method))
+		return evaluation.Fault("method", fmt.Sprintf("%s cannot evaluate a plan with memory: use Auto or Model", method))
 	case traitsOf(p.Logger).remembers && method.weighted():
-		return fault("method", fmt.Sprintf("%s cannot weigh against a logger with memory: use Auto or Model", method))
+		return evaluation.Fault("method", fmt.Sprintf("%s cannot weigh against a logger with memory: use Auto or Model", method))
 	case p.Cost.history() > 0 && method.weighted():
-		return fault("cost.rate", fmt.Sprintf("reads two steps, and the weights of %s only one: use Auto, FQE or Model", method))
+		return evaluation.Fault("cost.rate", fmt.Sprintf("reads two steps, and the weights of %s only one: use Auto, FQE or Model", method))
 	}
 	return nil
 }
@@ -117,31 +116,31 @@ func (p Problem) validateLimits() error {
 	for i, limit := range p.Limits {
 		switch field := fmt.Sprintf("actionLimits[%d]", i); {
 		case !slices.Contains(p.Actions, limit.Action):
-			return fault(field+".action", fmt.Sprintf("is %q, which is not one of the actions", limit.Action))
+			return evaluation.Fault(field+".action", fmt.Sprintf("is %q, which is not one of the actions", limit.Action))
 		case !(limit.bounds()[0] < limit.bounds()[1]):
-			return fault(field+".min", "must be below max")
+			return evaluation.Fault(field+".min", "must be below max")
 		}
 	}
 	return nil
 }
 
 func (p Problem) validateHorizon() error {
-	method := p.method()
+	method, names := p.method(), estimator.Names()
 	steps := p.Plan.traits().steps
 	scheduled := steps > 0
 	switch {
-	case !slices.Contains([]Method{Auto, PDIS, MIS, DR, FQE, Model}, method):
-		return fault("method", fmt.Sprintf("is %q, which is none of Auto, PDIS, MIS, DR, FQE and Model", method))
+	case method != Auto && !slices.Contains(names, string(method)):
+		return evaluation.Fault("method", fmt.Sprintf("is %q, which is none of Auto, %s and %s", method, strings.Join(names[:len(names)-1], ", "), names[len(names)-1]))
 	case p.Horizon < 0 || p.Horizon > MaxHorizon:
-		return fault("horizon", fmt.Sprintf("is %d, and must be from 1 to %d", p.Horizon, MaxHorizon))
+		return evaluation.Fault("horizon", fmt.Sprintf("is %d, and must be from 1 to %d", p.Horizon, MaxHorizon))
 	case scheduled && method.stationary():
-		return fault("method", fmt.Sprintf("%s reads stationary laws, and a schedule ends: use Auto, FQE, Model or PDIS", method))
+		return evaluation.Fault("method", fmt.Sprintf("%s reads stationary laws, and a schedule ends: use Auto, FQE, Model or PDIS", method))
 	case scheduled && p.horizon() != steps:
-		return fault("horizon", fmt.Sprintf("is %d, but the schedule has %d steps: leave it out", p.Horizon, steps))
+		return evaluation.Fault("horizon", fmt.Sprintf("is %d, but the schedule has %d steps: leave it out", p.Horizon, steps))
 	case p.Horizon > 0 && method.stationary():
-		return fault("horizon", fmt.Sprintf("cannot go with %s, which estimates the average cost a step: leave it out, or use Auto, FQE, Model or PDIS", method))
+		return evaluation.Fault("horizon", fmt.Sprintf("cannot go with %s, which estimates the average cost a step: leave it out, or use Auto, FQE, Model or PDIS", method))
 	case p.horizon() == 0 && method == PDIS:
-		return fault("horizon", "is needed by PDIS, which estimates the cost over a number of steps")
+		return evaluation.Fault("horizon", "is needed by PDIS, which estimates the cost over a number of steps")
 	}
 	return nil
 }
@@ -149,9 +148,9 @@ func (p Problem) validateHorizon() error {
 func (c Cost) validate(d dimensions, horizon int) error {
 	switch {
 	case len(c.Targets) > 0 && len(c.Target) > 0:
-		return fault("cost.targets", "cannot go with target: give one of them")
+		return evaluation.Fault("cost.targets", "cannot go with target: give one of them")
 	case len(c.Targets) > 0 && horizon == 0:
-		return fault("cost.targets", "needs a horizon: for the average cost a step, give one target")
+		return evaluation.Fault("cost.targets", "needs a horizon: for the average cost a step, give one target")
 	}
 	return cmp.Or(
 		checkSymmetric("cost.q", c.Q, d.states),
@@ -167,7 +166,7 @@ func (c Cost) validate(d dimensions, horizon int) error {
 func (p Problem) validateTargetInputs() error {
 	names := p.Cost.TargetInputs
 	if len(names) > 0 && len(names) != len(p.States) {
-		return fault("cost.targetInputs", fmt.Sprintf(`has length %d, and needs %d: an input for each state, or "" for one with a fixed target`, len(names), len(p.States)))
+		return evaluation.Fault("cost.targetInputs", fmt.Sprintf(`has length %d, and needs %d: an input for each state, or "" for one with a fixed target`, len(names), len(p.States)))
 	}
 	for i, name := range names {
 		if err := checkName(fmt.Sprintf("cost.targetInputs[%d]", i), name, p.Inputs); name != "" && err != nil {
@@ -180,7 +179,7 @@ func (p Problem) validateTargetInputs() error {
 // validateWeighs refuses a cost under which every plan is as good as any other.
 func (c Cost) validateWeighs() error {
 	if !slices.ContainsFunc(slices.Concat(slices.Concat(c.Q, c.R, c.Rate, [][]float64{c.StatePrices, c.ActionPrices})...), func(v float64) bool { return v != 0 }) {
-		return fault("cost", "is zero for every plan: give q, r, linear or rate")
+		return evaluation.Fault("cost", "is zero for every plan: give q, r, linear or rate")
 	}
 	return nil
 }
@@ -198,13 +197,13 @@ func (l *Law) validate(d dimensions) error {
 func (p Problem) validateSettings() error {
 	switch history := *cmp.Or(p.History, new(0)); {
 	case history < 0 || history > MaxHistory:
-		return fault("history", fmt.Sprintf("is %d, and must be from 0 to %d", history, MaxHistory))
+		return evaluation.Fault("history", fmt.Sprintf("is %d, and must be from 0 to %d", history, MaxHistory))
 	case history > 0 && p.method().weighted():
-		return fault("history", fmt.Sprintf("cannot go with %s, whose weights read the present state alone: leave it out, or use Auto, FQE or Model", p.Method))
-	case p.Method == FQE && p.layout().withHistory(max(history, p.Cost.history())).size()-1 > MaxVariables:
-		return fault("history", fmt.Sprintf("gives FQE more than %d variables: lower it, or use Auto or Model", MaxVariables))
+		return evaluation.Fault("history", fmt.Sprintf("cannot go with %s, whose weights read the present state alone: leave it out, or use Auto, FQE or Model", p.Method))
+	case p.Method == FQE && p.layout().WithHistory(max(history, p.Cost.history())).Size()-1 > MaxVariables:
+		return evaluation.Fault("history", fmt.Sprintf("gives FQE more than %d variables: lower it, or use Auto or Model", MaxVariables))
 	case p.Resamples < 0 || p.Resamples > MaxResamples || p.Resamples == 1:
-		return fault("bootstrap.resamples", fmt.Sprintf("is %d, and must be from 2 to %d", p.Resamples, MaxResamples))
+		return evaluation.Fault("bootstrap.resamples", fmt.Sprintf("is %d, and must be from 2 to %d", p.Resamples, MaxResamples))
 	}
 	return cmp.Or(
 		evaluation.NotNegative("bootstrap.maxRefused", p.MaxRefused),

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
 )
 
 func (p ports) x() axis { return axis{len(p.reads), p.each} }
+
 func (p ports) u() axis { return axis{len(p.actions), "action"} }
 
 func (p Policy) validate(field string, ports ports) error {
@@ -25,11 +27,11 @@ func (s Schedule) validate(field string, p ports) error {
 	steps := s.traits().steps
 	switch {
 	case steps == 0:
-		return fault(field, "has no steps: give offsets, gains or both")
+		return evaluation.Fault(field, "has no steps: give offsets, gains or both")
 	case steps > MaxHorizon:
-		return fault(field, fmt.Sprintf("has %d steps, and the limit is %d", steps, MaxHorizon))
+		return evaluation.Fault(field, fmt.Sprintf("has %d steps, and the limit is %d", steps, MaxHorizon))
 	case len(s.Gains) > 0 && len(s.Offsets) > 0 && len(s.Gains) != len(s.Offsets):
-		return fault(field+".gains", fmt.Sprintf("has %d steps, but offsets has %d", len(s.Gains), len(s.Offsets)))
+		return evaluation.Fault(field+".gains", fmt.Sprintf("has %d steps, but offsets has %d", len(s.Gains), len(s.Offsets)))
 	}
 	for step, gain := range s.Gains {
 		if err := checkMatrix(fmt.Sprintf("%s.gains[%d]", field, step), gain, p.u(), p.x()); err != nil {
@@ -46,7 +48,7 @@ func (c Controller) validate(field string, p ports) error {
 	field += ".controller"
 	h := axis{c.memory(), "entry of the memory"}
 	if h.length > MaxMemory {
-		return fault(field, fmt.Sprintf("has a memory of %d entries, and the limit is %d", h.length, MaxMemory))
+		return evaluation.Fault(field, fmt.Sprintf("has a memory of %d entries, and the limit is %d", h.length, MaxMemory))
 	}
 	return cmp.Or(
 		checkMatrix(field+".a", c.A, h, h),
@@ -70,37 +72,37 @@ func (p PID) validate(field string, ports ports) error {
 		); err != nil {
 			return err
 		}
-		if !allFinite([]float64{loop.Setpoint, loop.Kp, loop.Ki, loop.Kd, loop.Bias}) {
-			return fault(at, "has a number that is not finite")
+		if !linalg.AllFinite([]float64{loop.Setpoint, loop.Kp, loop.Ki, loop.Kd, loop.Bias}) {
+			return evaluation.Fault(at, "has a number that is not finite")
 		}
 	}
 	for _, action := range ports.actions {
 		if !slices.ContainsFunc(p, func(loop PIDLoop) bool { return loop.Action == action }) {
-			return fault(field+".pid", fmt.Sprintf("has no loop for the action %q: to hold it still, give it one with only a bias", action))
+			return evaluation.Fault(field+".pid", fmt.Sprintf("has no loop for the action %q: to hold it still, give it one with only a bias", action))
 		}
 	}
 	if memory := p.controller(ports).memory(); memory > MaxMemory {
-		return fault(field+".pid", fmt.Sprintf("has %d integral and derivative terms, and the limit is %d", memory, MaxMemory))
+		return evaluation.Fault(field+".pid", fmt.Sprintf("has %d integral and derivative terms, and the limit is %d", memory, MaxMemory))
 	}
 	return nil
 }
 
 func (n Named) validate(field string, p ports) error {
 	if n.Plan == nil {
-		return fault(field, "is missing")
+		return evaluation.Fault(field, "is missing")
 	}
 	if err := cmp.Or(checkNames(field+".states", n.States, p.reads), checkNames(field+".actions", n.Actions, p.actions)); err != nil {
 		return err
 	}
 	if len(n.Actions) > 0 && len(n.Actions) < len(p.actions) {
-		return fault(field+".actions", "must name every action of the plant: "+strings.Join(p.actions, ", "))
+		return evaluation.Fault(field+".actions", "must name every action of the plant: "+strings.Join(p.actions, ", "))
 	}
 	return n.Plan.validate(field, n.ports(p))
 }
 
 func checkName(field, name string, among []string) error {
 	if !slices.Contains(among, name) {
-		return fault(field, fmt.Sprintf("is %q, which is none of [%s]", name, strings.Join(among, ", ")))
+		return evaluation.Fault(field, fmt.Sprintf("is %q, which is none of [%s]", name, strings.Join(among, ", ")))
 	}
 	return nil
 }
@@ -109,7 +111,7 @@ func checkNames(field string, names, among []string) error {
 	for i, name := range names {
 		at := fmt.Sprintf("%s[%d]", field, i)
 		if slices.Contains(names[:i], name) {
-			return fault(at, fmt.Sprintf("names %q again", name))
+			return evaluation.Fault(at, fmt.Sprintf("names %q again", name))
 		}
 		if err := checkName(at, name, among); err != nil {
 			return err

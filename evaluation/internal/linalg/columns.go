@@ -1,0 +1,149 @@
+package linalg
+
+import (
+	"sync"
+
+	"github.com/viterin/vek"
+)
+
+const (
+	// Lanes is how many numbers vek takes in one stride. It takes a remainder singly, at many times the cost.
+	Lanes = 16
+	// mostProducts is the size from which vek spreads one matrix product over goroutines of its own.
+	mostProducts = 100_000
+)
+
+// A Columns holds variables over the same rows, one after another, so that their sums of products
+// with a variable are one matrix product. Each is padded with zeros to a whole number of lanes.
+type Columns struct {
+	Values       []float64
+	Rows, Stride int
+}
+
+func (c Columns) Variables() int { return len(c.Values) / c.Stride }
+
+// At is a variable with its padding, and unpadded without.
+func (c Columns) At(i int) []float64 { return c.Values[i*c.Stride : (i+1)*c.Stride] }
+
+func (c Columns) Unpadded(i int) []float64 { return c.At(i)[:c.Rows] }
+
+// Part is the variables from up to to.
+func (c Columns) Part(from, to int) Columns {
+	c.Values = c.Values[from*c.Stride : to*c.Stride]
+	return c
+}
+
+// Dots writes each variable's dot product with v.
+func (c Columns) Dots(out, v []float64) {
+	most := (mostProducts - 1) / c.Stride
+	for rest := c.Values; len(rest) > 0; {
+		size := min(len(rest), most*c.Stride)
+		out, rest = out[len(vek.MatMul_Into(out, rest[:size], v, c.Stride)):], rest[size:]
+	}
+}
+
+// Gram fills a packed triangle with the variables' dot products.
+func (c Columns) Gram(table []float64) {
+	for i := range c.Variables() {
+		c.Part(0, i+1).Dots(table[Packed(i):], c.At(i))
+	}
+}
+
+// Combine writes the sum of the first variables, each times its weight.
+func (c Columns) Combine(out, weights []float64) {
+	vek.MatMul_Into(out, weights, c.Values[:len(weights)*c.Stride], len(weights))
+}
+
+// A Scratch is room for sheets, taken and given back as on a stack.
+type Scratch struct{ room []float64 }
+
+// scratches lends a core the room that it used last, which is still in its cache.
+var scratches = sync.Pool{New: func() any { return new(Scratch) }}
+
+func BorrowScratch() *Scratch { return scratches.Get().(*Scratch) }
+
+func (s *Scratch) Free() {
+	s.Release(0)
+	scratches.Put(s)
+}
+
+// release frees all that was taken since the mark.
+func (s *Scratch) Mark() int { return len(s.room) }
+
+func (s *Scratch) Release(mark int) { s.room = s.room[:mark] }
+
+// Vector is room for n numbers, which holds anything. The next starts a whole number of lanes further on.
+func (s *Scratch) Vector(n int) []float64 {
+	from, to := len(s.room), len(s.room)+padded(n)
+	if to > cap(s.room) {
+		s.room = make([]float64, to, 2*to)
+	}
+	s.room = s.room[:to]
+	return s.room[from : from+n : from+n]
+}
+
+func padded(rows int) int { return (rows + Lanes - 1) / Lanes * Lanes }
+
+// Columns is room for variables, of which only the padding is set.
+func (s *Scratch) Columns(variables, rows int) Columns {
+	out := Columns{Values: s.Vector(variables * padded(rows)), Rows: rows, Stride: padded(rows)}
+	for i := 0; rows < out.Stride && i < variables; i++ {
+		clear(out.At(i)[rows:])
+	}
+	return out
+}
+
+// Mapped is a v for each row v of the sheet, over as much of v as a covers.
+func (s *Scratch) Mapped(a Matrix, v Columns) Columns {
+	out := s.Columns(Rows(a), v.Rows)
+	_, reads := a.Dims()
+	most := max(1, (mostProducts-1)/(reads*v.Stride))
+	for i := 0; i < Rows(a); i += most {
+		vek.MatMul_Into(out.Values[i*v.Stride:], Data(a)[i*reads:min(i+most, Rows(a))*reads], v.Part(0, reads).Values, reads)
+	}
+	return out
+}
+
+// columnsOf has a variable for each row of a.
+func (s *Scratch) columnsOf(a Matrix) Columns {
+	out := s.Columns(a.Dims())
+	for i := range Rows(a) {
+		copy(out.At(i), a.RawRowView(i))
+	}
+	return out
+}
+
+// copyTo writes each variable over a row of a.
+func (c Columns) copyTo(a Matrix) Matrix {
+	for i := range Rows(a) {
+		copy(a.RawRowView(i), c.At(i))
+	}
+	return a
+}
+
+// AddQuadratic adds vᵀ a v to out, for each row v of the sheet.
+func (s *Scratch) AddQuadratic(out []float64, a Matrix, v Columns) {
+	defer s.Release(s.Mark())
+	term := s.Vector(v.Stride)
+	for i := range Rows(a) {
+		v.Combine(term, a.RawRowView(i))
+		vek.Mul_Inplace(term, v.At(i))
+		vek.Add_Inplace(out, term)
+	}
+}
+
+// Products fills out with the packed triangle of the variables' pairwise products.
+func (c Columns) Products(out Columns) Columns {
+	for i := range c.Variables() {
+		for j := range i + 1 {
+			vek.Mul_Into(out.At(Packed(i)+j), c.At(i), c.At(j))
+		}
+	}
+	return out
+}
+
+// Squares fills out with the variables' squares.
+func (c Columns) Squares(out Columns) { vek.Mul_Into(out.Values, c.Values, c.Values) }
+
+// FillOnes sets every number to 1.
+func FillOnes(v []float64) { vek.Ones_Into(v, len(v)) }

@@ -1,0 +1,85 @@
+package loop
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+)
+
+// compile rewrites a valid problem in scaled units. The layout has all the context columns or none, and
+// the frame is for the layout's columns.
+func (p Problem) compile(l model.Layout, s model.Scaler) *model.Problem {
+	problem := &model.Problem{Layout: l, Names: slices.Concat(p.States, p.Inputs, p.Context[:l.Context], p.Actions), Scaler: s, Horizon: p.horizon()}
+	problem.Plan, problem.Cost = p.Plan.policy(problem, p.ports()), compileCost(problem, p.Cost)
+	if p.Logger != nil {
+		problem.Logger = new(p.Logger.policy(problem, p.ports()))
+	}
+	if p.Baseline != nil {
+		problem.Baseline = new(p.Baseline.policy(problem, p.ports()))
+	}
+	if p.Plant != nil && l.Context == 0 {
+		gain := linalg.FromRows(p.Plant.A, problem.States, problem.Width())
+		linalg.PlaceRows(gain, 0, problem.Observed(), p.Plant.B)
+		stated := problem.StateScaler().LinearGaussian(s, gain, p.Plant.Offset, linalg.FromRows(p.Plant.Noise, problem.States, problem.States))
+		problem.Plant = new(stated.SpreadTo(linalg.Span(0, problem.States), problem.Observed()))
+	}
+	return problem
+}
+
+// history is how far back the cost reads.
+func (c Cost) history() int { return min(1, len(c.Rate)) }
+
+// compileCost rewrites a cost in the task's frame. Its quadratic part is ½ eᵀ W e, with
+// e = (x − target, u, Δu) and W = diag(Q, R, Rate).
+func compileCost(p *model.Problem, c Cost) model.Cost {
+	l, errors := p.WithHistory(c.history()), p.States+2*p.Actions
+	weights, reads, prices := linalg.FromRows(c.Q, errors, errors), linalg.Zeros(errors, l.Size()), make([]float64, l.Size())
+	linalg.PlaceRows(weights, p.States, p.States, c.R)
+	linalg.PlaceRows(weights, p.States+p.Actions, p.States+p.Actions, c.Rate)
+	// add puts weight times a column, in its own units, on a function of y.
+	add := func(function []float64, weight float64, lag, column int) {
+		function[0] += weight * p.Scaler.Centre[column]
+		function[l.At(lag, column)] += weight * p.Scaler.Scale[column]
+	}
+	for state := range p.States {
+		add(reads.RawRowView(state), 1, 0, state)
+	}
+	for state, input := range positions(c.TargetInputs, p.Names[p.States:][:p.Inputs]) {
+		if input >= 0 {
+			add(reads.RawRowView(state), -1, 0, p.States+input)
+		}
+	}
+	for action := range p.Actions {
+		add(reads.RawRowView(p.States+action), 1, 0, p.Observed()+action)
+		if l.History > 0 {
+			add(reads.RawRowView(p.States+p.Actions+action), 1, 0, p.Observed()+action)
+			add(reads.RawRowView(p.States+p.Actions+action), -1, 1, p.Observed()+action)
+		}
+	}
+	for state, price := range c.StatePrices {
+		add(prices, price, 0, state)
+	}
+	for action, price := range c.ActionPrices {
+		add(prices, price, 0, p.Observed()+action)
+	}
+
+	varying := linalg.Transpose(reads)
+	level := slices.Clone(varying.RawRowView(0))
+	clear(varying.RawRowView(0))
+	cost := model.Cost{Curve: linalg.Scaled(0.5, linalg.Sandwich(varying, weights)), History: l.History}
+	targets := c.Targets
+	if len(targets) == 0 {
+		targets = [][]float64{c.Target}
+	}
+	for _, target := range targets {
+		away := slices.Clone(level)
+		floats.Sub(away[:len(target)], target)
+		slope := linalg.Apply(varying, linalg.Apply(weights, away))
+		slope[0] = linalg.Quadratic(weights, away) / 2
+		cost.Slopes = append(cost.Slopes, floats.AddTo(slope, slope, prices))
+	}
+	return cost
+}

@@ -1,0 +1,94 @@
+package check
+
+import (
+	"context"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/internal/certificate"
+	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
+
+// A Input is an estimate, with what it takes to check it.
+type Input struct {
+	// Fits has the history that the method read.
+	Fits *estimator.Regression
+	// WithContext is the problem with the context columns among its states, or nil if there are none.
+	WithContext *model.Problem
+	Method      certificate.Method
+	Comparison  evaluation.Comparison
+	// Radius is the result of SpectralRadius.
+	Radius *evaluation.Interval
+}
+
+// An subject is what the checks read, and what each leaves for those after it.
+type subject struct {
+	Input
+	// regression is the richest fit so far: it takes in the context once that is seen to matter.
+	*estimator.Regression
+	// plain is the regression without the context.
+	plain *estimator.Regression
+	// byModel is the comparison by Model, with the method's history.
+	byModel evaluation.Comparison
+	// transients is the logger's lasting cost less the logs' mean, once that is seen to matter.
+	transients float64
+}
+
+// The names of the checks that callers tell apart.
+const (
+	Drift  = "Drift"
+	Timing = "Timing"
+)
+
+// checks lists every check, in the order in which they run.
+var checks = evaluation.CheckTable[*subject]{
+	Checkers: []evaluation.Checker[*subject]{
+		{Name: "Stability", Run: (*subject).checkStability},
+		{Name: "Context", Run: (*subject).checkContext},
+		{Name: "Targets", Run: (*subject).checkTargets},
+		{Name: "Memory", Run: (*subject).checkMemory},
+		{Name: "Baseline", Run: (*subject).checkBaseline},
+		{Name: Drift, Run: (*subject).checkDrift},
+		{Name: "Linearity", Run: (*subject).checkLinearity},
+		{Name: "Noise", Run: (*subject).checkNoise},
+		{Name: "Agreement", Run: (*subject).checkAgreement},
+		{Name: "Outliers", Run: (*subject).checkOutliers},
+		{Name: Timing, Run: (*subject).checkTiming},
+	},
+	Unbounded: "With that allowed for, these logs cannot bound the plan's cost or show its loop to be stable.",
+}
+
+// Run returns the method's comparison, widened to hold every relaxed fit, and what each check saw.
+func Run(ctx context.Context, in Input) (evaluation.Comparison, []evaluation.Check, error) {
+	s, widened := &subject{Input: in, byModel: in.Comparison}, in.Comparison
+	if in.Method.Basis != certificate.LinearFit {
+		var err error
+		if s.byModel, err = in.Fits.Compare(ctx, sums.AllRows, estimator.LoggedBaseline); err != nil {
+			return evaluation.Comparison{}, nil, err
+		}
+	}
+	if !in.Method.Weighted() {
+		widened.Difference = widened.Holding(s.byModel).Difference
+	}
+	// A relaxed fit is chosen by looking at the same rows, and rests on fewer of them, so it is
+	// allowed half the error.
+	s.plain = in.Fits.WithLags(in.Fits.Summary.View.Seen.History)
+	s.plain.Level.Confidence = (1 + s.plain.Level.Confidence) / 2
+	s.Regression = s.plain
+	return checks.Run(ctx, s, widened, s.byModel.Difference.Value)
+}
+
+func passed(seen string) evaluation.Finding { return evaluation.Finding{Passed: true, Seen: seen} }
+
+func failed(relaxed evaluation.Comparison, seen, remedy string) evaluation.Finding {
+	return evaluation.Finding{Seen: seen, Remedy: remedy, Relaxed: &relaxed}
+}
+
+const (
+	// fallback is the weight that a fit to some of the rows gives all the others, as a share of
+	// its own. They settle what those rows do not show, and hardly matter in what they do.
+	fallback = 0.02
+	// disagreement is the number of standard errors by which two estimates may differ.
+	disagreement = 2.5
+)

@@ -1,0 +1,158 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/fit"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
+
+const (
+	// shrinkage is the ratio of the lengths of successive windows at the log's end.
+	shrinkage = 0.8
+	// leastCarry is the least share of a change by which it is carried on: it may have begun
+	// inside the window, or may still be going on.
+	leastCarry = 0.25
+	// A window's interval is read from at least fewestWindowGroups stretches, merged into
+	// at most mostWindowGroups groups.
+	fewestWindowGroups, mostWindowGroups = 8, 24
+)
+
+// A change is the evidence that the last stretches of the timeline differ from those before.
+type change struct {
+	stretches int
+	what      string
+	test      fit.Test
+}
+
+// checkDrift asks whether the plant or the logger at the log's end is the one before it.
+// The plan will meet the last plant, and replace the last logger.
+func (s *subject) checkDrift(ctx context.Context) (evaluation.Finding, error) {
+	timeline, v := s.Summary.Timeline, s.Summary.SeenAs(s.Layout).WithHistory(s.Summary.TimelineHistory)
+	// suffixes[i] sums the last i stretches.
+	suffixes := []linalg.Matrix{linalg.Zeros(v.Seen.Size()+s.Observed(), v.Seen.Size()+s.Observed())}
+	for _, stretch := range slices.Backward(timeline) {
+		suffixes = append(suffixes, linalg.Plus(suffixes[len(suffixes)-1], 1, v.Gram(stretch, sums.AllRows, sums.MaxLags)))
+	}
+	// After one change is found there may be a later one.
+	first := s.lastChange(suffixes)
+	if first.stretches == 0 {
+		return passed("The plant and the logger are the same at the end of the logs as before it."), nil
+	}
+	last := first
+	for next := first; next.stretches > 0; next = s.lastChange(suffixes[:next.stretches+1]) {
+		last = next
+	}
+	rows := suffixes[last.stretches].At(0, 0)
+	relaxed, err := s.inWindow(ctx, last.stretches, suffixes)
+	return failed(relaxed, fmt.Sprintf("%s in the last %.2g%% of the logs (%.0f transitions) differs from before.", last.what, 100*rows/suffixes[len(timeline)].At(0, 0), rows),
+		"Evaluate on the rows since the change alone, once there are enough of them."), err
+}
+
+// lastChange tests ever shorter windows at the end against the rest of the longest suffix,
+// and gives the clearest change, or none.
+func (s *subject) lastChange(suffixes []linalg.Matrix) (clearest change) {
+	whole, l := suffixes[len(suffixes)-1], s.WithHistory(s.Summary.TimelineHistory)
+	causes := slices.DeleteFunc(l.Causes(), func(at int) bool { return at >= s.Size() && at < l.Size() })
+	noise := sums.NoiseSumsOf(s.plain.Layout, s.Summary.Total[sums.NoiseGram])
+	plantTails, loggerTails := noise.Tails(noise.OfPlant()), noise.Tails(noise.OfLogger())
+	windows, longest, fewest := 0.0, 0.55*whole.At(0, 0), float64(3*l.Size())
+	for stretches, part := range slices.Backward(suffixes) {
+		if rows := part.At(0, 0); rows <= longest && rows >= fewest {
+			windows, longest = windows+1, shrinkage*rows
+			response, disturbance := fit.TestSplit(whole, part, causes, l.NextStates(), plantTails)
+			rule, dither := fit.TestSplit(whole, part, l.Known(), l.ActionsAt(0), loggerTails)
+			// A test signal that is held for long has all its evidence in a few switches.
+			rule.Statistic /= loggerTails
+			for _, c := range []change{
+				{stretches, "The plant's response", response}, {stretches, "The plant's noise", disturbance},
+				{stretches, "The logger's rule", rule}, {stretches, "The logger's dither", dither},
+			} {
+				if c.test.Strength() > clearest.test.Strength() {
+					clearest = c
+				}
+			}
+		}
+	}
+	// Windows overlap: it takes about three to halve one, and so to make a new test.
+	if clearest.test.PValue()*max(1, windows/3) >= fit.CheckLevel {
+		return change{}
+	}
+	return clearest
+}
+
+// stretchEvidence is the evidence of some stretches of the timeline, in at most so many groups.
+func (s *subject) stretchEvidence(stretches []evaluation.Sums, most int) []evaluation.Sums {
+	return fit.Evidence(s.Problem, s.Summary, evaluation.Merged(stretches, most), sums.AllRows)
+}
+
+// inWindow compares on the last stretches. Too few stretches cannot show their own spread,
+// so a short window takes that of a longer one, scaled to its rows.
+func (s *subject) inWindow(ctx context.Context, stretches int, suffixes []linalg.Matrix) (evaluation.Comparison, error) {
+	timeline := s.Summary.Timeline
+	last := func(count int) []evaluation.Sums { return timeline[len(timeline)-count:] }
+	share := suffixes[stretches].At(0, 0) / suffixes[len(timeline)].At(0, 0)
+	statistic := s.carriedStatistic(s.stretchEvidence(timeline[:len(timeline)-stretches], 1)[0], share)
+
+	longer := min(max(stretches, fewestWindowGroups), len(timeline))
+	c, err := evaluation.Jackknife{Groups: s.stretchEvidence(last(longer), mostWindowGroups), Level: s.Level}.Compare(ctx, statistic)
+	if longer > stretches {
+		plan, baseline := statistic(s.stretchEvidence(last(stretches), 1)[0])
+		scale := math.Sqrt(suffixes[longer].At(0, 0) / suffixes[stretches].At(0, 0))
+		c.Plan, c.Difference = evaluation.Around(plan, scale*c.Plan.HalfWidth()), evaluation.Around(plan-baseline, scale*c.Difference.HalfWidth())
+	}
+	return c, err
+}
+
+// carriedStatistic is Model on the evidence of a window that holds a share of the log, from
+// the whole log's starts, with the plant and the baseline carried on in the direction in which
+// they moved from before.
+func (s *subject) carriedStatistic(before evaluation.Sums, share float64) evaluation.Statistic {
+	// Under a steady trend, the log's end lies beyond the window's middle by that share of the
+	// distance from the middle of the rows before it.
+	carry, whole := max(leastCarry, share), fit.WholeEvidence(s.Problem, s.Summary)
+	var fixed evaluation.Sums
+	fixed.Add(fallback*share, whole)
+	for depth := 0; s.Horizon > 0 && depth <= s.History; depth++ {
+		fixed[fit.StartGram(depth)] = whole[fit.StartGram(depth)]
+	}
+	earlier, _ := s.LinearModel(before)
+	earlierLogger := fit.Logger(s.Problem, before)
+
+	statistic := s.Statistic(func(e evaluation.Sums) (model.Model, bool) {
+		m, ok := s.LinearModel(e)
+		m.Plant = model.LinearPlant{Stages: carried(earlier.Linear().Stages, m.Linear().Stages, carry), Inputs: m.Linear().Inputs}
+		return m, ok
+	}, func(p *model.Problem, m model.Model, e evaluation.Sums) float64 {
+		if p.Horizon == 0 {
+			return fit.MeanLoggedCost(e) + carry*(fit.MeanLoggedCost(e)-fit.MeanLoggedCost(before)) + s.transients
+		}
+		logger := fit.Logger(p, e)
+		logger.Stages = carried(earlierLogger.Stages, logger.Stages, carry)
+		return m.Value(logger, p.Cost)
+	})
+	return func(e evaluation.Sums) (plan, baseline float64) {
+		return statistic(evaluation.Total([]evaluation.Sums{e, fixed}))
+	}
+}
+
+// carried moves rules on by a share of their change: the coefficients along a line, and the
+// noise's size by a ratio.
+func carried(from, to []model.LinearGaussian, share float64) []model.LinearGaussian {
+	rules := slices.Clone(to)
+	for i, r := range to {
+		growth := make([]float64, linalg.Rows(r.Noise))
+		for j := range growth {
+			growth[j] = math.Pow(max(r.Noise.At(j, j), linalg.Dependence)/max(from[i].Noise.At(j, j), linalg.Dependence), share/2)
+		}
+		rules[i].Coefficients = linalg.Plus(r.Coefficients, share, linalg.Plus(r.Coefficients, -1, from[i].Coefficients))
+		rules[i].Noise = linalg.Rescaled(r.Noise, growth)
+	}
+	return rules
+}

@@ -1,0 +1,32 @@
+package check
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
+	"github.com/plangate/plangate/evaluation/loop/internal/fit"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
+
+// checkOutliers asks whether the answer rests on the few rows that the plant misses by far.
+func (s *subject) checkOutliers(ctx context.Context) (evaluation.Finding, error) {
+	count := s.Summary.View.Count(s.Summary.Total, sums.OutlyingRow, 0, sums.MaxLags)
+	if count == 0 {
+		return passed("No row is outlying."), nil
+	}
+	// The episodes' costs cannot be taken apart by row, so over a horizon the logger is modelled.
+	logger := estimator.LoggedBaseline
+	if s.Horizon > 0 {
+		logger = estimator.ModelledBaseline
+	}
+	with, _ := s.Statistic(s.LinearModel, logger)(fit.WholeEvidence(s.Problem, s.Summary))
+	relaxed, err := s.Compare(ctx, sums.RowSet{sums.EveryRow: 1, sums.OutlyingRow: -1}, logger)
+	if d := relaxed.Difference; relaxed.Bounded() && d.Lower <= s.byModel.Difference.Value && s.byModel.Difference.Value <= d.Upper {
+		return passed(fmt.Sprintf("The %.0f outlying rows do not carry the answer.", count)), err
+	}
+	return failed(relaxed, fmt.Sprintf("A few rows carry the answer: in %.0f of %d transitions the state jumps by more than %d times its usual noise, and with them the plan costs %.4g, without them %.4g.",
+		count, s.Summary.Transitions, sums.OutlierDistance, with, relaxed.Plan.Value),
+		"If they are faults of a sensor, empty those cells. If they are real, log longer, so that they are not few."), err
+}

@@ -1,0 +1,139 @@
+package estimator
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/fit"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
+
+// A Regression compares the plan with the baseline on models fitted to a log's sums.
+type Regression struct {
+	*model.Problem
+	Summary *sums.Summary
+	Level   evaluation.Level
+	// MustSettle leaves a fit without a value if the plan's loop is unstable on it.
+	MustSettle bool
+}
+
+// WithLags is a copy of the regression, and of its problem, with another history.
+func (r *Regression) WithLags(history int) *Regression {
+	other := *r
+	other.Problem = r.Problem.WithLags(history)
+	return &other
+}
+
+// Evidence is that of each group, on the given rows.
+func (r *Regression) Evidence(rows sums.RowSet) []evaluation.Sums {
+	return fit.Evidence(r.Problem, r.Summary, r.Summary.Groups, rows)
+}
+
+// LinearModel is the modelFit of the method Model.
+func (r *Regression) LinearModel(e evaluation.Sums) (model.Model, bool) {
+	return fit.Model(r.Problem, e)
+}
+
+// A modelFit fits a world to evidence, or reports that it cannot.
+type modelFit func(evaluation.Sums) (model.Model, bool)
+
+// A baselineFit values the logger, for a task that names no other baseline.
+type baselineFit func(p *model.Problem, m model.Model, e evaluation.Sums) float64
+
+// LoggedBaseline is the logs' own mean cost.
+func LoggedBaseline(_ *model.Problem, _ model.Model, e evaluation.Sums) float64 {
+	return fit.MeanLoggedCost(e)
+}
+
+// ModelledBaseline is the cost of the logger in the fitted world. A fitted logger repeats the
+// logs' moments whatever it really was, but not its answer to a slow input: there a stated one is used.
+func ModelledBaseline(p *model.Problem, m model.Model, e evaluation.Sums) float64 {
+	if p.Inputs > 0 && p.Horizon == 0 && p.Logger != nil {
+		return m.Value(*p.Logger, p.Cost)
+	}
+	return m.Value(fit.Logger(p, e), p.Cost)
+}
+
+// Statistic values the plan and the baseline in the fitted world.
+func (r *Regression) Statistic(fit modelFit, logger baselineFit) evaluation.Statistic {
+	return func(e evaluation.Sums) (plan, baseline float64) {
+		m, ok := fit(e)
+		switch {
+		case !ok || r.diverges(m):
+			return math.NaN(), math.NaN()
+		case r.Baseline != nil:
+			return m.Value(r.Plan, r.Cost), m.Value(*r.Baseline, r.Cost)
+		default:
+			return m.Value(r.Plan, r.Cost), logger(r.Problem, m, e)
+		}
+	}
+}
+
+// diverges reports whether a plan that must settle does not. Over a horizon it has a value
+// even so.
+func (r *Regression) diverges(m model.Model) bool {
+	plant, linear := m.Plant.(model.LinearPlant)
+	if !linear || r.Horizon == 0 || !r.MustSettle {
+		return false
+	}
+	return !model.CloseLoop(m.Layout, plant.Steady(), r.Plan.Steady()).Stable()
+}
+
+// Jackknife gives intervals over the groups' evidence. With a horizon, only the groups
+// that hold a start inform the baseline.
+func (r *Regression) Jackknife(evidence []evaluation.Sums) evaluation.Jackknife {
+	informed := 0
+	for _, e := range evidence {
+		if !math.IsNaN(fit.MeanLoggedCost(e)) {
+			informed++
+		}
+	}
+	return evaluation.Jackknife{Groups: evidence, Level: r.Level, Freedom: max(1, informed-1)}
+}
+
+// Compare estimates by Model on the given rows.
+func (r *Regression) Compare(ctx context.Context, rows sums.RowSet, logger baselineFit) (evaluation.Comparison, error) {
+	return r.Jackknife(r.Evidence(rows)).Compare(ctx, r.Statistic(r.LinearModel, logger))
+}
+
+func byModel(ctx context.Context, in Input) (Estimate, error) {
+	c, err := in.Regression.Compare(ctx, sums.AllRows, LoggedBaseline)
+	return Estimate{Comparison: c, History: in.Regression.History}, err
+}
+
+func byFQE(ctx context.Context, in Input) (Estimate, error) {
+	r := in.Regression
+	evidence := fit.WithFeatures(r.Evidence(sums.AllRows), r.Summary.Groups)
+	rank := len(fit.FeatureFactor(r.Layout, r.Summary.Total[sums.FeatureGram]).Kept)
+	fitted := func(e evaluation.Sums) (model.Model, bool) { return fit.MomentModel(r.Problem, e, rank) }
+	c, err := r.Jackknife(evidence).Compare(ctx, r.Statistic(fitted, LoggedBaseline))
+	m, _ := fitted(evaluation.Total(evidence))
+	moments, ok := m.Plant.(fit.MomentMap)
+	for _, policy := range []*model.Policy{&r.Plan, r.Baseline} {
+		if !ok || policy != nil && r.Horizon == 0 && !moments.Settles(r.Layout, policy.Steady()) {
+			c = c.Unbounded()
+		}
+	}
+	return Estimate{Comparison: c, History: r.History}, err
+}
+
+// DitherShare is the share of a gain that is only the price of the baseline's dither, less
+// that of the plan's own, on the fitted plant.
+func DitherShare(p *model.Problem, summary *sums.Summary, gain float64) *float64 {
+	if !(gain > 0) {
+		return nil
+	}
+	whole := fit.WholeEvidence(p, summary)
+	m, _ := fit.Model(p, whole)
+	price := func(policy model.Policy) float64 {
+		return m.Value(policy, p.Cost) - m.Value(policy.Undithered(), p.Cost)
+	}
+	if share := (price(*cmp.Or(p.Baseline, new(fit.Logger(p, whole)))) - price(p.Plan)) / gain; linalg.Finite(share) {
+		return new(min(1, max(0, share)))
+	}
+	return nil
+}

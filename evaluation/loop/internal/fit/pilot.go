@@ -1,0 +1,28 @@
+package fit
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
+
+// Pilot fits a pilot to the sums of a log's head, and to a sample of its rows.
+func Pilot(l model.Layout, summary *sums.Summary, sample [][]float64) *sums.Pilot {
+	gram, size := summary.Gram(l), l.WithHistory(0).Size()
+	p := &sums.Pilot{Logger: loggerStage(l, gram), Whitening: linalg.Factorise(linalg.Block(gram, 0, size)).Whitened(linalg.Identity(size))}
+	p.Plant, _ = model.Regress(gram, l.Causes(), l.NextStates())
+	var radii, y []float64
+	for _, values := range sample {
+		y = summary.SeenAs(l).Present(y, values)
+		white := linalg.Apply(p.Whitening, y)
+		radii = append(radii, floats.Dot(white, white))
+	}
+	if slices.Sort(radii); len(radii) > 0 {
+		p.Radius = radii[len(radii)/2]
+	}
+	return p
+}

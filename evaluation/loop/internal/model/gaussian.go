@@ -1,0 +1,120 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"github.com/viterin/vek"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+)
+
+// A Gaussian is a law by its mean and covariance. A law of y has a first entry that
+// is 1 with no variance.
+type Gaussian struct {
+	Mean       []float64
+	Covariance linalg.Matrix
+}
+
+// FromGram is the law whose sums of y yᵀ are gram.
+func FromGram(gram linalg.Matrix) Gaussian {
+	moments := linalg.Scaled(1/gram.At(0, 0), gram)
+	mean := append([]float64(nil), moments.RawRowView(0)...)
+	return Gaussian{mean, linalg.Plus(moments, -1, linalg.Outer(mean, mean))}
+}
+
+// Moments is E[y yᵀ].
+func (g Gaussian) Moments() linalg.Matrix {
+	return linalg.Plus(g.Covariance, 1, linalg.Outer(g.Mean, g.Mean))
+}
+
+func (g Gaussian) Pick(indices []int) Gaussian {
+	return Gaussian{linalg.Gather(g.Mean, indices), linalg.Pick(g.Covariance, indices, indices)}
+}
+
+// Padded is the law with zeros added, up to the given size.
+func (g Gaussian) Padded(size int) Gaussian {
+	if size == len(g.Mean) {
+		return g
+	}
+	wide := Gaussian{make([]float64, size), linalg.Zeros(size, size)}
+	copy(wide.Mean, g.Mean)
+	linalg.Place(wide.Covariance, 0, 0, g.Covariance)
+	return wide
+}
+
+// A LinearGaussian draws some variables given others: N(coefficients · y[reads], noise). A
+// plant is a rule for x', and a policy one for u.
+type LinearGaussian struct {
+	Reads        []int
+	Coefficients linalg.Matrix
+	Noise        linalg.Matrix
+}
+
+// Predict writes the rule's mean at y into out.
+func (r LinearGaussian) Predict(out, y []float64) {
+	for i := range out {
+		row, sum := r.Coefficients.RawRowView(i), 0.0
+		for j, at := range r.Reads {
+			sum += row[j] * y[at]
+		}
+		out[i] = sum
+	}
+}
+
+// Over spreads the coefficients over a whole vector of the given size.
+func (r LinearGaussian) Over(size int) linalg.Matrix {
+	wide := linalg.Zeros(linalg.Rows(r.Coefficients), size)
+	for i := range linalg.Rows(wide) {
+		for j, at := range r.Reads {
+			wide.RawRowView(i)[at] += r.Coefficients.At(i, j)
+		}
+	}
+	return wide
+}
+
+// Joint is the joint law of y and of what the rule draws from it.
+func (g Gaussian) Joint(r LinearGaussian) Gaussian {
+	size, drawn := len(g.Mean), linalg.Rows(r.Coefficients)
+	joint := g.Padded(size + drawn)
+	r.Predict(joint.Mean[size:], g.Mean)
+	for i := range drawn {
+		row := joint.Covariance.RawRowView(size + i)
+		for j, at := range r.Reads {
+			floats.AddScaled(row[:size], r.Coefficients.At(i, j), g.Covariance.RawRowView(at))
+		}
+		r.Predict(row[size:], row)
+		floats.Add(row[size:], r.Noise.RawRowView(i))
+		for j, v := range row[:size+i] {
+			joint.Covariance.Set(j, size+i, v)
+		}
+	}
+	return joint
+}
+
+// Unconditional is the law as a rule that reads only the constant.
+func (g Gaussian) Unconditional() LinearGaussian {
+	return LinearGaussian{Reads: []int{0}, Coefficients: linalg.Outer(g.Mean, []float64{1}), Noise: g.Covariance}
+}
+
+// Spread is the standard deviation of entry i.
+func (g Gaussian) Spread(i int) float64 { return math.Sqrt(max(0, g.Covariance.At(i, i))) }
+
+// SpreadTo is the rule that draws so many variables: its own at the given places, and zeros.
+func (r LinearGaussian) SpreadTo(places []int, variables int) LinearGaussian {
+	if len(places) == variables {
+		return r
+	}
+	selection := linalg.Pick(linalg.Identity(variables), linalg.Span(0, variables), places)
+	return LinearGaussian{Reads: r.Reads, Coefficients: linalg.Mul(selection, r.Coefficients), Noise: linalg.Sandwich(selection, r.Noise)}
+}
+
+// Misses is by how much the rule's mean misses the variables that it draws.
+func (r LinearGaussian) Misses(scratch *linalg.Scratch, drawn []int, variables linalg.Columns) linalg.Columns {
+	out := scratch.Mapped(r.Over(slices.Max(r.Reads)+1), variables)
+	for i, at := range drawn {
+		vek.Sub_Inplace(out.At(i), variables.At(at))
+	}
+	return out
+}

@@ -1,0 +1,133 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+)
+
+// dynamics moves laws of y through a plant: a linear one, or FQE's map on moments.
+type dynamics interface {
+	// Next takes the law just after an action, at the given depth, to that just
+	// before the next.
+	Next(l Layout, law Gaussian, depth int) Gaussian
+	// Stationary is the law just after an action in the long run, if there is one.
+	Stationary(l Layout, policy LinearGaussian) (Gaussian, bool)
+}
+
+// A LinearPlant has a rule for x' at each depth, and its last holds from then on.
+type LinearPlant struct {
+	// Stages leave the next inputs at zero, so that a loop closed around them is the plant's own.
+	Stages []LinearGaussian
+	// Inputs is nil without inputs.
+	Inputs *InputModel
+}
+
+func (p LinearPlant) Steady() LinearGaussian { return p.Stages[len(p.Stages)-1] }
+
+// At is the rule at a depth, with the inputs moving too.
+func (p LinearPlant) At(depth int) LinearGaussian {
+	if depth = min(depth, len(p.Stages)-1); p.Inputs != nil {
+		return driven(p.Stages[depth], p.Inputs.Pushes[depth], p.Inputs.Lagged[depth])
+	}
+	return p.Stages[depth]
+}
+
+func (p LinearPlant) Next(l Layout, law Gaussian, depth int) Gaussian {
+	return law.Joint(p.At(depth)).Pick(l.Advancing())
+}
+
+func (p LinearPlant) Stationary(l Layout, policy LinearGaussian) (Gaussian, bool) {
+	if p.Inputs != nil {
+		return p.Inputs.stationary(l, p.Steady(), policy)
+	}
+	return CloseLoop(l, p.Steady(), policy).Stationary()
+}
+
+// A Cohort is the episodes that start with the same depth.
+type Cohort struct {
+	Law   Gaussian
+	Depth int
+	Share float64
+}
+
+// A Model is a plant and, with a horizon, where its episodes start.
+type Model struct {
+	Layout
+	Plant   dynamics
+	Horizon int
+	Starts  []Cohort
+}
+
+// Linear is the world's plant, if that is linear.
+func (m Model) Linear() LinearPlant {
+	plant, _ := m.Plant.(LinearPlant)
+	return plant
+}
+
+// Follow shows visit the law of y just after each step's action or, without a
+// horizon, the stationary law alone. It reports false if there is none.
+func (m Model) Follow(p Policy, visit func(step int, law Gaussian)) bool {
+	if m.Horizon == 0 {
+		law, ok := m.Plant.Stationary(m.Layout, p.Steady())
+		if ok {
+			visit(0, law)
+		}
+		return ok
+	}
+	l, _ := m.WithMemory(p.Steady())
+	cohorts, acting := append([]Cohort(nil), m.Starts...), l.Acting()
+	for step := range m.Horizon {
+		for i, c := range cohorts {
+			_, policy := l.WithMemory(p.At(step, c.Depth+step))
+			from := acting
+			if c.Depth+step == 0 && l.History > 0 {
+				// A first action is no change, so it stands in for the one before.
+				from = slices.Clone(acting)
+				copy(from[l.At(1, l.Observed()):], linalg.Gather(acting, l.ActionsAt(0)))
+			}
+			cohorts[i].Law = c.Law.Padded(l.Full()).Joint(policy).Pick(from)
+		}
+		law := mixture(cohorts)
+		visit(step, law)
+		if step >= m.History {
+			cohorts = append(cohorts[:0], Cohort{Law: law, Share: 1})
+		}
+		for i, c := range cohorts {
+			cohorts[i].Law = m.Plant.Next(l, c.Law, c.Depth+step)
+		}
+	}
+	return true
+}
+
+// mixture has the mean and covariance of the cohorts together.
+func mixture(cohorts []Cohort) Gaussian {
+	if len(cohorts) == 1 {
+		return cohorts[0].Law
+	}
+	moments := linalg.Scaled(0, cohorts[0].Law.Covariance)
+	for _, c := range cohorts {
+		moments = linalg.Plus(moments, c.Share, c.Law.Moments())
+	}
+	return FromGram(moments)
+}
+
+// Value is the actor's average cost a step, or its cost over the horizon. It is NaN
+// if the loop has none.
+func (m Model) Value(policy Policy, cost Cost) float64 {
+	total := 0.0
+	if !m.Follow(policy, func(step int, law Gaussian) { total += cost.Expected(step, law) }) || !linalg.Finite(total) {
+		return math.NaN()
+	}
+	return total
+}
+
+// Pooled is the second moments of y over all the actor's steps, if it has them.
+func (m Model) Pooled(policy Policy) (linalg.Matrix, bool) {
+	moments := linalg.Zeros(m.Size(), m.Size())
+	ok := m.Follow(policy, func(_ int, law Gaussian) {
+		moments = linalg.Plus(moments, 1/float64(max(1, m.Horizon)), linalg.Block(law.Moments(), 0, m.Size()))
+	})
+	return moments, ok && linalg.AllFinite(linalg.Data(moments))
+}

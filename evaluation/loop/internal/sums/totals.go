@@ -1,0 +1,98 @@
+package sums
+
+import (
+	"math"
+	"slices"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+)
+
+// Totals are a summary in the making, and add over the parts of a log.
+type Totals struct {
+	// Until there are enough clusters to group by, both groupings are kept.
+	ByTime, ByCluster, Stretches evaluation.Groups
+	Clustered                    bool
+
+	Ranges                [][2]float64
+	FirstStart, LastStart int64
+	// Begun and Complete count the episodes or windows that a horizon is measured on.
+	Transitions, Units, Runs, LastEpisode, Begun, Complete int
+	LongestRuns                                            []int
+}
+
+func NewTotals(l model.Layout) *Totals {
+	return &Totals{
+		ByTime: evaluation.Groups{Limit: MostGroups}, ByCluster: evaluation.Groups{Limit: MostGroups}, Stretches: evaluation.Groups{Limit: mostStretches},
+		Ranges:     slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, l.Actions),
+		FirstStart: math.MaxInt64, LastStart: math.MinInt64,
+	}
+}
+
+// Reserved is empty totals whose stretches of time have the length that the head calls for, which
+// saves summing the first rows one by one.
+func (s Source) Reserved() *Totals {
+	t := NewTotals(s.Layout)
+	s.Reserve(&t.ByTime)
+	s.Reserve(&t.Stretches)
+	return t
+}
+
+// Join adds a later part's totals, with so much added to its ticks and to its clusters' numbers. add
+// copies their groups, or takes them.
+func (t *Totals) Join(later *Totals, ticks int64, clusters int, add func(to, from *evaluation.Groups, offset int64)) {
+	add(&t.ByCluster, &later.ByCluster, int64(clusters))
+	add(&t.Stretches, &later.Stretches, ticks)
+	if t.Clustered = t.Clustered || later.Clustered; t.Clustered {
+		t.ByTime = evaluation.Groups{Limit: MostGroups}
+	} else {
+		add(&t.ByTime, &later.ByTime, ticks)
+	}
+	for i, r := range later.Ranges {
+		t.Ranges[i] = [2]float64{min(t.Ranges[i][0], r[0]), max(t.Ranges[i][1], r[1])}
+	}
+	if later.FirstStart <= later.LastStart {
+		t.FirstStart, t.LastStart = min(t.FirstStart, later.FirstStart+ticks), max(t.LastStart, later.LastStart+ticks)
+	}
+	t.Transitions, t.Runs, t.LastEpisode = t.Transitions+later.Transitions, t.Runs+later.Runs, t.LastEpisode+later.LastEpisode
+	t.Begun, t.Complete = t.Begun+later.Begun, t.Complete+later.Complete
+	for _, run := range later.LongestRuns {
+		t.LongestRuns = Longest(t.LongestRuns, run)
+	}
+}
+
+// Longest adds a run to the longest few.
+func Longest(runs []int, run int) []int {
+	if len(runs) < FewestEpisodes {
+		return append(runs, run)
+	}
+	if shortest := slices.Min(runs); run > shortest {
+		runs[slices.Index(runs, shortest)] = run
+	}
+	return runs
+}
+
+// Summary shares the totals' tables, and changes none.
+func (t *Totals) Summary(spec *Spec) *Summary {
+	summary := &Summary{
+		View: spec.View, TimelineHistory: spec.TimelineHistory, Groups: t.ByTime.List(), Timeline: t.Stretches.List(), Ranges: t.Ranges, FirstStart: t.FirstStart, LastStart: t.LastStart,
+		Transitions: t.Transitions, Units: t.Units, Runs: t.Runs, Episodes: t.Complete, ShortEpisodes: t.Begun - t.Complete,
+		LongestRuns: slices.Clone(t.LongestRuns), Episodic: t.LastEpisode > 0,
+	}
+	if summary.Episodic && spec.Horizon > 0 {
+		summary.ShortEpisodes = t.LastEpisode - t.Complete
+	}
+	if t.Clustered {
+		summary.Groups = t.ByCluster.List()
+	} else if spec.View.Stored.Inputs > 0 {
+		summary.Groups = evaluation.Merged(summary.Groups, mostDrivenGroups)
+	}
+	if spec.View.Stored.Width() > MostNarrow {
+		summary.Groups = evaluation.Merged(summary.Groups, mostWideGroups)
+	}
+	summary.Total = evaluation.Total(summary.Groups)
+	return summary
+}
+
+// Bytes is about the memory that the totals take.
+func (t *Totals) Bytes() int { return t.ByTime.Bytes() + t.ByCluster.Bytes() + t.Stretches.Bytes() }

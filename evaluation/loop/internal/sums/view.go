@@ -1,0 +1,89 @@
+package sums
+
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+)
+
+// A RowSet weighs families to choose the rows that a fit sees.
+type RowSet [rowClasses]float64
+
+var (
+	AllRows   = RowSet{EveryRow: 1}
+	StartRows = RowSet{startRow: 1}
+)
+
+// Costed is the rows whose cost is the baseline: all of them, less any that are taken out.
+func (r RowSet) Costed() RowSet { return RowSet{EveryRow: 1, OutlyingRow: r[OutlyingRow]} }
+
+// A View reads tables that were summed in one layout as a fit in another needs them.
+type View struct {
+	Stored, Seen model.Layout
+}
+
+// Column is the stored column of a seen one. The seen layout may lack the last
+// observed columns.
+func (v View) Column(seen int) int {
+	if seen < v.Seen.Observed() {
+		return seen
+	}
+	return seen + v.Stored.Observed() - v.Seen.Observed()
+}
+
+// Columns lists the stored column of each seen one.
+func (v View) Columns() []int {
+	columns := linalg.Span(0, v.Seen.Width())
+	for i := range columns {
+		columns[i] = v.Column(i)
+	}
+	return columns
+}
+
+// indices lists where the seen (y, x') lie in the stored (x', y).
+func (v View) indices() []int {
+	indices := []int{v.Stored.Observed()}
+	for lag := range v.Seen.History + 1 {
+		for column := range v.Seen.Width() {
+			indices = append(indices, v.Stored.Observed()+v.Stored.At(lag, v.Column(column)))
+		}
+	}
+	return append(indices, linalg.Span(0, v.Seen.Observed())...)
+}
+
+// Gram is Σ (y, x') (y, x')ᵀ over the rows whose depth is from the seen history up to deepest.
+func (v View) Gram(s evaluation.Sums, rows RowSet, deepest int) linalg.Matrix {
+	triangle := make([]float64, linalg.Packed(v.Stored.Observed()+v.Stored.WithHistory(v.Seen.History).Size()))
+	for f, weight := range rows {
+		for depth := v.Seen.History; weight != 0 && depth <= deepest; depth++ {
+			if table := s.At(rowClass(f).table(depth)); len(table) > 0 {
+				floats.AddScaled(triangle, weight, table[:len(triangle)])
+			}
+		}
+	}
+	return linalg.Unpack(triangle, v.indices())
+}
+
+// Count is the number of a family's rows whose depth is from shallowest to deepest.
+func (v View) Count(s evaluation.Sums, class rowClass, shallowest, deepest int) float64 {
+	count := 0.0
+	for depth := shallowest; depth <= deepest; depth++ {
+		if table := s.At(class.table(depth)); len(table) > 0 {
+			count += table[linalg.Packed(v.Stored.Observed()+1)-1]
+		}
+	}
+	return count
+}
+
+func (v View) WithHistory(history int) View {
+	v.Seen.History = history
+	return v
+}
+
+// Present writes a row's (1, z_t) over y.
+func (v View) Present(y, values []float64) []float64 {
+	y = append(append(y[:0], 1), values[:v.Seen.Observed()]...)
+	return append(y, values[v.Stored.Observed():]...)
+}

@@ -1,0 +1,73 @@
+package loop
+
+import (
+	"context"
+	"sync"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/internal/fit"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
+
+// A summed is a problem in the scaled units of a log, with the sums of that log or of its head.
+type summed struct {
+	problem *model.Problem
+	source  sums.Source
+	summary *sums.Summary
+}
+
+// A summariseFunc gives the sums that a spec asks for.
+type summariseFunc func(context.Context, *sums.Spec) (*sums.Summary, error)
+
+// read sums a log. The checks' sums depend on the history, so that is first chosen on the log's head.
+// In the rare case that the whole log chooses another, it is summed again.
+func (c *Cache) read(ctx context.Context, p Problem, log evaluation.Log, sum summariseFunc) (summed, error) {
+	head, err := c.readHead(ctx, p, log)
+	if err != nil {
+		return summed{}, err
+	}
+	h := p.historyChoice().Choose(head.problem, head.summary)
+	summary, err := sum(ctx, p.spec(head, h))
+	if err != nil {
+		return summed{}, err
+	}
+	if summary.Transitions == 0 {
+		return summed{}, evaluation.NoRows("has no two consecutive rows in one unit and episode, so it shows no step of the plant: check the time, unit and episode columns")
+	}
+	if chosen := p.historyChoice().Choose(head.problem, summary); chosen != h {
+		h = chosen
+		summary, err = sum(ctx, p.spec(head, h))
+	}
+	return summed{problem: head.problem.WithLags(h.Method), source: head.source, summary: summary}, err
+}
+
+// ReadHead sums a log's head, unless nothing will ask for those sums.
+func (c *Cache) readHead(ctx context.Context, p Problem, log evaluation.Log) (head summed, err error) {
+	if head.source, err = c.open(ctx, p, log); err != nil {
+		return head, err
+	}
+	seen := sums.View{Stored: head.source.Layout, Seen: p.layout()}
+	if head.problem = p.compile(p.layout(), head.source.Scaler.Pick(seen.Columns())); p.historyChoice().ReadsLog() {
+		head.summary, err = c.summarise(ctx, sums.HeadSpec(head.source, p.layout()))
+	}
+	return head, err
+}
+
+func (p Problem) historyChoice() fit.HistoryChoice {
+	return fit.HistoryChoice{Stated: p.History, Narrow: p.Method == FQE, Unchecked: p.Unchecked}
+}
+
+// spec asks for the sums that the problem's methods and checks need, at the given histories.
+func (p Problem) spec(head summed, h fit.Histories) *sums.Spec {
+	problem, seen := head.problem, sums.View{Stored: head.source.Layout, Seen: head.problem.Layout}
+	spec := &sums.Spec{Source: head.source, View: seen.WithHistory(h.Checks), MethodHistory: h.Method, Horizon: problem.Horizon, Cost: problem.Cost}
+	if p.triesFQE(problem.WithHistory(h.Method)) {
+		spec.Features = new(seen.WithHistory(h.Method))
+	}
+	if !p.Unchecked {
+		spec.Pilot = sync.OnceValue(func() *sums.Pilot { return fit.Pilot(problem.WithHistory(h.Checks), head.summary, head.source.Sample) })
+		spec.TimelineHistory = max(h.Checks, fit.LoggerHistory(problem.Layout, head.summary))
+	}
+	return spec
+}
