@@ -38,7 +38,7 @@ func Certify(p Problem, samples int) (Certificate, error) {
 	return certificateOf(certificate.FromStated(problem, p.options(problem.Layout), start, samples)), nil
 }
 
-// statedProblem is the task of a problem that has no logs, in the columns' own units.
+// statedProblem compiles a problem that has no logs, in the columns' own units.
 func statedProblem(p Problem) (*model.Problem, error) {
 	switch err := p.Validate(); {
 	case err != nil:
@@ -58,7 +58,7 @@ func (p Problem) requireLogger() error {
 	return nil
 }
 
-// statedStart is the stated initial law or else the actor's stationary one, if it has one.
+// statedStart is the stated initial law or else the policy's stationary one, if it has one.
 func statedStart(p *model.Problem, initial *Law, policy model.Policy) (model.Gaussian, bool) {
 	if initial != nil {
 		return startFrom(p, *initial), true

@@ -7,10 +7,11 @@ import (
 
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
 // compile rewrites a valid problem in scaled units. The layout has all the context columns or none, and
-// the frame is for the layout's columns.
+// the scaler is for the layout's columns.
 func (p Problem) compile(l model.Layout, s model.Scaler) *model.Problem {
 	problem := &model.Problem{Layout: l, Names: slices.Concat(p.States, p.Inputs, p.Context[:l.Context], p.Actions), Scaler: s, Horizon: p.horizon()}
 	problem.Plan, problem.Cost = p.Plan.policy(problem, p.ports()), compileCost(problem, p.Cost)
@@ -32,7 +33,7 @@ func (p Problem) compile(l model.Layout, s model.Scaler) *model.Problem {
 // history is how far back the cost reads.
 func (c Cost) history() int { return min(1, len(c.Rate)) }
 
-// compileCost rewrites a cost in the task's frame. Its quadratic part is ½ eᵀ W e, with
+// compileCost rewrites a cost in the problem's scaled units. Its quadratic part is ½ eᵀ W e, with
 // e = (x − target, u, Δu) and W = diag(Q, R, Rate).
 func compileCost(p *model.Problem, c Cost) model.Cost {
 	l, errors := p.WithHistory(c.history()), p.States+2*p.Actions
@@ -82,4 +83,12 @@ func compileCost(p *model.Problem, c Cost) model.Cost {
 		cost.Slopes = append(cost.Slopes, floats.AddTo(slope, slope, prices))
 	}
 	return cost
+}
+
+// withContext is the problem with its context columns in the fits, or nil if it has none.
+func (p Problem) withContext(s sums.Source) *model.Problem {
+	if len(p.Context) == 0 {
+		return nil
+	}
+	return p.compile(s.Layout, s.Scaler)
 }

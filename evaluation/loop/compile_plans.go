@@ -32,7 +32,7 @@ func (s Schedule) policy(problem *model.Problem, p ports) model.Policy {
 	return a
 }
 
-// policy is the rule for (u, h') given (x, h), with u in the problem's order.
+// policy draws (u, h') given (x, h), with u in the problem's order.
 func (c Controller) policy(problem *model.Problem, p ports) model.Policy {
 	memory, reads := c.memory(), len(p.reads)
 	gain, offset, covariance := linalg.Zeros(problem.Actions+memory, reads+memory), make([]float64, problem.Actions+memory), linalg.Zeros(problem.Actions+memory, problem.Actions+memory)

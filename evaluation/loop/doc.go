@@ -1,15 +1,26 @@
-// Package loop evaluates a plan for a feedback loop from the logs of another.
+// Package loop estimates what a plan would cost on a feedback loop, from the logs of the policy that
+// ran there. This is off-policy evaluation: the plan is the target policy, and the logger the behaviour policy.
 //
-// The loop is x' = A x + B u + o + w with Gaussian noise, the plan is affine, and
-// the cost is quadratic. [Certify] says, from the model alone, whether so many
-// rows could evaluate the plan. [Evaluate] reads a log, certifies, and estimates
-// the plan's cost and its difference from the logs' own.
+// The loop is x' = A x + B u + o + w with Gaussian noise, the plan is affine, and the cost is quadratic.
 //
-// No method holds the log. Rows go into sums for each of at most 80 groups, and
-// FQE and Model read only those; PDIS, MIS and DR scan the log again to weigh it.
-// docs/methods.md has the formulas.
+// # Evaluating a plan
 //
-// Inside, every column is centred and scaled (frame.go), and each step is one
-// vector y = (1, z_t, z_{t−1}, …) with z = (x, u) (layout.go), so that an offset
-// is a coefficient like any other and a plant with memory needs no code of its own.
+// Fill in a [Problem] with the names of the columns, a [Plan] and a [Cost], and pass it to [Evaluate] with
+// the log. That takes four steps:
+//
+//  1. It reads the log once, into sums whose size does not grow with the log.
+//  2. It certifies that the log can evaluate the plan. If not, the [Certificate] holds a refusal.
+//  3. It estimates the plan's cost, and its difference from the baseline, by a [Method].
+//  4. It checks the method's assumptions, and widens the intervals to allow for any that fail.
+//
+// [Result.Verdict] then judges the difference, and [Result.Advice] says how to get a verdict where there
+// is none. A [Cache] evaluates further plans on one log without reading it again, and [NewDraft] proposes
+// a plant, a cost and a first plan.
+//
+// # Before there are logs
+//
+// On a stated [Plant], [Certify] says whether so many rows could evaluate a plan, [Design] what each size
+// of dither would cost and buy, and [Simulate] makes a log.
+//
+// docs/methods.md in the repository has the formulas.
 package loop

@@ -8,8 +8,6 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/certificate"
 	"github.com/plangate/plangate/evaluation/loop/internal/check"
 	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
-	"github.com/plangate/plangate/evaluation/loop/internal/model"
-	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
 // Evaluate certifies that the log can evaluate the plan and, if it can, estimates the
@@ -62,21 +60,4 @@ func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum
 	result.Estimate = p.estimateOf(s, e)
 	result.Warnings = warningsOf(result)
 	return result, nil
-}
-
-// level is that of the intervals on a log.
-func (p Problem) level(s summed) evaluation.Level {
-	level := p.settings().Level()
-	if p.Growing {
-		level.Growing = max(1, p.Method.estimator().Samples(s.summary, s.problem.History))
-	}
-	return level
-}
-
-// WithContext is the problem with its context columns in the fits, or nil if it has none.
-func (p Problem) withContext(s sums.Source) *model.Problem {
-	if len(p.Context) == 0 {
-		return nil
-	}
-	return p.compile(s.Layout, s.Scaler)
 }

@@ -2,15 +2,16 @@ package loop
 
 import "github.com/plangate/plangate/evaluation/loop/internal/model"
 
-// A Plan chooses actions: a Policy, a Schedule, a Controller or a PID, perhaps Named. Its x is
-// the states and then the inputs.
+// A Plan chooses actions: a [Policy], a [Schedule], a [Controller] or a [PID], perhaps [Named].
+// Its x is the states and then the inputs, and its u the actions. Each matrix is a slice of rows,
+// and one that is omitted is zero.
 type Plan interface {
 	validate(field string, p ports) error
 	policy(problem *model.Problem, p ports) model.Policy
 	traits() traits
 }
 
-// traits is what must be known of a plan before it is put in a frame.
+// traits is what must be known of a plan before it is compiled.
 type traits struct {
 	// steps is a schedule's length.
 	steps int
@@ -20,7 +21,8 @@ type traits struct {
 	setpoints []string
 }
 
-// A Policy is u ~ N(Gain x + Offset, Covariance), for ever.
+// A Policy is u ~ N(Gain x + Offset, Covariance), for ever. Gain has a row for each action. Without a
+// Covariance the policy is deterministic.
 type Policy struct {
 	Gain       [][]float64
 	Offset     []float64

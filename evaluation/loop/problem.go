@@ -12,7 +12,7 @@ const (
 	MaxVariables = 32
 	// MaxHorizon bounds the horizon, and so a schedule's length.
 	MaxHorizon = 5000
-	// MaxHistory bounds the earlier steps that join the state.
+	// MaxHistory, which is 8, bounds the earlier steps that join the state.
 	MaxHistory = sums.MaxLags
 	// MaxMemory bounds a controller's memory.
 	MaxMemory = 32
@@ -42,7 +42,7 @@ const (
 )
 
 // A Plant is one step of the loop, x' = A x + B u + Offset + w with
-// w ~ N(0, Noise). Here and in the types below, a matrix is a slice of rows, and
+// w ~ N(0, Noise). In every type of this package, a matrix is a slice of rows, and
 // an omitted matrix or vector is zero. A may have a further column for each input.
 type Plant struct {
 	A, B   [][]float64
@@ -59,7 +59,9 @@ type Law struct {
 // A Cost is ½ (x − target)ᵀ Q (x − target) + ½ uᵀ R u a step. Q and R are symmetric
 // and may be indefinite.
 type Cost struct {
-	Q, R   [][]float64
+	// Q weighs the states and R the actions, in the order of their names.
+	Q, R [][]float64
+	// Target is the state to hold.
 	Target []float64
 	// Targets, in place of Target, has one target for each of the horizon + 1
 	// states. No step reads the last.
@@ -79,7 +81,8 @@ type Limit struct {
 	Min, Max *float64
 }
 
-// A Problem asks what a plan costs on a loop.
+// A Problem asks what a plan costs on a loop. [Evaluate] needs States, Actions, Plan and Cost, and
+// [Certify] needs Plant and Logger in place of Cost. Every other field has a default.
 type Problem struct {
 	// States and Actions name the variables. Columns gives their order in a row.
 	States, Actions []string
@@ -89,22 +92,26 @@ type Problem struct {
 	// Context names further columns that the logger may have read. The checks ask
 	// whether they move the plant.
 	Context []string
-	Limits  []Limit
+	// Limits bounds the actions. A plan that would often be clipped is refused.
+	Limits []Limit
 	// Plant is the stated model. Evaluate fits one if it is nil.
 	Plant *Plant
-	Plan  Plan
-	// Logger is the plan that made the logs. Evaluate fits one if it is nil.
+	// Plan is the target policy, whose cost is asked for.
+	Plan Plan
+	// Logger is the behaviour policy, which made the logs. Evaluate fits one if it is nil.
 	Logger Plan
 	// Baseline is what the plan is compared with, by the same method. If it is nil,
 	// that is the logs' own cost.
 	Baseline Plan
-	// Cost is not read by Certify.
-	Cost   Cost
+	// Cost is what a step costs. Certify does not read it.
+	Cost Cost
+	// Method is the estimator. The default is Auto.
 	Method Method
 	// Horizon asks for the cost over this many steps from the logs' starts. Zero
 	// asks for the average cost a step or, for a Schedule, over its length.
 	Horizon int
-	// Initial is read by Certify alone. Its default is the logger's stationary law.
+	// Initial is where runs start when there are no logs. Evaluate does not read it. Its
+	// default is the loop's stationary law.
 	Initial *Law
 	// History is the number of earlier steps that join the state for FQE and Model.
 	// If it is nil, it is the furthest of the last three that the logs show to matter.

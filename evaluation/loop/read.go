@@ -42,7 +42,7 @@ func (c *Cache) read(ctx context.Context, p Problem, log evaluation.Log, sum sum
 	return summed{problem: head.problem.WithLags(h.Method), source: head.source, summary: summary}, err
 }
 
-// ReadHead sums a log's head, unless nothing will ask for those sums.
+// readHead sums a log's head, unless nothing will ask for those sums.
 func (c *Cache) readHead(ctx context.Context, p Problem, log evaluation.Log) (head summed, err error) {
 	if head.source, err = c.open(ctx, p, log); err != nil {
 		return head, err

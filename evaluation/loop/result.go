@@ -111,6 +111,7 @@ type Picture struct {
 
 // A Result is what Evaluate found.
 type Result struct {
+	// Certificate says whether the log can evaluate the plan, and by which method.
 	Certificate Certificate
 	// Estimate is nil if the certificate refuses.
 	Estimate *Estimate
@@ -123,13 +124,15 @@ type Result struct {
 	Warnings    []string
 	// Stepped, if the advice has a Step, is the policy that far from the logger toward the plan.
 	Stepped *Policy
+	// Picture is for drawing the logs beside the plan.
 	Picture Picture
-	advice  evaluation.Advice
 	// Horizon is the horizon evaluated, or 0 for the average cost a step.
 	Horizon int
 	// Transitions counts the pairs of consecutive rows. Over a horizon, Episodes
 	// counts the episodes or windows that reach it, and ShortEpisodes those that do not.
 	Transitions, Episodes, ShortEpisodes int
+
+	advice evaluation.Advice
 }
 
 // Advice says how to get from this result to a verdict at the given tolerance. It is empty if

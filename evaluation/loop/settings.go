@@ -98,3 +98,12 @@ func (p Problem) options(l model.Layout) *certificate.Options {
 	}
 	return options
 }
+
+// level is that of the intervals on a log.
+func (p Problem) level(s summed) evaluation.Level {
+	level := p.settings().Level()
+	if p.Growing {
+		level.Growing = max(1, p.Method.estimator().Samples(s.summary, s.problem.History))
+	}
+	return level
+}

@@ -25,7 +25,7 @@ func unscaled(r model.LinearGaussian, s, in model.Scaler, size int) Policy {
 	}
 }
 
-// policyOf is a rule without history or memory as a Policy on the states and inputs.
+// policyOf is a linear Gaussian without history or memory as a Policy on the states and inputs.
 func policyOf(p *model.Problem, r model.LinearGaussian) Policy {
 	return unscaled(r, p.ActionScaler(), p.Scaler.Part(0, p.Observed()), p.WithHistory(0).Size())
 }

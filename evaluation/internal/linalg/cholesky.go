@@ -50,6 +50,7 @@ func Factorise(a Matrix) Cholesky {
 	return c
 }
 
+// Definite reports whether no variable was dropped.
 func (c Cholesky) Definite() bool { return len(c.Dropped) == 0 }
 
 // LogDet is the log determinant of a definite matrix.
@@ -108,7 +109,7 @@ func (c Cholesky) divided(b Matrix) Matrix {
 	return c.forward(scratch, scratch.columnsOf(b)).copyTo(Zeros(b.Dims()))
 }
 
-// Whitened is L⁻¹ b, and solve a⁻¹ b, with zero rows for the dropped variables.
+// Whitened is L⁻¹ b, with zero rows for the dropped variables.
 func (c Cholesky) Whitened(b Matrix) Matrix {
 	x := c.divided(b)
 	for _, i := range c.Dropped {
@@ -117,6 +118,7 @@ func (c Cholesky) Whitened(b Matrix) Matrix {
 	return x
 }
 
+// Solve is a⁻¹ b, with zero rows for the dropped variables.
 func (c Cholesky) Solve(b Matrix) Matrix {
 	scratch := BorrowScratch()
 	defer scratch.Free()
@@ -127,6 +129,7 @@ func (c Cholesky) Solve(b Matrix) Matrix {
 	return c.backward(scratch, x).copyTo(Zeros(b.Dims()))
 }
 
+// Inverse is a⁻¹ over the variables kept.
 func (c Cholesky) Inverse() Matrix { return c.Solve(Identity(Rows(c.lower))) }
 
 // Leverage is vᵀ a⁻¹ v: +Inf if v breaks a dependence that a has.

@@ -20,11 +20,13 @@ type Columns struct {
 	Rows, Stride int
 }
 
+// Variables is the number of columns.
 func (c Columns) Variables() int { return len(c.Values) / c.Stride }
 
-// At is a variable with its padding, and unpadded without.
+// At is a variable with its padding.
 func (c Columns) At(i int) []float64 { return c.Values[i*c.Stride : (i+1)*c.Stride] }
 
+// Unpadded is a variable without its padding.
 func (c Columns) Unpadded(i int) []float64 { return c.At(i)[:c.Rows] }
 
 // Part is the variables from up to to.
@@ -54,22 +56,25 @@ func (c Columns) Combine(out, weights []float64) {
 	vek.MatMul_Into(out, weights, c.Values[:len(weights)*c.Stride], len(weights))
 }
 
-// A Scratch is room for sheets, taken and given back as on a stack.
+// A Scratch is room for Columns and vectors, taken and given back as on a stack.
 type Scratch struct{ room []float64 }
 
 // scratches lends a core the room that it used last, which is still in its cache.
 var scratches = sync.Pool{New: func() any { return new(Scratch) }}
 
+// BorrowScratch returns an empty scratch, which the caller must Free.
 func BorrowScratch() *Scratch { return scratches.Get().(*Scratch) }
 
+// Free gives the scratch back, with all that was taken from it.
 func (s *Scratch) Free() {
 	s.Release(0)
 	scratches.Put(s)
 }
 
-// release frees all that was taken since the mark.
+// Mark is a point for Release to return to.
 func (s *Scratch) Mark() int { return len(s.room) }
 
+// Release frees all that was taken since the mark.
 func (s *Scratch) Release(mark int) { s.room = s.room[:mark] }
 
 // Vector is room for n numbers, which holds anything. The next starts a whole number of lanes further on.
@@ -93,7 +98,7 @@ func (s *Scratch) Columns(variables, rows int) Columns {
 	return out
 }
 
-// Mapped is a v for each row v of the sheet, over as much of v as a covers.
+// Mapped is a v for each row v of the columns, over as much of v as a covers.
 func (s *Scratch) Mapped(a Matrix, v Columns) Columns {
 	out := s.Columns(Rows(a), v.Rows)
 	_, reads := a.Dims()
@@ -121,7 +126,7 @@ func (c Columns) copyTo(a Matrix) Matrix {
 	return a
 }
 
-// AddQuadratic adds vᵀ a v to out, for each row v of the sheet.
+// AddQuadratic adds vᵀ a v to out, for each row v of the columns.
 func (s *Scratch) AddQuadratic(out []float64, a Matrix, v Columns) {
 	defer s.Release(s.Mark())
 	term := s.Vector(v.Stride)

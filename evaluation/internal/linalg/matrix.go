@@ -12,8 +12,10 @@ import (
 // A Matrix is never a view: its rows are contiguous.
 type Matrix = *mat.Dense
 
+// Zeros is a matrix of zeros.
 func Zeros(rows, columns int) Matrix { return mat.NewDense(rows, columns, nil) }
 
+// Identity is the n × n identity.
 func Identity(n int) Matrix {
 	a := Zeros(n, n)
 	for i := range n {
@@ -42,18 +44,22 @@ func Square(table []float64) Matrix {
 	return mat.NewDense(n, n, table)
 }
 
+// Data is a's cells, row after row, without copying.
 func Data(a Matrix) []float64 { return a.RawMatrix().Data }
 
+// Rows counts a's rows.
 func Rows(a Matrix) int {
 	rows, _ := a.Dims()
 	return rows
 }
 
+// Transpose is aᵀ.
 func Transpose(a Matrix) Matrix {
 	rows, columns := a.Dims()
 	return TransposeTo(Zeros(columns, rows), a)
 }
 
+// TransposeTo writes aᵀ over t.
 func TransposeTo(t, a Matrix) Matrix {
 	rows, to := Rows(a), Data(t)
 	for i := range rows {
@@ -64,6 +70,7 @@ func TransposeTo(t, a Matrix) Matrix {
 	return t
 }
 
+// Mul is a b.
 func Mul(a, b Matrix) Matrix {
 	_, columns := b.Dims()
 	return MulTo(Zeros(Rows(a), columns), a, b)
@@ -79,6 +86,7 @@ func MulTo(c, a, b Matrix) Matrix {
 // Sandwich is t s tᵀ.
 func Sandwich(t, s Matrix) Matrix { return Mul(Mul(t, s), Transpose(t)) }
 
+// Scaled is k a.
 func Scaled(k float64, a Matrix) Matrix {
 	c := Zeros(a.Dims())
 	floats.ScaleTo(Data(c), k, Data(a))
@@ -92,6 +100,7 @@ func Plus(a Matrix, k float64, b Matrix) Matrix {
 	return c
 }
 
+// Outer is u vᵀ.
 func Outer(u, v []float64) Matrix {
 	a := Zeros(len(u), len(v))
 	for i := range u {
@@ -131,6 +140,7 @@ func TraceOf(a, b Matrix) float64 {
 	return sum
 }
 
+// Minus is u − v.
 func Minus(u, v []float64) []float64 { return floats.SubTo(make([]float64, len(u)), u, v) }
 
 // Span is the indices from, from+1, …, to−1.
@@ -142,6 +152,7 @@ func Span(from, to int) []int {
 	return indices
 }
 
+// Gather is the entries of v at the given indices.
 func Gather[T int | string | float64 | []float64](v []T, indices []int) []T {
 	out := make([]T, len(indices))
 	for i, at := range indices {
@@ -179,8 +190,10 @@ func Rescaled(a Matrix, scale []float64) Matrix {
 	return out
 }
 
+// Finite reports whether v is neither NaN nor infinite.
 func Finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
+// AllFinite reports whether every value is finite.
 func AllFinite(vs []float64) bool {
 	return !slices.ContainsFunc(vs, func(v float64) bool { return !Finite(v) })
 }
@@ -208,6 +221,7 @@ func SpectralRadius(a Matrix) float64 {
 	return radius
 }
 
+// ToRows lists a's rows, without copying.
 func ToRows(a Matrix) [][]float64 {
 	rows := make([][]float64, Rows(a))
 	for i := range rows {

@@ -17,6 +17,7 @@ func QuarticsWith(out, table []float64, entries, i, j int) {
 	}
 }
 
+// Pack is a's lower triangle, row after row.
 func Pack(a Matrix) []float64 {
 	triangle := make([]float64, 0, Packed(Rows(a)))
 	for i := range Rows(a) {

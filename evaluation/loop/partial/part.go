@@ -19,14 +19,14 @@ const (
 	mostPrefixValues = 8 << 20
 )
 
-// ErrManySeams says that a part has so many units that summing it apart saves nothing.
+// ErrManyUnits says that a part has so many units that summing it apart saves nothing.
 var ErrManyUnits = errors.New("the part's units begin with more rows than can be handed on")
 
 // A Part is the sums of some of a log's rows, made without the rows before them.
 //
 // A row's sums depend on the rows just before it: its lags, its episode's start, its inputs'
-// filters. So a part hands on each unit's first rows, its lead, as they are, and sums the rest.
-// Whoever joins it has the rows before, and sums the leads.
+// filters. So a part hands on each unit's first rows, its prefix, as they are, and sums the rest.
+// Whoever joins it has the rows before, and sums the prefixes.
 type Part struct{ content partContent }
 
 type partContent struct {
@@ -40,15 +40,15 @@ type partContent struct {
 type unitRows struct {
 	Alignment
 	Prefix evaluation.Blocks
-	// Rows counts the lead's too. Summed says that some rows followed the lead, which left
-	// the cutter at LeadStep.
+	// Rows counts the prefix's too. Summed says that some rows followed the prefix, which left
+	// the segmenter at PrefixStep.
 	Rows       int
 	Summed     bool
 	PrefixStep int
 	End        sums.Carry
 }
 
-// A Guide tells a part what no lead can show of one unit. Without one, both are taken to be 0.
+// An Alignment tells a part what no prefix can show of one unit. Without one, both are taken to be 0.
 type Alignment struct {
 	Unit int
 	// Ticks is added to its ticks, and Step is where its first row lies in a window of the horizon.
@@ -56,19 +56,19 @@ type Alignment struct {
 	Step  int
 }
 
-// A partSummer cuts a summariser's rows into pieces.
+// A partSummer cuts a summariser's rows by unit.
 type partSummer struct {
 	*sums.Summariser
 	midway     bool
 	alignments map[int]Alignment
 	units      []unitRows
-	// prefix is the length of the last piece's.
+	// prefix is the length of the last unit's.
 	prefix       int
 	prefixValues int
 	low, high    int64
 }
 
-// Sum sums one part of a log. Unless midway is set, it is the first. The guides are those that
+// Sum sums one part of a log. Unless midway is set, it is the first. The alignments are those that
 // [SumSpec.Join] gave for it, if any.
 func (s *SumSpec) Sum(ctx context.Context, part evaluation.Log, midway bool, alignments []Alignment) (*Part, error) {
 	onto := s.spec.Source.Reserved()

@@ -22,16 +22,16 @@ type Boundary struct {
 // A unit's sums may lie off their true place in time by one part in tickSlack of their part's span.
 const tickSlack = 64
 
-// A Tally is the sums of a log's first parts. Nothing changes it, so it may be shared.
+// A Total is the sums of a log's first parts. Nothing changes it, so it may be shared.
 type Total struct {
 	key     string
 	totals  *sums.Totals
 	carries map[int]*sums.Carry
-	// misaligned says that some part was summed with wrong guides.
+	// misaligned says that some part was summed with wrong alignments.
 	misaligned bool
 }
 
-// Bytes is about the memory that the tally takes.
+// Bytes is about the memory that the total takes.
 func (t *Total) Bytes() int {
 	bytes := t.totals.Bytes()
 	for _, carry := range t.carries {
@@ -40,11 +40,11 @@ func (t *Total) Bytes() int {
 	return bytes
 }
 
-// Join returns the tally of the parts before, which is nil if there are none, and of the next. A unit
-// without a seam begins in that part. The tally takes over the part's tables, so a part is joined only once.
+// Join returns the total of the parts before, which is nil if there are none, and of the next. A unit
+// without a boundary begins in that part. The total takes over the part's tables, so a part is joined only once.
 //
-// If it returns guides, the part must be summed again with them. The tally then serves only to
-// learn the guides of the parts after it.
+// If it returns alignments, the part must be summed again with them. The total then serves only to
+// learn the alignments of the parts after it.
 func (s *SumSpec) Join(before *Total, next *Part, boundaries map[int]Boundary) (*Total, []Alignment, error) {
 	t, part := &Total{key: s.Key(), totals: sums.NewTotals(s.spec.Source.Layout), carries: map[int]*sums.Carry{}}, next.content
 	if before != nil {
@@ -92,7 +92,7 @@ func (s *SumSpec) Join(before *Total, next *Part, boundaries map[int]Boundary) (
 	return t, alignments, nil
 }
 
-// ticks is how far in time the part's sums are to be moved. They are misled if its units disagree.
+// ticks is how far in time the part's sums are to be moved. They are misaligned if its units disagree.
 func (p partContent) ticks(boundaries map[int]Boundary) (ticks int64, misaligned bool) {
 	var moves []int64
 	for _, unit := range p.Units {
@@ -106,7 +106,7 @@ func (p partContent) ticks(boundaries map[int]Boundary) (ticks int64, misaligned
 	return slices.Min(moves), slices.Max(moves)-slices.Min(moves) > max(1, p.Span/tickSlack)
 }
 
-// follow sums a piece's lead, and reports whether the rest was cut into windows as it should have been.
+// follow sums a unit's prefix, and reports whether the rest was cut into windows as it should have been.
 func (t *Total) follow(s *sums.Summariser, u unitRows, boundaries map[int]Boundary, episodesBefore int) (_ Alignment, inStep bool, _ error) {
 	boundary, joined := boundaries[u.Unit]
 	alignment := Alignment{Unit: u.Unit, Ticks: boundary.Ticks}

@@ -117,7 +117,7 @@ func guessDither(p *model.Problem, summary *sums.Summary) (spreads []float64) {
 	return spreads
 }
 
-// Stepped is the policy that lies a share of the way from the logger's rule to the plan's, with the plan's dither.
+// Stepped is the policy that lies a share of the way from the logger to the plan, with the plan's dither.
 func Stepped(p *model.Problem, summary *sums.Summary, share float64) model.Policy {
 	plain, logger := p.WithLags(0), p.Logger
 	if logger == nil || logger.Remembers {

@@ -9,7 +9,7 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 )
 
-// A inflation says, for each step of a plan, by what factor the distance from the logs
+// An inflation says, for each step of a plan, by what factor the distance from the logs
 // to the plan's law inflates the variance of a regression's answer.
 type inflation []float64
 
@@ -41,7 +41,7 @@ func momentMeasure(b basis, logged linalg.Matrix) func(linalg.Matrix) float64 {
 }
 
 // featureCertificate certifies FQE or Model by the worst step. Where logs were read,
-// own is the plan's reach from them, and the worse of the two is kept.
+// own is the plan's inflation from them, and the worse of the two is kept.
 func (s system) featureCertificate(method Method, samples int, plan model.Policy, own inflation) Certificate {
 	logMoments := make([]float64, max(1, s.Model.Horizon))
 	modelled := make(inflation, len(logMoments))

@@ -35,15 +35,15 @@ func SidesOf(p *model.Problem, options *Options, summary *sums.Summary, c Certif
 }
 
 // Recertify certifies the plan and the baseline for trajectory weights again, on the evidence of a resample.
-func (w *Side) Recertify(e evaluation.Sums) (sides [2]*Side, ok bool) {
+func (s *Side) Recertify(e evaluation.Sums) (sides [2]*Side, ok bool) {
 	if len(e.At(fit.PooledGram)) == 0 || len(e.At(fit.StartGram(0))) == 0 {
 		return sides, false
 	}
-	s := assumedSystem(w.Problem, w.options, e)
-	if s.refuse(w.Problem.Plan) != nil {
+	drawn := assumedSystem(s.Problem, s.options, e)
+	if drawn.refuse(s.Problem.Plan) != nil {
 		return sides, false
 	}
-	again := s.weighting(w.method, int(e[fit.StartGram(0)][0]))
+	again := drawn.weighting(s.method, int(e[fit.StartGram(0)][0]))
 	sides = again.sides(func(_ int, plan model.Policy) float64 { return again.leastError(plan) })
 	for _, side := range sides {
 		if side != nil && !side.pdisCertificate(side.Policy).Certified() {
@@ -55,11 +55,11 @@ func (w *Side) Recertify(e evaluation.Sums) (sides [2]*Side, ok bool) {
 
 // NormalisationBias is −Σ_t E_b[W_t²] (E*_t[c_t] − J_t) / n, where E*_t is under the logger's
 // law tilted by W_t² and J_t is the plan's expected cost at the step.
-func (side *Side) NormalisationBias() float64 {
-	cost, planned, bias := side.Problem.Cost, make([]float64, side.Model.Horizon), 0.0
-	side.Model.Follow(side.Policy, func(step int, law model.Gaussian) { planned[step] = cost.Expected(step, law) })
-	side.tilt(side.Policy, 2, func(step int, logMoment float64, law model.Gaussian) {
-		bias -= math.Exp(logMoment) * (cost.Expected(step, law) - planned[step]) / float64(side.Samples)
+func (s *Side) NormalisationBias() float64 {
+	cost, planned, bias := s.Problem.Cost, make([]float64, s.Model.Horizon), 0.0
+	s.Model.Follow(s.Policy, func(step int, law model.Gaussian) { planned[step] = cost.Expected(step, law) })
+	s.tilt(s.Policy, 2, func(step int, logMoment float64, law model.Gaussian) {
+		bias -= math.Exp(logMoment) * (cost.Expected(step, law) - planned[step]) / float64(s.Samples)
 	})
 	return bias
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 )
 
-// StationaryPair is the actor's stationary law of z. Its loop must be stable.
+// StationaryPair is the policy's stationary law of z. Its loop must be stable.
 func (w weighting) StationaryPair(policy model.Policy) model.Gaussian {
 	law, _ := w.Model.Plant.Stationary(w.Model.Layout, policy.Steady())
 	return law.Pick(linalg.Span(1, w.Model.Size()))

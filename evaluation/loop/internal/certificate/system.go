@@ -26,7 +26,7 @@ func fittedSystem(p *model.Problem, options *Options, e evaluation.Sums) system 
 	return system{Problem: p, options: options, Model: m, plant: m.Linear().Steady(), Logger: fit.Logger(p, e), where: onFittedPlant}
 }
 
-// assumedSystem is the fitted model with whatever was stated in its place. The task
+// assumedSystem is the fitted system with whatever was stated in its place. The problem
 // must have no history if the plant was stated.
 func assumedSystem(p *model.Problem, options *Options, e evaluation.Sums) system {
 	s := fittedSystem(p, options, e)
@@ -43,7 +43,7 @@ func assumedSystem(p *model.Problem, options *Options, e evaluation.Sums) system
 	return s
 }
 
-// instability is the spectral radius of the actor's loop, if that does not settle.
+// instability is the spectral radius of the policy's loop, if that does not settle.
 func (s system) instability(policy model.Policy) (radius float64, unstable bool) {
 	closed := model.CloseLoop(s.Model.Layout, s.plant, policy.Steady())
 	if closed.Stable() {

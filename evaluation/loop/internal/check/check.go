@@ -10,7 +10,7 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
-// A Input is an estimate, with what it takes to check it.
+// An Input is an estimate, with what it takes to check it.
 type Input struct {
 	// Fits has the history that the method read.
 	Fits *estimator.Regression
@@ -22,10 +22,10 @@ type Input struct {
 	Radius *evaluation.Interval
 }
 
-// An subject is what the checks read, and what each leaves for those after it.
+// A subject is what the checks read, and what each leaves for those after it.
 type subject struct {
 	Input
-	// regression is the richest fit so far: it takes in the context once that is seen to matter.
+	// Regression is the richest fit so far: it takes in the context once that is seen to matter.
 	*estimator.Regression
 	// plain is the regression without the context.
 	plain *estimator.Regression

@@ -142,7 +142,7 @@ func (s *subject) carriedStatistic(before evaluation.Sums, share float64) evalua
 	}
 }
 
-// carried moves rules on by a share of their change: the coefficients along a line, and the
+// carried moves stages on by a share of their change: the coefficients along a line, and the
 // noise's size by a ratio.
 func carried(from, to []model.LinearGaussian, share float64) []model.LinearGaussian {
 	rules := slices.Clone(to)

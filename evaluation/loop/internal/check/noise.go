@@ -17,8 +17,8 @@ import (
 
 // checkNoise asks whether the size of the plant's noise depends on the state or the
 // action. If it does, a plan brings its own noise with it.
-func (a *subject) checkNoise(ctx context.Context) (evaluation.Finding, error) {
-	r := a.plain
+func (s *subject) checkNoise(ctx context.Context) (evaluation.Finding, error) {
+	r := s.plain
 	all := sums.NoiseSumsOf(r.Layout, r.Summary.Total[sums.NoiseGram])
 	if !fit.TestMore(all.Dense, []int{0}, all.Features()[1:], all.OfPlant()).Rejects() {
 		return passed("The plant's noise is the same size at every state and action."), nil

@@ -106,7 +106,7 @@ func (d draw) accepted() bool { return d.sides[0] != nil }
 func (s *scanner) weighDraws(ctx context.Context, draws []draw) error {
 	units, shared := newResampler(s.summary.Units, len(draws)-1), linalg.BorrowScratch()
 	defer shared.Free()
-	// The resampler needs the units in order, so one load is weighed at a time, with its draws on all cores.
+	// The resampler needs the units in order, so one block is weighed at a time, with its draws on all cores.
 	p := background.NewPipeline(ctx, 1, background.Stages[block]{Collect: func(l *block) error {
 		if len(l.places) == 0 {
 			return nil

@@ -10,9 +10,9 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 )
 
-// A density is that of a rule, whose noise must be definite.
+// A density is that of a linear Gaussian, whose noise must be definite.
 type density struct {
-	// white takes y to the miss of a rule's mean, in units in which the noise is a unit ball.
+	// white takes y to the miss of a linear Gaussian's mean, in units in which the noise is a unit ball.
 	white  linalg.Matrix
 	logDet float64
 }

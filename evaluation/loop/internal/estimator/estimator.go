@@ -46,7 +46,7 @@ func Names() (names []string) {
 // An Input is what an estimator may read.
 type Input struct {
 	Regression *Regression
-	// Certificate must certify, under options.
+	// Certificate must certify, under Options.
 	Certificate certificate.Certificate
 	Options     *certificate.Options
 	// Source is scanned again by the weighted methods.

@@ -39,10 +39,10 @@ func PDISWords(l model.Layout, horizon, stages, resamples int) int {
 // sums for that grow with the horizon, or with its square.
 const longestOneScan = 32
 
-// The tables of a scan for PDIS: a perDecision for the plan and for the baseline, and then the spread's.
+// The tables of a scan for PDIS: a perDecision for the plan and for the baseline, and then the variance's.
 const firstVarianceTable = 2
 
-// Episodes are a load's, as columns.
+// Episodes are a block's, as columns.
 type episodes struct {
 	// steps holds (1, z_t) for each step, and costs has a variable for each.
 	steps []linalg.Columns

@@ -38,10 +38,10 @@ func (r *Regression) LinearModel(e evaluation.Sums) (model.Model, bool) {
 	return fit.Model(r.Problem, e)
 }
 
-// A modelFit fits a world to evidence, or reports that it cannot.
+// A modelFit fits a model to evidence, or reports that it cannot.
 type modelFit func(evaluation.Sums) (model.Model, bool)
 
-// A baselineFit values the logger, for a task that names no other baseline.
+// A baselineFit values the logger, for a problem that names no other baseline.
 type baselineFit func(p *model.Problem, m model.Model, e evaluation.Sums) float64
 
 // LoggedBaseline is the logs' own mean cost.
@@ -49,7 +49,7 @@ func LoggedBaseline(_ *model.Problem, _ model.Model, e evaluation.Sums) float64 
 	return fit.MeanLoggedCost(e)
 }
 
-// ModelledBaseline is the cost of the logger in the fitted world. A fitted logger repeats the
+// ModelledBaseline is the cost of the logger in the fitted model. A fitted logger repeats the
 // logs' moments whatever it really was, but not its answer to a slow input: there a stated one is used.
 func ModelledBaseline(p *model.Problem, m model.Model, e evaluation.Sums) float64 {
 	if p.Inputs > 0 && p.Horizon == 0 && p.Logger != nil {
@@ -58,10 +58,10 @@ func ModelledBaseline(p *model.Problem, m model.Model, e evaluation.Sums) float6
 	return m.Value(fit.Logger(p, e), p.Cost)
 }
 
-// Statistic values the plan and the baseline in the fitted world.
-func (r *Regression) Statistic(fit modelFit, logger baselineFit) evaluation.Statistic {
+// Statistic values the plan and the baseline in the fitted model.
+func (r *Regression) Statistic(fitted modelFit, logger baselineFit) evaluation.Statistic {
 	return func(e evaluation.Sums) (plan, baseline float64) {
-		m, ok := fit(e)
+		m, ok := fitted(e)
 		switch {
 		case !ok || r.diverges(m):
 			return math.NaN(), math.NaN()

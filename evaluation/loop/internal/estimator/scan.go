@@ -19,24 +19,24 @@ type scanner struct {
 }
 
 const (
-	// blocksUnderWay is the size of a pipeline of loads.
+	// blocksUnderWay is the size of a pipeline of blocks.
 	blocksUnderWay = 9
-	// mostInBlock is the most transitions or episodes in a load.
+	// mostInBlock is the most transitions or episodes in a block.
 	mostInBlock = 1024
 )
 
 // A block is rows as the log states them, and their sums. Only copying them is left to the goroutine
-// that scans: whichever core sums them turns them into columns in the frame.
+// that scans: whichever core sums them turns them into columns in scaled units.
 type block struct {
 	stated []float64
 	// places has an entry for each transition or episode.
 	places []origin
-	// table is where the load's sums belong.
+	// table is where the block's sums belong.
 	table int
 	sums  evaluation.Sums
 }
 
-// An origin is where a transition or an episode starts: in its load, and in the log.
+// An origin is where a transition or an episode starts: in its block, and in the log.
 type origin struct {
 	at, unit int
 	tick     int64
@@ -44,7 +44,7 @@ type origin struct {
 
 type pipeline = background.Pipeline[block]
 
-// nextBlock submits the pipeline's load, and gives an empty one.
+// nextBlock submits the pipeline's block, and gives an empty one.
 func nextBlock(p *pipeline) *block {
 	_ = p.Submit() // Only the context can fail it, and that ends the scan too. Flush repeats the error.
 	l := p.Job()
@@ -52,7 +52,7 @@ func nextBlock(p *pipeline) *block {
 	return l
 }
 
-// sumBlocks sums on all cores the loads that scan submits, and adds them up in order.
+// sumBlocks sums on all cores the blocks that scan submits, and adds them up in order.
 func sumBlocks(ctx context.Context, scan func(*pipeline) error, sum func(*linalg.Scratch, *block)) (evaluation.Sums, error) {
 	var total evaluation.Sums
 	p := background.NewPipeline(ctx, blocksUnderWay, background.Stages[block]{
@@ -102,10 +102,10 @@ func (s *scanner) eachTransition(ctx context.Context, tables int, p *pipeline) e
 	return cmp.Or(p.Submit(), p.Flush())
 }
 
-// A load has about episodeRows rows, but at least fewestInBlock episodes: each step is weighed over all of them at once.
+// A block has about episodeRows rows, but at least fewestInBlock episodes: each step is weighed over all of them at once.
 const episodeRows, fewestInBlock = 4096, 8
 
-// eachEpisode submits every complete episode or window. A load has one table, by the ticks at which they start.
+// eachEpisode submits every complete episode or window. A block has one table, by the ticks at which they start.
 func (s *scanner) eachEpisode(ctx context.Context, tableOf func(tick int64) int, p *pipeline) error {
 	l, cut, size := p.Job(), sums.Segmenter{Horizon: s.Horizon}, s.Horizon*s.source.Layout.Width()
 	most := min(max(episodeRows/s.Horizon/linalg.Lanes*linalg.Lanes, fewestInBlock), mostInBlock)
@@ -134,7 +134,7 @@ func (s *scanner) eachEpisode(ctx context.Context, tableOf func(tick int64) int,
 	return cmp.Or(p.Submit(), p.Flush())
 }
 
-// scaled is 1 and the first seen columns, in the frame, so many steps after each of a load's places.
+// scaled is 1 and the first seen columns, in scaled units, so many steps after each of a block's places.
 func (s *scanner) scaled(scratch *linalg.Scratch, l *block, step, columns int) linalg.Columns {
 	out, stated := scratch.Columns(1+columns, len(l.places)), l.stated[step*s.source.Layout.Width():]
 	linalg.FillOnes(out.Unpadded(0))

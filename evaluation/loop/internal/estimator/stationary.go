@@ -29,7 +29,7 @@ func byDR(ctx context.Context, in Input) (Estimate, error) {
 // batches is the number of contiguous batches whose means give MIS and DR their interval.
 const batches = 40
 
-// A scorer gives transitions their weights and their scores: the cost, or DR's stand-in for it.
+// A scorer gives transitions their weights and their scores: the cost, or DR's estimate of it.
 type scorer struct {
 	// plan is nil for the logs' own cost, which has no weights.
 	plan                       *certificate.Side

@@ -34,7 +34,7 @@ func newVariance(summary *sums.Summary, horizon int) variance {
 	}
 }
 
-// An deltaMethod is the delta method.
+// A deltaMethod is the delta method.
 type deltaMethod struct{ episodes float64 }
 
 // leastUncancelled is the least share of its terms' squares that a sum of squares may be left with.

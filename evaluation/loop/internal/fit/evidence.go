@@ -24,13 +24,13 @@ const (
 	evidenceByDepth
 )
 
-// shallowGram is the table for the fit at a depth short of the history, and
-// StartGram that of the starts at a depth.
+// shallowGram is the table for the fit at a depth short of the history.
 func shallowGram(depth int) int { return evidenceByDepth + 2*depth }
 
+// StartGram is the table of the starts at a depth.
 func StartGram(depth int) int { return evidenceByDepth + 2*depth + 1 }
 
-// Evidence cuts each group down to what the task's fit reads of the given rows.
+// Evidence cuts each group down to what the problem's fit reads of the given rows.
 func Evidence(p *model.Problem, summary *sums.Summary, groups []evaluation.Sums, rows sums.RowSet) []evaluation.Sums {
 	v, total := summary.SeenAs(p.Layout), summary.Total
 	evidence := make([]evaluation.Sums, len(groups))

@@ -8,7 +8,7 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 )
 
-// Plant is the rule for the next observations at zero next inputs and, if there are inputs,
+// Plant is the linear Gaussian for the next observations at zero next inputs and, if there are inputs,
 // how those push them. It reports false if the rows do not show what the actions do.
 func Plant(l model.Layout, gram linalg.Matrix) (plant model.LinearGaussian, push linalg.Matrix, ok bool) {
 	moved := append(linalg.Span(0, l.States), linalg.Span(l.States+l.Inputs, l.Observed())...)
@@ -75,6 +75,7 @@ func Model(p *model.Problem, e evaluation.Sums) (model.Model, bool) {
 	return m, determined && (p.Horizon == 0 || len(m.Starts) > 0)
 }
 
+// Logger is the least-squares policy of the logged actions.
 func Logger(p *model.Problem, e evaluation.Sums) model.Policy {
 	logger := model.Policy{ByDepth: true}
 	eachGram(p, e, func(l model.Layout, gram linalg.Matrix) { logger.Stages = append(logger.Stages, loggerStage(l, gram)) })

@@ -27,6 +27,7 @@ func WithFeatures(evidence, groups []evaluation.Sums) []evaluation.Sums {
 	return evidence
 }
 
+// FeatureFactor factorises the second moments of FQE's features, from their table of quartics.
 func FeatureFactor(l model.Layout, table []float64) linalg.Cholesky {
 	gram := linalg.Zeros(linalg.Packed(l.Size()), linalg.Packed(l.Size()))
 	for i := range l.Size() {
@@ -38,7 +39,7 @@ func FeatureFactor(l model.Layout, table []float64) linalg.Cholesky {
 	return linalg.Factorise(gram)
 }
 
-// MomentModel is the fitted world with FQE's dynamics. It reports false if the
+// MomentModel is the fitted model with FQE's dynamics. It reports false if the
 // evidence spans fewer than rank features.
 func MomentModel(p *model.Problem, e evaluation.Sums, rank int) (model.Model, bool) {
 	m := model.Model{Layout: p.Layout}
@@ -56,6 +57,7 @@ func MomentModel(p *model.Problem, e evaluation.Sums, rank int) (model.Model, bo
 	return m, len(c.Kept) >= rank
 }
 
+// Next takes the law one step on, to just before the next action.
 func (m MomentMap) Next(l model.Layout, law model.Gaussian, depth int) model.Gaussian {
 	if depth < l.History {
 		return m.shallow.Next(l, law, depth)

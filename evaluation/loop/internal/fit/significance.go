@@ -17,6 +17,7 @@ const CheckLevel = 0.001
 // A Test is a statistic that is chi-square while an assumption holds.
 type Test struct{ Statistic, freedom float64 }
 
+// PValue is the chance of a statistic as large while the assumption holds.
 func (t Test) PValue() float64 {
 	if !(t.freedom > 0 && t.Statistic > 0) {
 		return 1
@@ -27,6 +28,7 @@ func (t Test) PValue() float64 {
 	return distuv.ChiSquared{K: t.freedom}.Survival(t.Statistic)
 }
 
+// Rejects reports whether the test fails at CheckLevel.
 func (t Test) Rejects() bool { return t.PValue() < CheckLevel }
 
 // Strength is the test as a normal score (Wilson and Hilferty), which still orders tests
@@ -39,7 +41,7 @@ func (t Test) Strength() float64 {
 	return (math.Cbrt(t.Statistic/t.freedom) - 1 + variance) / math.Sqrt(variance)
 }
 
-// A residuals is what a regression leaves unexplained.
+// A Residuals is what a regression leaves unexplained.
 type residuals struct {
 	// squares sums the residuals' products.
 	squares       linalg.Matrix
@@ -67,7 +69,7 @@ func (m residuals) Against(richer residuals) Test {
 	}
 }
 
-// pooledWith is the misfit of two fits to different rows, together.
+// pooledWith is the residuals of two fits to different rows, together.
 func (m residuals) pooledWith(other residuals) residuals {
 	return residuals{squares: linalg.Plus(m.squares, 1, other.squares), rank: m.rank + other.rank, freedom: m.freedom + other.freedom}
 }

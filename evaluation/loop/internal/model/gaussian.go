@@ -29,6 +29,7 @@ func (g Gaussian) Moments() linalg.Matrix {
 	return linalg.Plus(g.Covariance, 1, linalg.Outer(g.Mean, g.Mean))
 }
 
+// Pick is the marginal law of the given entries.
 func (g Gaussian) Pick(indices []int) Gaussian {
 	return Gaussian{linalg.Gather(g.Mean, indices), linalg.Pick(g.Covariance, indices, indices)}
 }
@@ -45,14 +46,14 @@ func (g Gaussian) Padded(size int) Gaussian {
 }
 
 // A LinearGaussian draws some variables given others: N(coefficients · y[reads], noise). A
-// plant is a rule for x', and a policy one for u.
+// plant is one for x', and a policy one for u.
 type LinearGaussian struct {
 	Reads        []int
 	Coefficients linalg.Matrix
 	Noise        linalg.Matrix
 }
 
-// Predict writes the rule's mean at y into out.
+// Predict writes the linear Gaussian's mean at y into out.
 func (r LinearGaussian) Predict(out, y []float64) {
 	for i := range out {
 		row, sum := r.Coefficients.RawRowView(i), 0.0
@@ -74,7 +75,7 @@ func (r LinearGaussian) Over(size int) linalg.Matrix {
 	return wide
 }
 
-// Joint is the joint law of y and of what the rule draws from it.
+// Joint is the joint law of y and of what the linear Gaussian draws from it.
 func (g Gaussian) Joint(r LinearGaussian) Gaussian {
 	size, drawn := len(g.Mean), linalg.Rows(r.Coefficients)
 	joint := g.Padded(size + drawn)
@@ -93,7 +94,7 @@ func (g Gaussian) Joint(r LinearGaussian) Gaussian {
 	return joint
 }
 
-// Unconditional is the law as a rule that reads only the constant.
+// Unconditional is the law as a linear Gaussian that reads only the constant.
 func (g Gaussian) Unconditional() LinearGaussian {
 	return LinearGaussian{Reads: []int{0}, Coefficients: linalg.Outer(g.Mean, []float64{1}), Noise: g.Covariance}
 }
@@ -101,7 +102,7 @@ func (g Gaussian) Unconditional() LinearGaussian {
 // Spread is the standard deviation of entry i.
 func (g Gaussian) Spread(i int) float64 { return math.Sqrt(max(0, g.Covariance.At(i, i))) }
 
-// SpreadTo is the rule that draws so many variables: its own at the given places, and zeros.
+// SpreadTo is the linear Gaussian that draws so many variables: its own at the given places, and zeros.
 func (r LinearGaussian) SpreadTo(places []int, variables int) LinearGaussian {
 	if len(places) == variables {
 		return r
@@ -110,7 +111,7 @@ func (r LinearGaussian) SpreadTo(places []int, variables int) LinearGaussian {
 	return LinearGaussian{Reads: r.Reads, Coefficients: linalg.Mul(selection, r.Coefficients), Noise: linalg.Sandwich(selection, r.Noise)}
 }
 
-// Misses is by how much the rule's mean misses the variables that it draws.
+// Misses is by how much the linear Gaussian's mean misses the variables that it draws.
 func (r LinearGaussian) Misses(scratch *linalg.Scratch, drawn []int, variables linalg.Columns) linalg.Columns {
 	out := scratch.Mapped(r.Over(slices.Max(r.Reads)+1), variables)
 	for i, at := range drawn {

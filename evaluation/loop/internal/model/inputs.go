@@ -8,11 +8,11 @@ import (
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 )
 
+// FilterLengths has each filter's time constant, in steps. One of length 1 is a plain delay.
+//
 // A few lags cannot describe a daily cycle, yet a slow controller answers to the whole day. So
 // each input also runs through a chain of ever slower filters, and the logs' moments of those
 // are kept. Any stable loop's response to the input is close to a sum of them.
-//
-// FilterLengths has each filter's time constant, in steps. One of length 1 is a plain delay.
 var FilterLengths = [...]float64{1, 1, 1, 2, 4, 10, 30, 100, 300, 1000}
 
 // Filters is the number of filters of all inputs. Filter j of input i is number j × inputs + i.
@@ -26,7 +26,7 @@ func Filter(filters, inputs []float64) {
 	copy(filters, inputs)
 }
 
-// filtering is filter as a rule, for filters that are kept at the given indices of y.
+// filtering is filter as a linear Gaussian, for filters that are kept at the given indices of y.
 func filtering(l Layout, at []int) LinearGaussian {
 	reads := append(l.InputsAt(0), at...)
 	columns := linalg.Zeros(len(reads), len(at))
@@ -39,7 +39,7 @@ func filtering(l Layout, at []int) LinearGaussian {
 	return LinearGaussian{Reads: reads, Coefficients: linalg.Transpose(columns), Noise: linalg.Zeros(len(at), len(at))}
 }
 
-// A InputModel is how inputs move a linear plant, and how they move themselves.
+// An InputModel is how inputs move a linear plant, and how they move themselves.
 type InputModel struct {
 	// Pushes has, for each depth, the effect of the next inputs on the next observations.
 	Pushes []linalg.Matrix
@@ -49,7 +49,7 @@ type InputModel struct {
 	Filtered linalg.Matrix
 }
 
-// driven is a plant's rule with its next inputs drawn by another.
+// driven is a plant's linear Gaussian with its next inputs drawn by another.
 func driven(plant LinearGaussian, push linalg.Matrix, inputs LinearGaussian) LinearGaussian {
 	coefficients := linalg.Zeros(linalg.Rows(push), len(plant.Reads)+len(inputs.Reads))
 	linalg.Place(coefficients, 0, 0, plant.Coefficients)
@@ -57,7 +57,7 @@ func driven(plant LinearGaussian, push linalg.Matrix, inputs LinearGaussian) Lin
 	return LinearGaussian{Reads: slices.Concat(plant.Reads, inputs.Reads), Coefficients: coefficients, Noise: linalg.Plus(plant.Noise, 1, linalg.Sandwich(push, inputs.Noise))}
 }
 
-// stacked draws by two rules at once.
+// stacked draws by two linear Gaussians at once.
 func stacked(a, b LinearGaussian) LinearGaussian {
 	first, rows := linalg.Rows(a.Noise), linalg.Rows(a.Noise)+linalg.Rows(b.Noise)
 	r := LinearGaussian{Reads: slices.Concat(a.Reads, b.Reads), Coefficients: linalg.Zeros(rows, len(a.Reads)+len(b.Reads)), Noise: linalg.Zeros(rows, rows)}
@@ -69,7 +69,7 @@ func stacked(a, b LinearGaussian) LinearGaussian {
 }
 
 // stationary is the loop's law on inputs like the logs'. The loop is closed around a stable
-// stand-in for the inputs, which gives y's law given the filters; the filters then get the
+// surrogate for the inputs, which gives y's law given the filters; the filters then get the
 // logs' own moments. A cycle or a trend, which no stable process makes, so costs what it did.
 func (d *InputModel) stationary(l Layout, plant, policy LinearGaussian) (Gaussian, bool) {
 	if !(d.Filtered.At(0, 0) > LeastCount) {
@@ -97,7 +97,7 @@ func (d *InputModel) surrogate(l Layout, mean []float64) LinearGaussian {
 	const (
 		// unrest moves every filter a little, even for an input that is exactly regular.
 		unrest = 1e-6
-		// margin keeps the stand-in's variance within reach of the arithmetic.
+		// margin keeps the surrogate's variance within reach of the arithmetic.
 		margin = 1e-4
 	)
 	filters := l.Filters()

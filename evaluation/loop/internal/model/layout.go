@@ -23,26 +23,31 @@ type Layout struct {
 // Observed is the number of a row's columns that are seen before acting.
 func (l Layout) Observed() int { return l.States + l.Inputs + l.Context }
 
+// Width is the number of a row's columns.
 func (l Layout) Width() int { return l.Observed() + l.Actions }
 
 // At is the index of a column, lag steps back.
 func (l Layout) At(lag, column int) int { return 1 + lag*l.Width() + column }
 
-// Size is the length of y up to its memory, and full with it.
+// Size is the length of y without its memory.
 func (l Layout) Size() int { return l.At(l.History+1, 0) }
 
+// Full is the length of y with its memory.
 func (l Layout) Full() int { return l.Size() + l.Memory }
 
+// WithHistory is the layout with another history.
 func (l Layout) WithHistory(history int) Layout {
 	l.History = history
 	return l
 }
 
-// ObservedAt, InputsAt and ActionsAt are the indices of those columns, lag steps back.
+// ObservedAt is the indices of what is seen before acting, lag steps back.
 func (l Layout) ObservedAt(lag int) []int { return linalg.Span(l.At(lag, 0), l.At(lag, l.Observed())) }
 
+// InputsAt is the indices of the inputs, lag steps back.
 func (l Layout) InputsAt(lag int) []int { return l.ObservedAt(lag)[l.States:][:l.Inputs] }
 
+// ActionsAt is the indices of the actions, lag steps back.
 func (l Layout) ActionsAt(lag int) []int { return linalg.Span(l.At(lag, l.Observed()), l.At(lag+1, 0)) }
 
 // Known is the indices of all that the logs show before acting: y without u_t.
@@ -50,12 +55,13 @@ func (l Layout) Known() []int {
 	return append(linalg.Span(0, l.At(0, l.Observed())), linalg.Span(l.At(1, 0), l.Size())...)
 }
 
-// Next is the indices of the next observations in a table of (y, x'), and NextStates and
-// NextInputs those of its parts.
+// Next is the indices of the next observations in a table of (y, x').
 func (l Layout) Next() []int { return linalg.Span(l.Size(), l.Size()+l.Observed()) }
 
+// NextStates is the part of Next that is states.
 func (l Layout) NextStates() []int { return l.Next()[:l.States] }
 
+// NextInputs is the part of Next that is inputs.
 func (l Layout) NextInputs() []int { return l.Next()[l.States:][:l.Inputs] }
 
 // Column is the column of an index of (y, x'), or −1 for the constant.
@@ -92,7 +98,7 @@ func (l Layout) Advancing() []int {
 	return from
 }
 
-// Remembered stands for an entry of memory among a rule's reads, until the rule is seated.
+// Remembered stands for an entry of memory among a linear Gaussian's reads, until WithMemory places it.
 func Remembered(entry int) int { return -1 - entry }
 
 // WithMemory makes room for the memory of a policy, which draws its next memory after its actions.

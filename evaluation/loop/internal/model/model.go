@@ -7,8 +7,8 @@ import (
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 )
 
-// dynamics moves laws of y through a plant: a linear one, or FQE's map on moments.
-type dynamics interface {
+// Dynamics moves laws of y through a plant: a linear one, or FQE's map on moments.
+type Dynamics interface {
 	// Next takes the law just after an action, at the given depth, to that just
 	// before the next.
 	Next(l Layout, law Gaussian, depth int) Gaussian
@@ -16,7 +16,7 @@ type dynamics interface {
 	Stationary(l Layout, policy LinearGaussian) (Gaussian, bool)
 }
 
-// A LinearPlant has a rule for x' at each depth, and its last holds from then on.
+// A LinearPlant has a stage that draws x' at each depth, and its last holds from then on.
 type LinearPlant struct {
 	// Stages leave the next inputs at zero, so that a loop closed around them is the plant's own.
 	Stages []LinearGaussian
@@ -24,9 +24,10 @@ type LinearPlant struct {
 	Inputs *InputModel
 }
 
+// Steady is the stage that holds in the long run, with the next inputs at zero.
 func (p LinearPlant) Steady() LinearGaussian { return p.Stages[len(p.Stages)-1] }
 
-// At is the rule at a depth, with the inputs moving too.
+// At is the stage at a depth, with the inputs moving too.
 func (p LinearPlant) At(depth int) LinearGaussian {
 	if depth = min(depth, len(p.Stages)-1); p.Inputs != nil {
 		return driven(p.Stages[depth], p.Inputs.Pushes[depth], p.Inputs.Lagged[depth])
@@ -34,10 +35,12 @@ func (p LinearPlant) At(depth int) LinearGaussian {
 	return p.Stages[depth]
 }
 
+// Next takes the law one step on, to just before the next action.
 func (p LinearPlant) Next(l Layout, law Gaussian, depth int) Gaussian {
 	return law.Joint(p.At(depth)).Pick(l.Advancing())
 }
 
+// Stationary is the long-run law of the policy's loop, if it has one.
 func (p LinearPlant) Stationary(l Layout, policy LinearGaussian) (Gaussian, bool) {
 	if p.Inputs != nil {
 		return p.Inputs.stationary(l, p.Steady(), policy)
@@ -55,12 +58,12 @@ type Cohort struct {
 // A Model is a plant and, with a horizon, where its episodes start.
 type Model struct {
 	Layout
-	Plant   dynamics
+	Plant   Dynamics
 	Horizon int
 	Starts  []Cohort
 }
 
-// Linear is the world's plant, if that is linear.
+// Linear is the model's plant, if that is linear.
 func (m Model) Linear() LinearPlant {
 	plant, _ := m.Plant.(LinearPlant)
 	return plant
@@ -113,7 +116,7 @@ func mixture(cohorts []Cohort) Gaussian {
 	return FromGram(moments)
 }
 
-// Value is the actor's average cost a step, or its cost over the horizon. It is NaN
+// Value is the policy's average cost a step, or its cost over the horizon. It is NaN
 // if the loop has none.
 func (m Model) Value(policy Policy, cost Cost) float64 {
 	total := 0.0
@@ -123,7 +126,7 @@ func (m Model) Value(policy Policy, cost Cost) float64 {
 	return total
 }
 
-// Pooled is the second moments of y over all the actor's steps, if it has them.
+// Pooled is the second moments of y over all the policy's steps, if it has them.
 func (m Model) Pooled(policy Policy) (linalg.Matrix, bool) {
 	moments := linalg.Zeros(m.Size(), m.Size())
 	ok := m.Follow(policy, func(_ int, law Gaussian) {

@@ -6,11 +6,11 @@ import (
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 )
 
-// An Policy is a plan in a frame: the rule for the action, and for its own next memory, at each step.
+// A Policy is a plan in scaled units. Each stage draws the action, and then the plan's own next memory.
 type Policy struct {
-	// Stages has one rule for each step, and its last holds from then on.
+	// Stages has one for each step, and its last holds from then on.
 	Stages []LinearGaussian
-	// ByDepth makes that one rule for each number of earlier rows that can be read.
+	// ByDepth makes that one stage for each number of earlier rows that can be read.
 	ByDepth bool
 	// Steps is a schedule's length, and otherwise 0.
 	Steps int
@@ -18,40 +18,41 @@ type Policy struct {
 	Remembers bool
 }
 
-func (policy Policy) At(step, depth int) LinearGaussian {
-	if policy.ByDepth {
+// At is the stage for a step of an episode, at which so many earlier rows can be read.
+func (p Policy) At(step, depth int) LinearGaussian {
+	if p.ByDepth {
 		step = depth
 	}
-	return policy.Stages[min(step, len(policy.Stages)-1)]
+	return p.Stages[min(step, len(p.Stages)-1)]
 }
 
-// Steady is the rule that holds in the long run.
-func (policy Policy) Steady() LinearGaussian { return policy.Stages[len(policy.Stages)-1] }
+// Steady is the stage that holds in the long run.
+func (p Policy) Steady() LinearGaussian { return p.Stages[len(p.Stages)-1] }
 
-// withNoise returns the actor with another dither.
-func (policy Policy) withNoise(noise linalg.Matrix) Policy {
-	policy.Stages = slices.Clone(policy.Stages)
-	for i := range policy.Stages {
-		policy.Stages[i].Noise = noise
+// withNoise returns the policy with another dither.
+func (p Policy) withNoise(noise linalg.Matrix) Policy {
+	p.Stages = slices.Clone(p.Stages)
+	for i := range p.Stages {
+		p.Stages[i].Noise = noise
 	}
-	return policy
+	return p
 }
 
-// DitheredBy adds a dither of the given spread, in the frame, to each of so many actions.
-func (policy Policy) DitheredBy(actions int, spread float64) Policy {
-	noise := linalg.Scaled(1, policy.Steady().Noise)
+// DitheredBy adds a dither of the given spread, in scaled units, to each of so many actions.
+func (p Policy) DitheredBy(actions int, spread float64) Policy {
+	noise := linalg.Scaled(1, p.Steady().Noise)
 	for action := range actions {
 		noise.Set(action, action, noise.At(action, action)+spread*spread)
 	}
-	return policy.withNoise(noise)
+	return p.withNoise(noise)
 }
 
-// Dithers reports whether the actor dithers every one of so many actions.
-func (policy Policy) Dithers(actions int) bool {
-	return linalg.Factorise(linalg.Block(policy.Steady().Noise, 0, actions)).Definite()
+// Dithers reports whether the policy dithers every one of so many actions.
+func (p Policy) Dithers(actions int) bool {
+	return linalg.Factorise(linalg.Block(p.Steady().Noise, 0, actions)).Definite()
 }
 
-// Undithered is the actor without its dither.
-func (policy Policy) Undithered() Policy {
-	return policy.withNoise(linalg.Scaled(0, policy.Steady().Noise))
+// Undithered is the policy without its dither.
+func (p Policy) Undithered() Policy {
+	return p.withNoise(linalg.Scaled(0, p.Steady().Noise))
 }

@@ -5,7 +5,7 @@ import "github.com/plangate/plangate/evaluation/internal/linalg"
 // A Problem is a control problem in scaled units: the plans, the cost, and whatever was stated of the loop.
 type Problem struct {
 	Layout
-	// Names has the layout's columns, and frame their scales.
+	// Names has the layout's columns, and Scaler their scales.
 	Names  []string
 	Scaler Scaler
 	// Horizon is the number of steps evaluated, or 0 for the average cost a step.
@@ -38,7 +38,7 @@ func (p *Problem) StatedModel(start Gaussian) Model {
 	return Model{Layout: p.Layout, Plant: LinearPlant{Stages: []LinearGaussian{*p.Plant}}, Horizon: p.Horizon, Starts: []Cohort{{Law: start, Share: 1}}}
 }
 
-// UnitDither is the identity covariance of the actions, in the frame.
+// UnitDither is the identity covariance of the actions, in scaled units.
 func (p *Problem) UnitDither() linalg.Matrix {
 	return linalg.Rescaled(linalg.Identity(p.Actions), p.ActionScaler().perUnit())
 }

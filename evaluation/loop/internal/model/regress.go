@@ -8,7 +8,7 @@ const RowsPerCoefficient = 10
 // LeastCount tells a weighted count of rows from the rounding left where there are none.
 const LeastCount = 1e-6
 
-// Regress is the least-squares rule for the outputs given the inputs, both indices
+// Regress is the least-squares linear Gaussian for the outputs given the inputs, both indices
 // of gram. An input that earlier ones determine gets no weight, and is listed in idle.
 func Regress(gram linalg.Matrix, inputs, outputs []int) (r LinearGaussian, idle []int) {
 	c, cross := linalg.Factorise(linalg.Pick(gram, inputs, inputs)), linalg.Pick(gram, inputs, outputs)

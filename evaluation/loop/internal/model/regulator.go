@@ -7,7 +7,7 @@ import (
 )
 
 // Regulator is the linear-quadratic policy around the logs' mean, with a weight of 1 on each state and
-// of price on each action, in the frame.
+// of price on each action, in scaled units.
 func Regulator(t Layout, plant LinearGaussian, logged Gaussian, price float64) Policy {
 	const iterations = 2000
 	states, wide := linalg.Span(0, t.States), plant.Over(t.Size())

@@ -21,7 +21,7 @@ func IdentityScaler(width int) Scaler {
 	return Scaler{Centre: make([]float64, width), Scale: slices.Repeat([]float64{1}, width)}
 }
 
-// scalerSample is the most rows that a frame is read from.
+// scalerSample is the most rows that a scaler is read from.
 const scalerSample = 512
 
 // SpreadSample picks rows out of so many. The golden ratio spreads them evenly, in step
@@ -73,35 +73,35 @@ func farthest(values []float64, stride int, centre float64) float64 {
 	return far
 }
 
-// Standardise writes a row into the frame.
+// Standardise writes a row in scaled units.
 func (s Scaler) Standardise(out, row []float64) {
 	for i, v := range row {
 		out[i] = (v - s.Centre[i]) / s.Scale[i]
 	}
 }
 
-// Part is the frame of the columns from up to to.
+// Part is the scaler of the columns from up to to.
 func (s Scaler) Part(from, to int) Scaler { return Scaler{s.Centre[from:to], s.Scale[from:to]} }
 
-// Pick is the frame of the given columns.
+// Pick is the scaler of the given columns.
 func (s Scaler) Pick(columns []int) Scaler {
 	return Scaler{linalg.Gather(s.Centre, columns), linalg.Gather(s.Scale, columns)}
 }
 
-// Join is the frame of these columns and then others.
+// Join is the scaler of these columns and then others.
 func (s Scaler) Join(other Scaler) Scaler {
 	return Scaler{slices.Concat(s.Centre, other.Centre), slices.Concat(s.Scale, other.Scale)}
 }
 
-// perUnit is the factors that take values into the frame.
+// perUnit is the factors that take values into scaled units.
 func (s Scaler) perUnit() []float64 {
 	factors := slices.Repeat([]float64{1}, len(s.Scale))
 	floats.Div(factors, s.Scale)
 	return factors
 }
 
-// LinearGaussian rewrites v ~ N(gain · w + offset, covariance), where this is the frame of v,
-// and w, whose frame is in, is the first columns of a row.
+// LinearGaussian rewrites v ~ N(gain · w + offset, covariance), where this is the scaler of v,
+// and w, whose scaler is in, is the first columns of a row.
 func (s Scaler) LinearGaussian(in Scaler, gain linalg.Matrix, offset []float64, covariance linalg.Matrix) LinearGaussian {
 	rows, columns := len(s.Scale), len(in.Scale)
 	r := LinearGaussian{
@@ -122,7 +122,7 @@ func (s Scaler) LinearGaussian(in Scaler, gain linalg.Matrix, offset []float64, 
 	return r
 }
 
-// Restored is values of the frame's columns in their own units.
+// Restored is values of the scaler's columns in their own units.
 func (s Scaler) Restored(values []float64) []float64 {
 	own := floats.MulTo(make([]float64, len(values)), values, s.Scale)
 	return floats.AddTo(own, own, s.Centre)

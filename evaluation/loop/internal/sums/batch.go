@@ -28,7 +28,7 @@ type batch struct {
 	parts []part
 	// starts holds, for each depth, the first rows of the episodes that ended in the batch.
 	starts [MaxLags + 1][]float64
-	// ByDepth, rows and chosen are room for lists of the chunk's rows.
+	// byDepth, rows and chosen are room for lists of the chunk's rows.
 	byDepth [MaxLags + 1][]int
 	rows    []int
 	chosen  []transition
@@ -87,7 +87,7 @@ func (b *batch) sumInputs(sums *evaluation.Sums, transitions []transition) {
 	}
 }
 
-// sumClass fills a family's tables, of which that of depth deepest takes all deeper rows too.
+// sumClass fills a class's tables, of which that of depth deepest takes all deeper rows too.
 func (b *batch) sumClass(sums *evaluation.Sums, class rowClass, transitions []transition, deepest int) {
 	for depth := range deepest {
 		b.byDepth[depth] = b.byDepth[depth][:0]

@@ -4,7 +4,7 @@ import "slices"
 
 // A Carry is all that a summariser carries from a unit's last row to its next.
 type Carry struct {
-	// Rows has the last rows one after another, in the frame.
+	// Rows has the last rows one after another, in scaled units.
 	Rows, Filters, Start []float64
 	// Depth is that of the next row, if that continues the run.
 	Depth, StartDepth int

@@ -25,7 +25,7 @@ type Chunk struct {
 	columns     [][]float64
 	rows        int
 	transitions []transition
-	// scratch is borrowed while the chunk is summed.
+	// Scratch is borrowed while the chunk is summed.
 	*linalg.Scratch
 }
 
@@ -83,7 +83,7 @@ func (c *Chunk) Variables(rows, entries []int) linalg.Columns {
 	return s
 }
 
-// sumLagged fills a family's table, which must be zero, from the given rows.
+// sumLagged fills a class's table, which must be zero, from the given rows.
 func (c *Chunk) sumLagged(table []float64, rows []int, history int) {
 	defer c.Release(c.Mark())
 	size := c.layout.Observed() + c.layout.WithHistory(history).Size()
@@ -100,7 +100,7 @@ func (c *Chunk) sumLagged(table []float64, rows []int, history int) {
 	c.Variables(rows, linalg.Span(0, size)).Gram(table)
 }
 
-// fewRows is the most rows that are quicker summed one by one than as a sheet.
+// fewRows is the most rows that are quicker summed one by one than by columns.
 const fewRows = 3
 
 // sumSingly adds each row's products to the table. It has room for (x', y) in v.

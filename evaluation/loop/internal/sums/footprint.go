@@ -41,7 +41,7 @@ func (f Footprint) Allowance() memory.Allowance {
 // NewFootprint bounds an evaluation whose checks read at most so much history. features is the size of FQE's
 // tables in a group, and weighing that of a second scan, both in words.
 func NewFootprint(l model.Layout, history, horizon, features, weighing int) Footprint {
-	// A group of one long run has each family's deepest table alone. Short runs fill those of every depth.
+	// A group of one long run has each class's deepest table alone. Short runs fill those of every depth.
 	deep := TableWords(l, MaxLags) + 2*TableWords(l, history) + features
 	full := classWords(l, MaxLags) + classWords(l, history) + TableWords(l, history) + features
 	// The checks fit each group with the longest history, as square tables.

@@ -8,7 +8,7 @@ import (
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 )
 
-// A Row is one logged step, in a frame.
+// A Row is one logged step, in scaled units.
 type Row struct {
 	Values []float64
 	// Depth counts the earlier rows of its run.
@@ -60,7 +60,7 @@ func (s Source) EachStated(ctx context.Context, visit func(*Row)) error {
 	})
 }
 
-// Each is EachStated with the values in the frame, and zeros for an action that is lacking.
+// Each is EachStated with the values in scaled units, and zeros for an action that is lacking.
 func (s Source) Each(ctx context.Context, visit func(*Row)) error {
 	scaled := make([]float64, s.Layout.Width())
 	return s.EachStated(ctx, func(r *Row) {

@@ -15,21 +15,21 @@ import (
 )
 
 const (
-	// headRows is how much of a log's start is held in memory, to choose its frame.
+	// headRows is how much of a log's start is held in memory, to choose its scaler.
 	headRows = 1 << 15
 	// farthestValue is the most scales from its column's centre that a value may
 	// lie. Its fourth power must not overflow.
 	farthestValue = 1e50
 )
 
-// A Source is a log with the frame to read it in.
+// A Source is a log with the scaler to read it in.
 type Source struct {
 	log  evaluation.Log
 	head evaluation.Blocks
 	// short is true if the head is the whole log.
 	short   bool
 	Columns []string
-	// Sample is rows spread over the head, in the frame.
+	// Sample is rows spread over the head, in scaled units.
 	Sample [][]float64
 	// clamp, if positive, is the most scales that a value is let lie from its centre.
 	clamp float64
@@ -122,7 +122,7 @@ func ragged(b evaluation.Block, width int) error {
 	return evaluation.Fault("logs", fmt.Sprintf("has a block of %d values, which is no whole number of rows of %d", len(b.Values), width))
 }
 
-// push adds rows to a chunk, in the frame. Unless acted is set, the last has no action.
+// push adds rows to a chunk, in scaled units. Unless acted is set, the last has no action.
 func (s *Source) push(c *Chunk, stated []float64, acted bool) error {
 	width := len(c.columns)
 	rows := len(stated) / width

@@ -27,7 +27,7 @@ type Summariser struct {
 	err error
 	// skipping says that rows only move the summariser on, since another will sum them.
 	skipping bool
-	// beforeSkipping is the cutter as it was before that.
+	// beforeSkipping is the segmenter as it was before that.
 	beforeSkipping Segmenter
 	// held counts the totals' memory.
 	held *memory.Item
@@ -95,6 +95,7 @@ func AddRows(ctx context.Context, spec *Spec, onto *Totals, scan func(*Summarise
 	return nil
 }
 
+// Take adds the rows of the next block.
 func (s *Summariser) Take(b evaluation.Block) error {
 	if b.Unit != s.unit {
 		s.unit, s.filters = b.Unit, nil

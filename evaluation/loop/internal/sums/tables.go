@@ -10,6 +10,7 @@ const MaxLags = 8
 // they can.
 type rowClass int
 
+// The classes of rows.
 const (
 	// EveryRow holds every transition.
 	EveryRow rowClass = iota

@@ -21,6 +21,7 @@ type Totals struct {
 	LongestRuns                                            []int
 }
 
+// NewTotals is the totals of no rows.
 func NewTotals(l model.Layout) *Totals {
 	return &Totals{
 		ByTime: evaluation.Groups{Limit: MostGroups}, ByCluster: evaluation.Groups{Limit: MostGroups}, Stretches: evaluation.Groups{Limit: mostStretches},

@@ -8,9 +8,10 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 )
 
-// A RowSet weighs families to choose the rows that a fit sees.
+// A RowSet weighs classes to choose the rows that a fit sees.
 type RowSet [rowClasses]float64
 
+// The usual sets of rows.
 var (
 	AllRows   = RowSet{EveryRow: 1}
 	StartRows = RowSet{startRow: 1}
@@ -66,7 +67,7 @@ func (v View) Gram(s evaluation.Sums, rows RowSet, deepest int) linalg.Matrix {
 	return linalg.Unpack(triangle, v.indices())
 }
 
-// Count is the number of a family's rows whose depth is from shallowest to deepest.
+// Count is the number of a class's rows whose depth is from shallowest to deepest.
 func (v View) Count(s evaluation.Sums, class rowClass, shallowest, deepest int) float64 {
 	count := 0.0
 	for depth := shallowest; depth <= deepest; depth++ {
@@ -77,6 +78,7 @@ func (v View) Count(s evaluation.Sums, class rowClass, shallowest, deepest int) 
 	return count
 }
 
+// WithHistory is the view for a fit with another history.
 func (v View) WithHistory(history int) View {
 	v.Seen.History = history
 	return v
