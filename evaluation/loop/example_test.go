@@ -63,4 +63,6 @@ func ExampleCertify() {
 		}
 	}
 	// Output:
+	// 50 rows: TooFewEffectiveSamples
+	// 5000 rows: 3319 effective samples under FQE
 }

@@ -16,12 +16,11 @@ func (b *batch) sumInner() {
 	c, pilot := b.chunk, b.pilot
 	defer c.Release(c.Mark())
 	present := c.Variables(b.reaching(c.transitions, 0), b.spec.View.WithHistory(0).indices()[:linalg.Rows(pilot.Whitening)])
-	radii, white := c.Vector(present.Stride), c.Vector(present.Stride)
+	radii, white, squares := c.Vector(present.Stride), c.Vector(present.Stride), c.Vector(present.Stride)
 	clear(radii)
 	for i := range present.Variables() {
 		present.Combine(white, pilot.Whitening.RawRowView(i))
-		vek.Mul_Inplace(white, white)
-		vek.Add_Inplace(radii, white)
+		vek.Add_Inplace(radii, vek.Mul_Into(squares, white, white))
 	}
 	// Every transition is written and only some are kept: a branch would be mispredicted half the time.
 	b.chosen = append(b.chosen[:0], c.transitions...)
