@@ -86,6 +86,9 @@ func (c refusal) follow(t *testing.T, stated *loop.Plant) map[string]loop.Result
 func TestFollowingEachKindOfAdviceGivesACertificate(t *testing.T) {
 	for name, c := range refusals() {
 		t.Run(name, func(t *testing.T) {
+			if c.problem.Method == loop.PDIS {
+				onlyWhenCalibrating(t) // The samples advised are millions of rows.
+			}
 			for _, stated := range []*loop.Plant{c.problem.Plant, nil} {
 				followed := c.follow(t, stated)
 				for kind, result := range followed {

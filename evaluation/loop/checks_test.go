@@ -204,8 +204,12 @@ func policies() map[string]loop.Problem {
 }
 
 func TestNoMethodPassesAfterTheGainMoreThanDoubles(t *testing.T) {
+	seeds := 1
+	if calibrating {
+		seeds = 5
+	}
 	for name, p := range policies() {
-		for seed := range 5 {
+		for seed := range seeds {
 			changed := p
 			changed.Plant = &loop.Plant{A: p.Plant.A, B: [][]float64{{-1.7}, {-0.57}}, Noise: p.Plant.Noise}
 			log := sample(t, p, 13500, seed)

@@ -40,6 +40,9 @@ func ExampleEvaluate() {
 	fmt.Printf("the plan costs %.2f a step, and the logs %.2f\n", e.Cost.Value, e.Baseline)
 	fmt.Printf("the difference is within [%.2f, %.2f]\n", e.Difference.Lower, e.Difference.Upper)
 	// Output:
+	// Favourable by FQE
+	// the plan costs 0.15 a step, and the logs 0.33
+	// the difference is within [-0.21, -0.15]
 }
 
 func ExampleCertify() {

@@ -29,18 +29,24 @@ func TestMemoryBoundsTheHeap(t *testing.T) {
 		units, rows                         int
 		// mostHeld is in MiB, where the test is also of how little is held.
 		mostHeld int
+		long     bool
 	}{
-		"few columns":                 {states: 2, units: 1, rows: 100_000},
-		"10 columns":                  {states: 8, units: 1, rows: 100_000},
-		"10 columns in units":         {states: 8, horizon: 10, units: 2000, rows: 12},
-		"MIS":                         {states: 8, method: loop.MIS, units: 1, rows: 50_000},
-		"FQE of 32 columns":           {states: 30, method: loop.FQE, units: 1, rows: 5000},
-		"32 columns over a horizon":   {states: 30, horizon: 10, units: 400, rows: 12},
-		"a history of 8 in 30 units":  {states: 30, history: 8, units: 30, rows: 256, mostHeld: 450},
-		"a bootstrap of 2,000 draws":  {states: 8, method: loop.PDIS, horizon: 12, resamples: 2000, units: 200, rows: 13},
-		"PDIS over the longest steps": {states: 8, method: loop.PDIS, horizon: loop.MaxHorizon, units: 1, rows: 20 * loop.MaxHorizon},
+		"few columns":                  {states: 2, units: 1, rows: 100_000},
+		"10 columns":                   {states: 8, units: 1, rows: 100_000},
+		"10 columns in units":          {states: 8, horizon: 10, units: 2000, rows: 12},
+		"MIS":                          {states: 8, method: loop.MIS, units: 1, rows: 50_000},
+		"FQE of 32 columns":            {states: 30, method: loop.FQE, units: 1, rows: 5000},
+		"32 columns over a horizon":    {states: 30, horizon: 10, units: 400, rows: 12},
+		"a history of 8 in 30 units":   {states: 30, history: 8, units: 30, rows: 256, mostHeld: 450, long: true},
+		"a history of 8 in 10 columns": {states: 8, history: 8, units: 30, rows: 256},
+		"a bootstrap of 2,000 draws":   {states: 8, method: loop.PDIS, horizon: 12, resamples: 2000, units: 200, rows: 13},
+		"PDIS over the longest steps":  {states: 8, method: loop.PDIS, horizon: loop.MaxHorizon, units: 1, rows: 20 * loop.MaxHorizon, long: true},
+		"PDIS over 200 steps":          {states: 8, method: loop.PDIS, horizon: 200, units: 1, rows: 20 * 200},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if c.long {
+				onlyWhenCalibrating(t)
+			}
 			p := chainOf(c.states)
 			log := inUnits(t, p, c.units, c.rows)
 			if p.Method, p.Horizon, p.Resamples = c.method, c.horizon, c.resamples; c.history > 0 {

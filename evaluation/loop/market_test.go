@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"testing"
 
 	"github.com/plangate/plangate/evaluation"
@@ -34,6 +35,16 @@ func names(prefix string, count int) []string {
 		list[i] = fmt.Sprint(prefix, i)
 	}
 	return list
+}
+
+// calibrating asks for the long forms of the simulations.
+var calibrating = os.Getenv("PLANGATE_CALIBRATE") != ""
+
+func onlyWhenCalibrating(t *testing.T) {
+	t.Helper()
+	if !calibrating {
+		t.Skip("runs with PLANGATE_CALIBRATE=1")
+	}
 }
 
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
