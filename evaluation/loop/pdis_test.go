@@ -92,7 +92,6 @@ func TestTheNormalisationBiasIsTheEstimatesMeanError(t *testing.T) {
 		errors, squares, predicted = errors+miss, squares+miss*miss, predicted+*got.Estimate.NormalisationBias
 		warned = warned || strings.Contains(strings.Join(got.Warnings, ""), "biases")
 	}
-	t.Logf("%g ± %g, predicted %g", errors, math.Sqrt(squares), predicted)
 	if noise := math.Sqrt(squares); math.Abs(errors-predicted) > 3*noise || math.Abs(predicted) < 3*noise || !warned {
 		t.Errorf("the errors sum to %g ± %g, and the predictions to %g; warned: %v", errors, noise, predicted, warned)
 	}

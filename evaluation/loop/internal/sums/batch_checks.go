@@ -22,18 +22,13 @@ func (b *batch) sumInner() {
 		present.Combine(white, pilot.Whitening.RawRowView(i))
 		vek.Add_Inplace(radii, vek.Mul_Into(squares, white, white))
 	}
-	// Every transition is written and only some are kept: a branch would be mispredicted half the time.
-	b.chosen = append(b.chosen[:0], c.transitions...)
-	kept := 0
+	b.chosen = b.chosen[:0]
 	for i, t := range c.transitions {
-		step := 0
 		if radii[i] <= pilot.Radius {
-			step = 1
+			b.chosen = append(b.chosen, t)
 		}
-		b.chosen[kept] = t
-		kept += step
 	}
-	b.sumClass(&b.sums, InnerRow, b.chosen[:kept], b.spec.View.Seen.History)
+	b.sumClass(&b.sums, InnerRow, b.chosen, b.spec.View.Seen.History)
 }
 
 // sumResiduals fills NoiseGram, and sums the outlying transitions.

@@ -30,11 +30,8 @@ func (f Footprint) allowedSums() int {
 	return max(min(f.runSums, generousBytes-f.rest()), min(f.anySums, ordinarySumsBytes))
 }
 
-// Allowance is zero where no log can pass it, which spares small problems the counting.
+// Allowance is what the sums may hold before they borrow.
 func (f Footprint) Allowance() memory.Allowance {
-	if f.anySums <= f.allowedSums()/2 {
-		return memory.Allowance{}
-	}
 	return memory.Allowance{For: "loops", Bytes: f.allowedSums()}
 }
 

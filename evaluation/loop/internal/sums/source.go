@@ -36,7 +36,7 @@ type Source struct {
 	// Layout has every column of the log.
 	Layout model.Layout
 	Scaler model.Scaler
-	// allowance is for the log's sums, or zero if no log can pass it.
+	// allowance is for the log's sums.
 	allowance memory.Allowance
 }
 

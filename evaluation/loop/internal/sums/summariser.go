@@ -76,9 +76,7 @@ func AddRows(ctx context.Context, spec *Spec, onto *Totals, scan func(*Summarise
 	if spec.Pilot != nil {
 		s.pilot = spec.Pilot()
 	}
-	if spec.Source.allowance.Bytes > 0 {
-		s.held = spec.Source.allowance.Item(ctx)
-	}
+	s.held = spec.Source.allowance.Item(ctx)
 	s.pipeline = background.NewPipeline(ctx, batchesUnderWay, background.Stages[batch]{Parallel: (*batch).sum, Collect: s.collect})
 	defer s.pipeline.Close()
 	s.nextBatch()
