@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/samplesize"
+	"github.com/plangate/plangate/evaluation/loop/internal/check"
 )
 
 // A Certificate says whether logs can evaluate a plan. It never depends on the
@@ -96,7 +98,7 @@ type LoggerCheck struct {
 }
 
 // Passed reports whether the test found nothing.
-func (c LoggerCheck) Passed() bool { return c.PValue > loggerLevel }
+func (c LoggerCheck) Passed() bool { return c.PValue > check.LoggerLevel }
 
 // A Picture is what it takes to draw the logs beside the plan.
 type Picture struct {
@@ -109,6 +111,7 @@ type Picture struct {
 
 // A Result is what Evaluate found.
 type Result struct {
+	// Certificate says whether the log can evaluate the plan, and by which method.
 	Certificate Certificate
 	// Estimate is nil if the certificate refuses.
 	Estimate *Estimate
@@ -121,13 +124,15 @@ type Result struct {
 	Warnings    []string
 	// Stepped, if the advice has a Step, is the policy that far from the logger toward the plan.
 	Stepped *Policy
+	// Picture is for drawing the logs beside the plan.
 	Picture Picture
-	advice  evaluation.Advice
 	// Horizon is the horizon evaluated, or 0 for the average cost a step.
 	Horizon int
 	// Transitions counts the pairs of consecutive rows. Over a horizon, Episodes
 	// counts the episodes or windows that reach it, and ShortEpisodes those that do not.
 	Transitions, Episodes, ShortEpisodes int
+
+	advice evaluation.Advice
 }
 
 // Advice says how to get from this result to a verdict at the given tolerance. It is empty if
@@ -140,9 +145,9 @@ func (r Result) Advice(tolerance float64) evaluation.Advice {
 		return evaluation.Advice{}
 	}
 	if b := r.Estimate.Bootstrap; b != nil && b.Reading == Inconclusive {
-		return evaluation.Advice{Samples: max(2*r.Certificate.Samples, evaluation.SamplesToDecide(r.Estimate.Difference, tolerance, r.Certificate.Samples))}
+		return evaluation.Advice{Samples: max(2*r.Certificate.Samples, samplesize.ToDecide(r.Estimate.Difference, tolerance, r.Certificate.Samples))}
 	}
-	return evaluation.Advice{Samples: evaluation.SamplesToDecide(r.Estimate.Difference, tolerance, r.Certificate.Samples)}
+	return evaluation.Advice{Samples: samplesize.ToDecide(r.Estimate.Difference, tolerance, r.Certificate.Samples)}
 }
 
 // Verdict judges the result against how much worse than the baseline the plan may be.
@@ -155,3 +160,11 @@ func (r Result) Verdict(tolerance float64) evaluation.Verdict {
 	}
 	return evaluation.Decide(r.Estimate.Difference, tolerance)
 }
+
+// The checks whose failure calls for other logs, and not for more of the same.
+const (
+	// DriftCheck fails when the plant or the logger changed within the log.
+	DriftCheck = check.Drift
+	// TimingCheck fails when actions are logged one row late.
+	TimingCheck = check.Timing
+)

@@ -1,0 +1,58 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+)
+
+// A Policy is a plan in scaled units. Each stage draws the action, and then the plan's own next memory.
+type Policy struct {
+	// Stages has one for each step, and its last holds from then on.
+	Stages []LinearGaussian
+	// ByDepth makes that one stage for each number of earlier rows that can be read.
+	ByDepth bool
+	// Steps is a schedule's length, and otherwise 0.
+	Steps int
+	// Remembers is true for a policy with memory of its own.
+	Remembers bool
+}
+
+// At is the stage for a step of an episode, at which so many earlier rows can be read.
+func (p Policy) At(step, depth int) LinearGaussian {
+	if p.ByDepth {
+		step = depth
+	}
+	return p.Stages[min(step, len(p.Stages)-1)]
+}
+
+// Steady is the stage that holds in the long run.
+func (p Policy) Steady() LinearGaussian { return p.Stages[len(p.Stages)-1] }
+
+// withNoise returns the policy with another dither.
+func (p Policy) withNoise(noise linalg.Matrix) Policy {
+	p.Stages = slices.Clone(p.Stages)
+	for i := range p.Stages {
+		p.Stages[i].Noise = noise
+	}
+	return p
+}
+
+// DitheredBy adds a dither of the given spread, in scaled units, to each of so many actions.
+func (p Policy) DitheredBy(actions int, spread float64) Policy {
+	noise := linalg.Scaled(1, p.Steady().Noise)
+	for action := range actions {
+		noise.Set(action, action, noise.At(action, action)+spread*spread)
+	}
+	return p.withNoise(noise)
+}
+
+// Dithers reports whether the policy dithers every one of so many actions.
+func (p Policy) Dithers(actions int) bool {
+	return linalg.Factorise(linalg.Block(p.Steady().Noise, 0, actions)).Definite()
+}
+
+// Undithered is the policy without its dither.
+func (p Policy) Undithered() Policy {
+	return p.withNoise(linalg.Scaled(0, p.Steady().Noise))
+}
