@@ -17,7 +17,7 @@ import (
 	"github.com/plangate/plangate/evaluation/memory"
 	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/assess/assesstest"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // roomForOne is memory in which one evaluation of the tank runs at a time.
@@ -29,8 +29,8 @@ type tricklingStore struct {
 	pause time.Duration
 }
 
-func (s tricklingStore) Path(path string) logs.Source {
-	return logs.Of(path, logs.Object{Name: path, Size: -1, Version: "1", Open: func(ctx context.Context) (io.ReadCloser, error) {
+func (s tricklingStore) Path(path string) objects.Source {
+	return objects.Of(path, objects.Object{Name: path, Size: -1, Version: "1", Open: func(ctx context.Context) (io.ReadCloser, error) {
 		return io.NopCloser(trickle{ctx, s.pause}), nil
 	}})
 }
@@ -131,8 +131,8 @@ type borrowingStore struct {
 	bytes int
 }
 
-func (s borrowingStore) Path(path string) logs.Source {
-	return logs.Single(path, func(ctx context.Context) (io.ReadCloser, error) {
+func (s borrowingStore) Path(path string) objects.Source {
+	return objects.Single(path, func(ctx context.Context) (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(assesstest.Log(3000))), memory.Allowance{}.Item(ctx).Resize(s.bytes)
 	})
 }

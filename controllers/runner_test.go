@@ -20,7 +20,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/assess/assesstest"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // A slowStore's logs do not open until the reader gives up, or never exist.
@@ -30,8 +30,8 @@ type slowStore struct {
 	opened  chan context.Context
 }
 
-func (s slowStore) Path(path string) logs.Source {
-	return logs.Single(path, func(ctx context.Context) (io.ReadCloser, error) {
+func (s slowStore) Path(path string) objects.Source {
+	return objects.Single(path, func(ctx context.Context) (io.ReadCloser, error) {
 		s.opened <- ctx
 		if s.missing {
 			return nil, fs.ErrNotExist
@@ -128,8 +128,8 @@ type textStore struct {
 	text *atomic.Pointer[string]
 }
 
-func (s textStore) Path(path string) logs.Source {
-	return logs.Single(path, func(context.Context) (io.ReadCloser, error) {
+func (s textStore) Path(path string) objects.Source {
+	return objects.Single(path, func(context.Context) (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(*s.text.Load())), nil
 	})
 }
@@ -188,8 +188,8 @@ type heldStore struct {
 	opened  *atomic.Int32
 }
 
-func (s heldStore) Path(path string) logs.Source {
-	return logs.Of(path, logs.Object{Name: path, Size: -1, Version: "1", Open: func(ctx context.Context) (io.ReadCloser, error) {
+func (s heldStore) Path(path string) objects.Source {
+	return objects.Of(path, objects.Object{Name: path, Size: -1, Version: "1", Open: func(ctx context.Context) (io.ReadCloser, error) {
 		s.opened.Add(1)
 		select {
 		case <-s.release:

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/referents"
 	"github.com/plangate/plangate/internal/sources"
 )
@@ -91,6 +91,6 @@ func (s clusterStore) get(ctx context.Context, from client.Reader, name string, 
 func (s clusterStore) Network() sources.Network { return sources.Network{Allowed: s.allowed} }
 
 // Path implements assess.Store.
-func (s clusterStore) Path(path string) logs.Source {
+func (s clusterStore) Path(path string) objects.Source {
 	return sources.Confined(s.logsDir, s.namespace, path)
 }

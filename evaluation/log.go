@@ -58,16 +58,6 @@ type Block struct {
 	Tick int64
 }
 
-// A Seam says how a unit's first block in one part of a log follows its last in the
-// parts before, which that part's reader could not know.
-type Seam struct {
-	Link Link
-	// SameEpisode says that the two blocks are of one episode.
-	SameEpisode bool
-	// Ticks is to be added to the unit's ticks in this part.
-	Ticks int64
-}
-
 // Blocks is a Log held in memory.
 type Blocks []Block
 

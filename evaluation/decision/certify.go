@@ -9,6 +9,7 @@ import (
 	"github.com/plangate/plangate/evaluation/decision/internal/certificate"
 	"github.com/plangate/plangate/evaluation/decision/internal/contexts"
 	"github.com/plangate/plangate/evaluation/decision/internal/sums"
+	"github.com/plangate/plangate/evaluation/internal/samplesize"
 )
 
 // Withheld stands for a label that [Problem.Withhold] keeps out of a result.
@@ -78,7 +79,7 @@ func (t *Tally) advise(c Certificate) (advice evaluation.Advice) {
 		return advice
 	}
 	needed := t.problem.settings().Needed()
-	advice.Samples = evaluation.SamplesFor(evaluation.CertifyingMargin * needed * float64(c.Samples) / c.EffectiveSamples)
+	advice.Samples = evaluation.SamplesFor(samplesize.Margin * needed * float64(c.Samples) / c.EffectiveSamples)
 	if !t.totals.Episodic() && len(t.totals.Plans) == 1 {
 		advice.Step = certificate.LargestShare(t.totals.Plans[0].Contexts().Overall, needed)
 	}

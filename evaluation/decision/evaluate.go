@@ -9,6 +9,7 @@ import (
 	"github.com/plangate/plangate/evaluation/decision/internal/certificate"
 	"github.com/plangate/plangate/evaluation/decision/internal/estimator"
 	"github.com/plangate/plangate/evaluation/decision/internal/sums"
+	"github.com/plangate/plangate/evaluation/internal/samplesize"
 )
 
 // Evaluate certifies that the log can evaluate the plan and, if it can, estimates the plan's
@@ -72,7 +73,7 @@ func (t *Tally) estimate(ctx context.Context) (*Estimate, error) {
 	}
 	e := &Estimate{
 		Reward: c.Plan, StandardError: c.PlanError, Baseline: c.Baseline, Difference: c.Difference, DegreesOfFreedom: &c.Freedom,
-		EffectiveRewards: evaluation.EffectiveCount(totals.Weighted, totals.WeightedSquares),
+		EffectiveRewards: samplesize.Effective(totals.Weighted, totals.WeightedSquares),
 		Clipping:         t.spec.ClipRule, ClippedShare: totals.Plans[0].Clipped / totals.Length,
 	}
 	if t.problem.Growing && t.spec.AllowsExact() && !totals.Episodic() {

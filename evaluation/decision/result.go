@@ -1,6 +1,9 @@
 package decision
 
-import "github.com/plangate/plangate/evaluation"
+import (
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/samplesize"
+)
 
 // Weights describes the plan's weights, before any clipping.
 type Weights struct {
@@ -90,7 +93,7 @@ func (r Result) Advice(tolerance float64) evaluation.Advice {
 	if r.Verdict(tolerance) != evaluation.Inconclusive {
 		return r.advice
 	}
-	return evaluation.Advice{Samples: evaluation.SamplesToDecide(r.loss(), tolerance, r.Certificate.Samples)}
+	return evaluation.Advice{Samples: samplesize.ToDecide(r.loss(), tolerance, r.Certificate.Samples)}
 }
 
 // Verdict judges the result against how much worse than the baseline the plan may be.

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // Evaluate resolves e's references, reads its logs and decides.
@@ -73,14 +73,14 @@ type reading struct {
 	// results has one for each job. It may be empty if a followed log has nothing new.
 	results []result
 	// extent is set for a log that is followed.
-	extent   logs.Extent
+	extent   objects.Extent
 	warnings []string
 }
 
 // read evaluates from the sums of the log's partitions where a cache or workers can give them,
 // and otherwise from its rows. A log that is followed must begin as it did at the last look.
 func (j *Job) read(ctx context.Context, log evaluator, last *v1alpha1.Following) (read reading, err error) {
-	var earlier *logs.Extent
+	var earlier *objects.Extent
 	if last != nil {
 		if earlier = new(extentOf(last)); last.Rewritten {
 			return read, errRewritten

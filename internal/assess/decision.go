@@ -15,7 +15,8 @@ import (
 	"github.com/plangate/plangate/evaluation/decision"
 	"github.com/plangate/plangate/evaluation/decision/rowblock"
 	"github.com/plangate/plangate/evaluation/loop"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/decisionlog"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/partition"
 )
 
@@ -90,7 +91,7 @@ func (decisionFamily) simulate(j *Job, _ []float64, _ *rand.Rand) (*Simulation, 
 	return nil, &specError{"Plan", j.referents.Plan.Name, "spec.decision", "cannot be simulated, since no resource states its rewards: name a feedback plan"}
 }
 
-func (decisionFamily) open(source logs.Source, jobs []*Job) (evaluator, error) {
+func (decisionFamily) open(source objects.Source, jobs []*Job) (evaluator, error) {
 	if j := jobs[0]; len(jobs) > 1 && j.evaluation.Spec.Logs.Columns.ModelValue != "" {
 		return nil, j.fault("logs.columns.modelValue", "is a model's value under one plan, and would be wrong for the others: to compare, remove it and modelReward")
 	}
@@ -103,7 +104,7 @@ func (decisionFamily) open(source logs.Source, jobs []*Job) (evaluator, error) {
 
 // A scanGroup is the jobs that read the same columns, and so share a scan.
 type scanGroup struct {
-	columns logs.DecisionColumns
+	columns decisionlog.Columns
 	jobs    []*Job
 	log     *partition.DecisionLog
 }
@@ -134,7 +135,7 @@ type decisionEvaluator struct {
 	groups []*scanGroup
 }
 
-func (e decisionEvaluator) Extend(ctx context.Context, earlier logs.Extent) (logs.Extent, error) {
+func (e decisionEvaluator) Extend(ctx context.Context, earlier objects.Extent) (objects.Extent, error) {
 	return e.groups[0].log.Extend(ctx, earlier)
 }
 
@@ -148,7 +149,7 @@ func (e decisionEvaluator) evaluateRows(ctx context.Context) ([]result, error) {
 	results := make([]result, len(e.jobs))
 	for _, g := range e.groups {
 		found := make([]decision.Result, len(g.jobs))
-		read, err := g.log.Read(ctx, func(decision.Log) error { return evaluateTogether(ctx, g.jobs, found, g.log.Decisions) })
+		read, err := g.log.Read(ctx, func(decision.Log) error { return evaluateTogether(ctx, g.jobs, found, g.log.Log) })
 		if err != nil {
 			return nil, err
 		}
@@ -164,8 +165,8 @@ func (e decisionEvaluator) evaluateRows(ctx context.Context) ([]result, error) {
 func evaluateTogether(ctx context.Context, jobs []*Job, results []decision.Result, log decision.BlockLog) (err error) {
 	own := log
 	if len(jobs) > 1 {
-		own = logs.BlockScanner(func(ctx context.Context, actions bool, visit func(*rowblock.Block) error) error {
-			return evaluateTogether(ctx, jobs[1:], results[1:], logs.BlockScanner(func(ctx context.Context, theirs bool, others func(*rowblock.Block) error) error {
+		own = decisionlog.BlockScanner(func(ctx context.Context, actions bool, visit func(*rowblock.Block) error) error {
+			return evaluateTogether(ctx, jobs[1:], results[1:], decisionlog.BlockScanner(func(ctx context.Context, theirs bool, others func(*rowblock.Block) error) error {
 				return log.ScanBlocks(ctx, actions || theirs, func(b *rowblock.Block) error {
 					if err := visit(b); err != nil {
 						return jobs[0].locate(err)

@@ -9,7 +9,8 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation/decision"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/cells"
+	"github.com/plangate/plangate/internal/logs/decisionlog"
 )
 
 // decisionProblem translates the resources into the library's question.
@@ -44,15 +45,15 @@ func decisionPlanOf(plan *v1alpha1.Plan) decision.Plan {
 	}
 	table := decision.Table{Epsilon: d.Epsilon}
 	for _, action := range d.Actions {
-		table.Actions = append(table.Actions, logs.Label(action))
+		table.Actions = append(table.Actions, cells.Label(action))
 	}
 	for _, row := range d.Table {
-		entry := decision.Entry{When: map[string]string{}, Probabilities: map[string]float64{}, Action: logs.Label(row.Action)}
+		entry := decision.Entry{When: map[string]string{}, Probabilities: map[string]float64{}, Action: cells.Label(row.Action)}
 		for column, value := range row.When {
-			entry.When[column] = logs.Label(string(value))
+			entry.When[column] = cells.Label(string(value))
 		}
 		for action, probability := range row.Probabilities {
-			entry.Probabilities[logs.Label(action)] += probability
+			entry.Probabilities[cells.Label(action)] += probability
 		}
 		table.Entries = append(table.Entries, entry)
 	}
@@ -102,10 +103,10 @@ func (j *Job) checkContext() error {
 }
 
 // decisionColumns names what to read from the logs.
-func (j *Job) decisionColumns() logs.DecisionColumns {
+func (j *Job) decisionColumns() decisionlog.Columns {
 	spec := j.evaluation.Spec
 	named := spec.Logs.Columns
-	c := logs.DecisionColumns{
+	c := decisionlog.Columns{
 		Reward: spec.RewardColumn(), Propensity: named.Propensity, Action: named.Action, Done: named.Done,
 		Permitted: named.Permitted, ModelReward: named.ModelReward, ModelValue: named.ModelValue,
 		Context: j.contextColumns(), Time: named.Time, Unit: named.Unit, Episode: named.Episode, Where: j.where(),

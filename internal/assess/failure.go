@@ -12,7 +12,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/memory"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/referents"
 )
 
@@ -101,7 +101,7 @@ func (r *Report) Retry() bool {
 	if workers, ok := errors.AsType[*WorkersError](r.Err); ok {
 		return workers.evaluated() == metav1.ConditionUnknown
 	}
-	return is[*logs.UnavailableError](r.Err) || is[*referents.LookupError](r.Err)
+	return is[*objects.UnavailableError](r.Err) || is[*referents.LookupError](r.Err)
 }
 
 // CrowdedOut reports whether the run failed only for memory that others had borrowed, and so is no outcome.
@@ -148,7 +148,7 @@ func (r *Report) fail(err error) {
 	case is[*referents.LookupError](err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonReferenceNotFound
 		remedy = "The operator keeps trying: check its permissions."
-	case is[*logs.RewrittenError](err) || errors.Is(err, errRewritten):
+	case is[*objects.RewrittenError](err) || errors.Is(err, errRewritten):
 		reason = v1alpha1.ReasonLogsRewritten
 		r.Status.Following.Rewritten, r.Status.Following.Pass = true, nil
 		remedy = "Repeated looks are valid only on a log that grows from a fixed start, so the gate holds. " +
@@ -156,13 +156,13 @@ func (r *Report) fail(err error) {
 	case r.Status.Following != nil && lacksRows(err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonAwaitingRows
 		remedy = "Append rows to the log. The operator reads it again after each interval."
-	case r.Status.Following != nil && is[*logs.InputError](err):
+	case r.Status.Following != nil && is[*objects.InputError](err):
 		remedy = "Correct the logs or spec.logs, and leave the rows that were evaluated as they are. The operator reads the log again after each interval."
 	case is[*specError](err):
 		remedy = "Correct that, and evaluate again."
-	case is[*logs.InputError](err):
+	case is[*objects.InputError](err):
 		remedy = "Correct the logs or spec.logs. The operator reads them again only when the evaluation, its ConfigMap or its Secret changes, or it is created again."
-	case is[*logs.UnavailableError](err):
+	case is[*objects.UnavailableError](err):
 		evaluated, reason = metav1.ConditionUnknown, v1alpha1.ReasonLogsUnavailable
 		remedy = "Put the logs there, or correct spec.logs. The operator keeps trying."
 	default:
@@ -212,11 +212,11 @@ func (j *Job) restate(input *evaluation.InputError) *specError {
 
 // explainCut restates a complaint about logs.since, if that is not what the user wrote.
 func (j *Job) explainCut(err error) error {
-	input, ok := errors.AsType[*logs.InputError](err)
+	input, ok := errors.AsType[*objects.InputError](err)
 	if !ok || !input.Window || j.referents.LiveSince == nil || !j.referents.LiveSince.Equal(j.evaluation.Spec.Logs.Since) {
 		return err
 	}
-	return &logs.InputError{Source: input.Source, Empty: input.Empty, Problem: fmt.Sprintf(
+	return &objects.InputError{Source: input.Source, Empty: input.Empty, Problem: fmt.Sprintf(
 		"has no rows that are dated %s or later. Revision %q went live then, and earlier rows are not its log: "+
 			"use rows that it wrote, with a time column of dates, or name the Plan that it runs in spec.baselineRef", j.Digests.LiveSince, j.evaluation.Spec.From())}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/partition"
 )
 
@@ -39,7 +39,7 @@ type family interface {
 	outline(j *Job) Outline
 
 	// open returns the evaluator of some jobs that differ only in their plans.
-	open(source logs.Source, jobs []*Job) (evaluator, error)
+	open(source objects.Source, jobs []*Job) (evaluator, error)
 
 	// These need no log. A family that cannot do one says why in its error.
 	certify(j *Job, samples int) (Report, error)
@@ -49,7 +49,7 @@ type family interface {
 
 // An evaluator is a family's view of one log. It certifies, estimates and checks the plans of its jobs.
 type evaluator interface {
-	Extend(ctx context.Context, earlier logs.Extent) (logs.Extent, error)
+	Extend(ctx context.Context, earlier objects.Extent) (objects.Extent, error)
 	Close()
 	// evaluateRows reads the whole log, and returns a result for each job.
 	evaluateRows(ctx context.Context) ([]result, error)

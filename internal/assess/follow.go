@@ -12,7 +12,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // errRewritten repeats what an earlier look found.
@@ -63,19 +63,19 @@ func (j *Job) following() *v1alpha1.Following {
 }
 
 // extentOf is how much of the log the earlier looks have seen.
-func extentOf(f *v1alpha1.Following) logs.Extent {
-	return logs.Extent{Bytes: f.Bytes, Digest: string(f.Digest), Objects: f.Objects}
+func extentOf(f *v1alpha1.Following) objects.Extent {
+	return objects.Extent{Bytes: f.Bytes, Digest: string(f.Digest), Objects: f.Objects}
 }
 
 // recordLook hands on to the next look what this one has seen, and whether a pass stands.
-func (r *Report) recordLook(seen logs.Extent) {
+func (r *Report) recordLook(seen objects.Extent) {
 	f := r.Status.Following
 	f.Bytes, f.Digest, f.Objects = seen.Bytes, v1alpha1.Digest(seen.Digest), seen.Objects
 	r.weighPass()
 }
 
 // repeats reports whether a look has nothing to add to the last.
-func (j *Job) repeats(earlier, now logs.Extent) bool {
+func (j *Job) repeats(earlier, now objects.Extent) bool {
 	last := j.evaluation.Status
 	return now == earlier && last.Verdict != "" && j.evaluation.IsFor(j.Digests) && !awaitsRewards(last)
 }
@@ -129,7 +129,7 @@ func moreRowsMayDecide(status *v1alpha1.PlanEvaluationStatus) bool {
 
 // lacksRows reports whether an error says no more than that the log shows no step yet.
 func lacksRows(err error) bool {
-	if input, ok := errors.AsType[*logs.InputError](err); ok {
+	if input, ok := errors.AsType[*objects.InputError](err); ok {
 		return input.Empty
 	}
 	return errors.Is(err, evaluation.ErrNoRows)
@@ -144,5 +144,5 @@ func (j *Job) Doubtful(r Report) bool {
 	if j.Interval() == 0 || j.referents.ConfigMap != nil {
 		return false // A ConfigMap is written all at once.
 	}
-	return is[*logs.RewrittenError](r.Err) || j.evaluation.Status.Verdict != "" && (r.Retry() || is[*logs.InputError](r.Err))
+	return is[*objects.RewrittenError](r.Err) || j.evaluation.Status.Verdict != "" && (r.Retry() || is[*objects.InputError](r.Err))
 }

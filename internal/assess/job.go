@@ -10,6 +10,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/partition"
 	"github.com/plangate/plangate/internal/referents"
 )
@@ -27,7 +28,7 @@ type Job struct {
 	family     family
 	site       Site
 	// source has no credentials. A run reads from the one that connect returns.
-	source logs.Source
+	source objects.Source
 	// sums has the cache and the executor, if there are any.
 	sums partition.Options
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/looplog"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/partition"
 )
 
@@ -62,7 +63,7 @@ func (loopFamily) outline(*Job) Outline {
 	return Outline{Topics: []Topic{TopicCost, TopicChecks, TopicWarnings, TopicCertificate, TopicLogs}}
 }
 
-func (loopFamily) open(source logs.Source, jobs []*Job) (evaluator, error) {
+func (loopFamily) open(source objects.Source, jobs []*Job) (evaluator, error) {
 	return loopEvaluator{partition.NewLoopLog(source, jobs[0].loopColumns(), jobs[0].loopProblem()), jobs}, nil
 }
 
@@ -87,7 +88,7 @@ func (e loopEvaluator) evaluateRows(ctx context.Context) ([]result, error) {
 		if j := e.jobs[0]; j.loopProblem().Summable() || !j.site.Network().Personal {
 			return evaluate(log)
 		}
-		return logs.Taped(log, evaluate)
+		return looplog.WithRowCache(log, evaluate)
 	})
 	if err != nil {
 		return nil, err

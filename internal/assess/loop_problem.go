@@ -5,7 +5,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation/loop"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/looplog"
 )
 
 // loopProblem translates the resources into the library's question.
@@ -96,9 +96,9 @@ func formOf(spec v1alpha1.PlanSpec) loop.Plan {
 }
 
 // loopColumns names what to read from the logs, in the order of [loop.Problem.Columns].
-func (j *Job) loopColumns() logs.Columns {
+func (j *Job) loopColumns() looplog.Columns {
 	named := j.evaluation.Spec.Logs.Columns
-	return logs.Columns{
+	return looplog.Columns{
 		Observed: slices.Concat(j.referents.Plant.Spec.States, j.referents.Plant.Spec.Inputs, named.Context),
 		Actions:  j.referents.Plant.Spec.Actions,
 		Time:     named.Time,

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/partition"
 	"github.com/plangate/plangate/internal/tasks"
 )
@@ -41,7 +41,7 @@ func (j *Job) partitioned(ctx context.Context, log evaluator) (partition.Log, er
 	return parts, nil
 }
 
-func (j *Job) readPartitions(ctx context.Context, log evaluator, parts partition.Log, earlier *logs.Extent) (read reading, err error) {
+func (j *Job) readPartitions(ctx context.Context, log evaluator, parts partition.Log, earlier *objects.Extent) (read reading, err error) {
 	options := j.sums
 	if options.Scope, err = j.scope(); err != nil {
 		return read, err

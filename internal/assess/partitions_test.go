@@ -14,9 +14,11 @@ import (
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess/assesstest"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/partition"
 	"github.com/plangate/plangate/internal/tasks"
 )
@@ -40,10 +42,10 @@ func newBucket(t *testing.T) *bucket {
 	return b
 }
 
-func (b *bucket) Path(path string) logs.Source {
-	var objects []logs.Object
+func (b *bucket) Path(path string) objects.Source {
+	var listing []objects.Object
 	for name, content := range b.files {
-		o := logs.Held(name, []byte(content), time.Time{})
+		o := objects.Held(name, []byte(content), time.Time{})
 		open := o.Open
 		o.Version, o.Open = string(v1alpha1.DigestOf([]byte(content))), func(ctx context.Context) (io.ReadCloser, error) {
 			b.mutex.Lock()
@@ -51,9 +53,9 @@ func (b *bucket) Path(path string) logs.Source {
 			b.opened[name]++
 			return open(ctx)
 		}
-		objects = append(objects, o)
+		listing = append(listing, o)
 	}
-	return logs.Of(path, objects...)
+	return objects.Of(path, listing...)
 }
 
 func (b *bucket) Do(ctx context.Context, task tasks.Task, take func(int, []byte) error) error {
@@ -282,6 +284,9 @@ func TestWorkersReportWhatOneProcessWould(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			b := newBucket(t)
 			b.files = map[string]string{"a.csv": files[0], "b.csv": files[1]}
+			if name == "a line cut short" { // Only a followed log leaves it out.
+				b.e.Spec.Interval = &metav1.Duration{Duration: time.Minute}
+			}
 			want := b.run(t, nil, 0)
 			if want.Err == nil {
 				t.Fatal("the log is sound")
@@ -298,7 +303,7 @@ func TestAFaultPastTheHeadComesFromItsPartition(t *testing.T) {
 	rows[39_990] = "eu,1,1,x\n"
 	b.cut(header, rows, []int{39_000})
 	got := b.run(t, nil, 2)
-	if wantSame(t, got, b.run(t, nil, 0)); !is[*logs.InputError](got.Err) || len(b.rounds) != 1 {
+	if wantSame(t, got, b.run(t, nil, 0)); !is[*objects.InputError](got.Err) || len(b.rounds) != 1 {
 		t.Errorf("error %v after rounds of %d partitions", got.Err, b.rounds)
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/cells"
+	"github.com/plangate/plangate/internal/logs/format"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/referents"
 	"github.com/plangate/plangate/internal/sources"
 )
@@ -42,20 +44,20 @@ func (j *Job) readFrom(ref *v1alpha1.ConfigMapKeyRef) error {
 		}
 	}
 	name := fmt.Sprintf("ConfigMap %s, key %s", configMap.Name, key)
-	object := logs.Held(name, content, modified)
+	object := objects.Held(name, content, modified)
 	object.Stamp = fmt.Sprint(j.Digests.ConfigMap, modified.Unix())
-	j.source = logs.Of(name, object)
+	j.source = objects.Of(name, object)
 	return nil
 }
 
 // connect returns the source for one run. The Secret is fetched only now, so that a
 // verdict outlasts the credentials that it was read with.
-func (j *Job) connect(ctx context.Context) (logs.Source, error) {
+func (j *Job) connect(ctx context.Context) (objects.Source, error) {
 	source := j.source
 	if j.remote() && j.sums.Executor == nil {
 		secret, err := j.secret(ctx)
 		if err != nil {
-			return logs.Source{}, err
+			return objects.Source{}, err
 		}
 		source = j.server(secret)
 	}
@@ -63,7 +65,7 @@ func (j *Job) connect(ctx context.Context) (logs.Source, error) {
 }
 
 // server returns the source of remote logs, without reaching it.
-func (j *Job) server(secret sources.Secret) logs.Source {
+func (j *Job) server(secret sources.Secret) objects.Source {
 	from := j.evaluation.Spec.Logs
 	if from.Prometheus != nil {
 		return j.site.Network().Prometheus(j.rangeAt(time.Now()), secret)
@@ -103,11 +105,12 @@ func (j *Job) rangeAt(now time.Time) sources.Range {
 }
 
 // options says how the logs' files are read.
-func (j *Job) options() logs.Options {
+func (j *Job) options() format.Options {
 	from := j.evaluation.Spec.Logs
-	o := logs.Options{
+	o := format.Options{
 		Format: from.Format, Rename: plain(from.Columns.Rename),
-		DateOrder: logs.DateOrder(from.DateOrder), Duplicates: logs.Duplicates(from.Duplicates),
+		DateOrder: cells.DateOrder(from.DateOrder), Duplicates: format.Duplicates(from.Duplicates),
+		Followed: j.Interval() > 0,
 	}
 	for _, name := range from.Header {
 		o.Header = append(o.Header, string(name))

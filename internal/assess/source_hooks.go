@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/scheduler"
 )
 
@@ -23,7 +23,7 @@ func Watching(ctx context.Context, watch Watcher) context.Context {
 }
 
 // Watched returns the source, reporting to the context's watcher if it has one.
-func Watched(ctx context.Context, source logs.Source) logs.Source {
+func Watched(ctx context.Context, source objects.Source) objects.Source {
 	watch, ok := ctx.Value(watcherKey{}).(Watcher)
 	if !ok {
 		return source
@@ -32,18 +32,18 @@ func Watched(ctx context.Context, source logs.Source) logs.Source {
 }
 
 // openedBy returns the source whose objects are opened through open.
-func openedBy(source logs.Source, open func(context.Context, logs.Object) (io.ReadCloser, error)) logs.Source {
-	return logs.Source{Name: source.Name, List: func(ctx context.Context) ([]logs.Object, error) {
-		objects, err := source.List(ctx)
-		objects = slices.Clone(objects)
-		for i, object := range objects {
-			objects[i].Open = func(ctx context.Context) (io.ReadCloser, error) { return open(ctx, object) }
+func openedBy(source objects.Source, open func(context.Context, objects.Object) (io.ReadCloser, error)) objects.Source {
+	return objects.Source{Name: source.Name, List: func(ctx context.Context) ([]objects.Object, error) {
+		listing, err := source.List(ctx)
+		listing = slices.Clone(listing)
+		for i, object := range listing {
+			listing[i].Open = func(ctx context.Context) (io.ReadCloser, error) { return open(ctx, object) }
 		}
-		return objects, err
+		return listing, err
 	}}
 }
 
-func (watch Watcher) open(ctx context.Context, object logs.Object) (io.ReadCloser, error) {
+func (watch Watcher) open(ctx context.Context, object objects.Object) (io.ReadCloser, error) {
 	reader, err := object.Open(ctx)
 	if err != nil {
 		return nil, err
@@ -72,18 +72,18 @@ type watchedFile struct {
 func (f watchedFile) Read(p []byte) (int, error) { return f.tee.Read(p) }
 
 // yielding returns the source that lets other runs compute while it waits for a listing or for bytes.
-func yielding(source logs.Source) logs.Source {
-	listed := logs.Source{Name: source.Name, List: func(ctx context.Context) (objects []logs.Object, err error) {
+func yielding(source objects.Source) objects.Source {
+	listed := objects.Source{Name: source.Name, List: func(ctx context.Context) (listing []objects.Object, err error) {
 		err = scheduler.WaitForIO(ctx, func() error {
-			objects, err = source.List(ctx)
+			listing, err = source.List(ctx)
 			return err
 		})
-		return objects, err
+		return listing, err
 	}}
 	return openedBy(listed, openYielding)
 }
 
-func openYielding(ctx context.Context, object logs.Object) (reader io.ReadCloser, err error) {
+func openYielding(ctx context.Context, object objects.Object) (reader io.ReadCloser, err error) {
 	err = scheduler.WaitForIO(ctx, func() error {
 		reader, err = object.Open(ctx)
 		return err

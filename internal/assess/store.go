@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/referents"
 	"github.com/plangate/plangate/internal/sources"
 )
@@ -18,7 +18,7 @@ type Site interface {
 	// Network is the way to the servers that spec.logs names.
 	Network() sources.Network
 	// Path returns the source at a spec.logs.path, without opening it.
-	Path(path string) logs.Source
+	Path(path string) objects.Source
 }
 
 // A Store holds what the evaluations of one namespace can refer to.
@@ -68,7 +68,7 @@ func (m Manifests) Secret(_ context.Context, name string) (*corev1.Secret, error
 func (Manifests) Network() sources.Network { return sources.Network{Personal: true} }
 
 // Path implements Store.
-func (m Manifests) Path(path string) logs.Source { return sources.Path(m.Dir, path) }
+func (m Manifests) Path(path string) objects.Source { return sources.Path(m.Dir, path) }
 
 func found[T v1alpha1.PlantModel | v1alpha1.Plan | corev1.ConfigMap | corev1.Secret](object *T) (*T, error) {
 	if object == nil {

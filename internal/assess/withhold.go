@@ -8,7 +8,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // quoted matches a text in double quotes, also one that is not closed, or a character in
@@ -55,7 +55,7 @@ func (j *Job) withhold(err error) error {
 // aboutLogs reports whether an error may repeat a log, which it then does in quotes.
 func aboutLogs(err error) bool {
 	input, ofLibrary := errors.AsType[*evaluation.InputError](err)
-	return ofLibrary && input.Field == "logs" || is[*evaluation.RowError](err) || is[*logs.InputError](err) || is[*logs.UnavailableError](err)
+	return ofLibrary && input.Field == "logs" || is[*evaluation.RowError](err) || is[*objects.InputError](err) || is[*objects.UnavailableError](err)
 }
 
 // writtenText is the JSON of the specs, and the columns that need no naming.

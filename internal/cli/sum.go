@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/plangate/plangate/internal/assess"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/tasks"
 )
 
@@ -91,17 +91,17 @@ type movedSite struct {
 }
 
 // Path implements assess.Site.
-func (s movedSite) Path(path string) logs.Source {
+func (s movedSite) Path(path string) objects.Source {
 	source := s.Manifests.Path(path)
 	if filepath.IsAbs(path) {
 		return source
 	}
-	return logs.Source{Name: filepath.Join(s.named, path), List: func(ctx context.Context) ([]logs.Object, error) {
-		objects, err := source.List(ctx)
-		for i := range objects {
-			within, _ := filepath.Rel(s.Dir, objects[i].Name) // It was joined to that folder.
-			objects[i].Name = filepath.Join(s.named, within)
+	return objects.Source{Name: filepath.Join(s.named, path), List: func(ctx context.Context) ([]objects.Object, error) {
+		listing, err := source.List(ctx)
+		for i := range listing {
+			within, _ := filepath.Rel(s.Dir, listing[i].Name) // It was joined to that folder.
+			listing[i].Name = filepath.Join(s.named, within)
 		}
-		return objects, err
+		return listing, err
 	}}
 }

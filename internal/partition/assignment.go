@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/evaluation/loop/partial"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // rounds is how often the partitions are read at most. The first round shows all that the second needs.
@@ -21,12 +22,12 @@ type assignment struct {
 type partition struct {
 	Objects []string
 	// Midway says that other objects come before these.
-	Midway bool
-	Guides []loop.Guide
+	Midway     bool
+	Alignments []partial.Alignment
 }
 
 // extend adds objects to an aggregate, which may be nil, in up to so many partitions.
-func (s *Scan) extend(ctx context.Context, by summer, from *aggregate, objects []logs.Entry, count int) (*aggregate, error) {
+func (s *Scan) extend(ctx context.Context, by summer, from *aggregate, objects []objects.Entry, count int) (*aggregate, error) {
 	if len(objects) == 0 {
 		return from, nil
 	}
@@ -47,7 +48,7 @@ func (s *Scan) extend(ctx context.Context, by summer, from *aggregate, objects [
 			return merged, nil
 		}
 	}
-	return nil, logs.ErrTangled
+	return nil, logs.ErrNotMergeable
 }
 
 // sumPartitions calls take with the sums of each partition in turn. Without an executor there is only one.
@@ -63,16 +64,16 @@ func (s *Scan) sumPartitions(ctx context.Context, by summer, from *aggregate, a 
 }
 
 // divide cuts the objects, in their order, into up to so many partitions of about one size.
-func divide(objects []logs.Entry, count int) []partition {
-	weight := func(e logs.Entry) int64 { return max(1, e.Size) }
+func divide(listing []objects.Entry, count int) []partition {
+	weight := func(e objects.Entry) int64 { return max(1, e.Size) }
 	var left, taken int64
-	for _, o := range objects {
+	for _, o := range listing {
 		left += weight(o)
 	}
 	partitions := []partition{{}}
-	for i, o := range objects {
+	for i, o := range listing {
 		// The last partition is closed once it is nearer to its due without the object, or the others would go empty.
-		if open := int64(count - len(partitions)); taken > 0 && open > 0 && (2*taken+weight(o) > 2*left/(open+1) || int64(len(objects)-i) <= open) {
+		if open := int64(count - len(partitions)); taken > 0 && open > 0 && (2*taken+weight(o) > 2*left/(open+1) || int64(len(listing)-i) <= open) {
 			partitions, left, taken = append(partitions, partition{Midway: true}), left-taken, 0
 		}
 		last := &partitions[len(partitions)-1]

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 func TestPartitionsAreEvenAndInOrder(t *testing.T) {
@@ -18,12 +18,12 @@ func TestPartitionsAreEvenAndInOrder(t *testing.T) {
 		{[]int64{1, 1, 90}, 3, []int{1, 1, 1}},
 		{[]int64{-1, -1}, 8, []int{1, 1}},
 	} {
-		var objects []logs.Entry
+		var listing []objects.Entry
 		for _, size := range c.sizes {
-			objects = append(objects, logs.Entry{Size: size})
+			listing = append(listing, objects.Entry{Size: size})
 		}
 		var got []int
-		for _, s := range divide(objects, c.count) {
+		for _, s := range divide(listing, c.count) {
 			got = append(got, len(s.Objects))
 		}
 		if !slices.Equal(got, c.want) {

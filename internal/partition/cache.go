@@ -51,7 +51,7 @@ type entry struct {
 	// whole is for the objects as they were last listed, and base for some that are less likely to change.
 	base, whole *aggregate
 	// last is the stats of whole, and outlasts it.
-	last logs.Stock
+	last logs.PartitionStats
 }
 
 func (e entry) bytes() int {

@@ -9,19 +9,21 @@ import (
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/decisionlog"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // A DecisionLog is the [Log] of discrete decisions.
 type DecisionLog struct {
-	*logs.Decisions
+	*decisionlog.Log
 	source  string
-	read    logs.DecisionColumns
+	read    decisionlog.Columns
 	problem decision.Problem
 }
 
 // NewDecisionLog returns the log in a source. It reads nothing yet.
-func NewDecisionLog(source logs.Source, columns logs.DecisionColumns, p decision.Problem) *DecisionLog {
-	return &DecisionLog{logs.NewDecisions(source, columns), source.Name, columns, p}
+func NewDecisionLog(source objects.Source, columns decisionlog.Columns, p decision.Problem) *DecisionLog {
+	return &DecisionLog{decisionlog.New(source, columns), source.Name, columns, p}
 }
 
 // Evaluate answers the log's problem from the sums that a scan of it gives.
@@ -35,7 +37,7 @@ func (l *DecisionLog) Evaluate(ctx context.Context, s *Scan) (result decision.Re
 		return result, read, err
 	}
 	var whole *decision.Tally
-	read, err = l.ReadHeld(merged.decision.rows, s.listing.Source, settled, func(log decision.Log) error {
+	read, err = l.ReadBoundaries(merged.decision.rows, s.listing.Source, settled, func(log decision.Log) error {
 		held, err := decision.Sum(ctx, l.problem, log)
 		if err != nil {
 			return err
@@ -60,19 +62,19 @@ func (l *DecisionLog) columns() ([]byte, error) {
 }
 
 // readHead returns an empty head, which always holds: no decision's sums depend on other episodes.
-func (*DecisionLog) readHead(context.Context, []logs.Entry) (*head, error) { return &head{}, nil }
+func (*DecisionLog) readHead(context.Context, []objects.Entry) (*head, error) { return &head{}, nil }
 
 func (l *DecisionLog) summer(_ context.Context, _ *head, p params) (summer, error) {
 	return decisionSummer{l, p.Settled}, nil
 }
 
 type decisionPartial struct {
-	Rows *logs.DecisionPart
+	Rows *decisionlog.Partition
 	Sums []byte
 }
 
 type decisionAggregate struct {
-	rows *logs.DecisionLedger
+	rows *decisionlog.MergeState
 	sums *decision.Tally
 }
 
@@ -88,8 +90,8 @@ func (s decisionSummer) params() params { return params{Settled: s.settled} }
 
 func (s decisionSummer) sum(ctx context.Context, _ *aggregate, a *assignment, i int) (_ partialSums, err error) {
 	of, p := a.Partitions[i], &decisionPartial{}
-	from := logs.DecisionBearings{Midway: of.Midway, Settled: s.settled, Cut: a.Cut}
-	p.Rows, err = s.log.ReadPart(ctx, of.Objects, from, func(log decision.Log) error {
+	from := decisionlog.PartitionParams{Midway: of.Midway, Settled: s.settled, Cut: a.Cut}
+	p.Rows, err = s.log.ReadPartition(ctx, of.Objects, from, func(log decision.Log) error {
 		sums, err := decision.Sum(ctx, s.log.problem, log)
 		if err == nil {
 			p.Sums, err = sums.Encode()
@@ -101,21 +103,21 @@ func (s decisionSummer) sum(ctx context.Context, _ *aggregate, a *assignment, i 
 
 func (s decisionSummer) merge(before *aggregate, p partialSums, a *assignment, _ int) (*aggregate, bool, error) {
 	sums, err := decision.DecodeTally(s.log.problem, p.Decision.Sums)
-	rows := &logs.DecisionLedger{}
+	rows := &decisionlog.MergeState{}
 	if err == nil && before != nil {
 		rows = before.decision.rows
 		sums, err = before.decision.sums.Join(sums)
 	}
 	if _, pastLimit := errors.AsType[*evaluation.RowError](err); pastLimit {
-		err = logs.ErrTangled // One reader can say at which row.
+		err = logs.ErrNotMergeable // One reader can say at which row.
 	}
 	if err != nil {
 		return nil, false, err
 	}
-	rows, cut, err := rows.Join(p.Decision.Rows)
+	rows, cut, err := rows.Merge(p.Decision.Rows)
 	if err != nil {
 		return nil, false, err
 	}
 	a.Cut = slices.Compact(slices.Sorted(slices.Values(append(a.Cut, cut...))))
-	return &aggregate{stats: rows.Stock, size: rows.Bytes() + sums.Bytes(), decision: decisionAggregate{rows, sums}}, cut != nil, nil
+	return &aggregate{stats: rows.PartitionStats, size: rows.Bytes() + sums.Bytes(), decision: decisionAggregate{rows, sums}}, cut != nil, nil
 }

@@ -5,13 +5,14 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/referents"
 )
 
 // A fault is an error on its way from a worker, which keeps its class.
 type fault struct {
 	NotMergeable bool
-	Input        *logs.InputError
+	Input        *objects.InputError
 	// Field is the field that an error of the library names, and Unavailable the source that could not be read.
 	Field, Unavailable string
 	NoRows             bool
@@ -21,11 +22,11 @@ type fault struct {
 
 func faultOf(err error) *fault {
 	f := &fault{NotMergeable: notMergeable(err), NoRows: errors.Is(err, evaluation.ErrNoRows), Problem: err.Error()}
-	f.Input, _ = errors.AsType[*logs.InputError](err)
+	f.Input, _ = errors.AsType[*objects.InputError](err)
 	if stated, ok := errors.AsType[*evaluation.InputError](err); ok {
 		f.Field, f.Problem = stated.Field, stated.Problem
 	}
-	if unavailable, ok := errors.AsType[*logs.UnavailableError](err); ok {
+	if unavailable, ok := errors.AsType[*objects.UnavailableError](err); ok {
 		f.Unavailable, f.Problem = unavailable.Source, unavailable.Err.Error()
 	}
 	if missing, ok := errors.AsType[*referents.MissingError](err); ok {
@@ -37,7 +38,7 @@ func faultOf(err error) *fault {
 func (f *fault) err() error {
 	switch {
 	case f.NotMergeable:
-		return logs.ErrTangled
+		return logs.ErrNotMergeable
 	case f.Input != nil:
 		return f.Input
 	case f.NoRows:
@@ -45,7 +46,7 @@ func (f *fault) err() error {
 	case f.Field != "":
 		return evaluation.Fault(f.Field, f.Problem)
 	case f.Unavailable != "":
-		return &logs.UnavailableError{Source: f.Unavailable, Err: errors.New(f.Problem)}
+		return &objects.UnavailableError{Source: f.Unavailable, Err: errors.New(f.Problem)}
 	case f.Missing != nil:
 		return &referents.MissingError{References: f.Missing}
 	default:

@@ -6,13 +6,14 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/looplog"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // A head is the first rows of a log, which fix how each of its partitions is summed.
 type head struct {
 	Blocks evaluation.Blocks
-	Clock  logs.Clock
+	Clock  looplog.Clock
 	Origin origin
 	// encoded is the head as a worker sent it.
 	encoded []byte
@@ -20,12 +21,12 @@ type head struct {
 
 // An origin is the objects that a head was read from. Whole says that it has all of their rows.
 type origin struct {
-	Entries []logs.Entry
+	Entries []objects.Entry
 	Whole   bool
 }
 
 // holds reports whether the head would still do for a log of the listed objects.
-func (o *origin) holds(listed []logs.Entry) bool {
+func (o *origin) holds(listed []objects.Entry) bool {
 	return o != nil && allAmong(o.Entries, listed) && (!o.Whole || len(o.Entries) == len(listed))
 }
 
@@ -36,7 +37,7 @@ type cachedHead struct {
 	id    string
 	cache loop.Cache
 	// seen is the log's objects as they were last listed.
-	seen []logs.Entry
+	seen []objects.Entry
 }
 
 func (h *cachedHead) bytes() int {
@@ -55,7 +56,7 @@ func (h *cachedHead) bytes() int {
 
 // listWithHead lists a log and, unless the known head still holds, reads its head: from the first
 // of the choices of objects that fills it, or else from all.
-func listWithHead(ctx context.Context, log Log, known *origin, choices func(listed []logs.Entry) [][]logs.Entry) (l listing, h *head, err error) {
+func listWithHead(ctx context.Context, log Log, known *origin, choices func(listed []objects.Entry) [][]objects.Entry) (l listing, h *head, err error) {
 	l = listing{Source: log.sourceName(), Taken: time.Now()}
 	if l.Objects, err = log.List(ctx); err != nil || known.holds(l.Objects) {
 		return l, nil, err
@@ -74,7 +75,7 @@ func listWithHead(ctx context.Context, log Log, known *origin, choices func(list
 }
 
 // prefixes returns ever more of the first objects.
-func prefixes(listed []logs.Entry) (choices [][]logs.Entry) {
+func prefixes(listed []objects.Entry) (choices [][]objects.Entry) {
 	for count := 1; count < len(listed); count *= 4 {
 		choices = append(choices, listed[:count])
 	}

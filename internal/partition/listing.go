@@ -4,37 +4,37 @@ import (
 	"slices"
 	"time"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // A listing is the objects of a source at some time, in order.
 type listing struct {
 	Source  string
 	Taken   time.Time
-	Objects []logs.Entry
+	Objects []objects.Entry
 }
 
 // among reports whether a list in order has the object as it is.
-func among(e logs.Entry, list []logs.Entry) bool {
-	at, found := slices.BinarySearchFunc(list, e, logs.CompareEntries)
+func among(e objects.Entry, list []objects.Entry) bool {
+	at, found := slices.BinarySearchFunc(list, e, objects.CompareEntries)
 	return found && e.Stamp != "" && list[at].Stamp == e.Stamp
 }
 
-func allAmong(known, listed []logs.Entry) bool {
-	return !slices.ContainsFunc(known, func(e logs.Entry) bool { return !among(e, listed) })
+func allAmong(known, listed []objects.Entry) bool {
+	return !slices.ContainsFunc(known, func(e objects.Entry) bool { return !among(e, listed) })
 }
 
 // changedOf returns the listed objects that are new or changed.
-func changedOf(known, listed []logs.Entry) []logs.Entry {
-	return slices.DeleteFunc(slices.Clone(listed), func(e logs.Entry) bool { return among(e, known) })
+func changedOf(known, listed []objects.Entry) []objects.Entry {
+	return slices.DeleteFunc(slices.Clone(listed), func(e objects.Entry) bool { return among(e, known) })
 }
 
 // unchangedOf returns the listed objects that are as they were known.
-func unchangedOf(known, listed []logs.Entry) []logs.Entry {
-	return slices.DeleteFunc(slices.Clone(listed), func(e logs.Entry) bool { return !among(e, known) })
+func unchangedOf(known, listed []objects.Entry) []objects.Entry {
+	return slices.DeleteFunc(slices.Clone(listed), func(e objects.Entry) bool { return !among(e, known) })
 }
 
-func namesOf(entries []logs.Entry) []string {
+func namesOf(entries []objects.Entry) []string {
 	names := make([]string, len(entries))
 	for i, e := range entries {
 		names[i] = e.Name

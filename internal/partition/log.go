@@ -4,21 +4,22 @@ import (
 	"context"
 	"errors"
 
-	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/evaluation/loop/partial"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // A Log is the log of one family of plans, with the problem that it is summed for.
 type Log interface {
-	List(ctx context.Context) ([]logs.Entry, error)
-	Extend(ctx context.Context, earlier logs.Extent) (logs.Extent, error)
-	Measure(ctx context.Context, earlier logs.Extent, entries []logs.Entry) ([]logs.Entry, error)
+	List(ctx context.Context) ([]objects.Entry, error)
+	Extend(ctx context.Context, earlier objects.Extent) (objects.Extent, error)
+	Measure(ctx context.Context, earlier objects.Extent, entries []objects.Entry) ([]objects.Entry, error)
 	Close()
 
 	sourceName() string
 	// columns is what is read of the log, as JSON.
 	columns() ([]byte, error)
-	readHead(ctx context.Context, from []logs.Entry) (*head, error)
+	readHead(ctx context.Context, from []objects.Entry) (*head, error)
 	// summer rebuilds, in a worker, the summer that has these params.
 	summer(ctx context.Context, h *head, p params) (summer, error)
 }
@@ -46,27 +47,27 @@ type partialSums struct {
 	Decision *decisionPartial
 }
 
-func (p partialSums) stats() *logs.Stock {
+func (p partialSums) stats() *logs.PartitionStats {
 	switch {
 	case p.Loop != nil:
-		return &p.Loop.Rows.Stock
+		return &p.Loop.Rows.PartitionStats
 	case p.Decision != nil:
-		return &p.Decision.Rows.Stock
+		return &p.Decision.Rows.PartitionStats
 	default:
-		return &logs.Stock{}
+		return &logs.PartitionStats{}
 	}
 }
 
 // An aggregate is the merged sums of a log's first partitions. It is never changed, so it may be shared.
 type aggregate struct {
-	stats logs.Stock
+	stats logs.PartitionStats
 	size  int
 
 	loop     loopAggregate
 	decision decisionAggregate
 }
 
-func (a *aggregate) entries() []logs.Entry {
+func (a *aggregate) entries() []objects.Entry {
 	if a == nil {
 		return nil
 	}
@@ -82,5 +83,5 @@ func (a *aggregate) bytes() int {
 
 // notMergeable reports whether an error says no more than that the log must be read as one partition.
 func notMergeable(err error) bool {
-	return errors.Is(err, logs.ErrTangled) || errors.Is(err, loop.ErrManySeams)
+	return errors.Is(err, logs.ErrNotMergeable) || errors.Is(err, partial.ErrManyUnits)
 }

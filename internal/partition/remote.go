@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/tasks"
 )
 
@@ -23,7 +23,7 @@ type taskContent struct {
 	assignment
 	Head    []byte
 	Params  params
-	Earlier logs.Extent
+	Earlier objects.Extent
 }
 
 // A taskResult is what a worker returns for one index of a task.
@@ -95,7 +95,7 @@ func (s *Scan) sumRemotely(ctx context.Context, by summer, a *assignment, take f
 			return fmt.Errorf("the answer of shard %d is not for its objects", index)
 		}
 		for _, read := range entries {
-			at, _ := slices.BinarySearchFunc(s.listing.Objects, read, logs.CompareEntries)
+			at, _ := slices.BinarySearchFunc(s.listing.Objects, read, objects.CompareEntries)
 			if err := read.Against(s.listing.Objects[at]); err != nil {
 				return err
 			}

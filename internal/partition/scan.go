@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/plangate/plangate/evaluation"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/tasks"
 )
 
@@ -32,7 +32,7 @@ func (o Options) Apply(ctx context.Context, log Log) (bool, error) {
 		return o.Executor != nil, nil
 	}
 	listed, err := log.List(ctx)
-	return slices.ContainsFunc(listed, func(e logs.Entry) bool { return e.Stamp != "" }), err
+	return slices.ContainsFunc(listed, func(e objects.Entry) bool { return e.Stamp != "" }), err
 }
 
 // A Scan gives one run the sums of its log: from the cache, and for the rest from the log or the executor.
@@ -40,7 +40,7 @@ type Scan struct {
 	options Options
 	log     Log
 	// earlier is the extent of the log at the last look, or zero.
-	earlier logs.Extent
+	earlier objects.Extent
 
 	key     string
 	listing listing
@@ -58,24 +58,24 @@ func (s *Scan) Serial() bool { return s.serial }
 
 // Read lists the log, and calls evaluate with the scan from which to take its sums. Given an
 // earlier extent, it returns the present one, which must hold that.
-func Read(ctx context.Context, log Log, o Options, earlier *logs.Extent, evaluate func(*Scan) error) (logs.Extent, error) {
+func Read(ctx context.Context, log Log, o Options, earlier *objects.Extent, evaluate func(*Scan) error) (objects.Extent, error) {
 	s := &Scan{options: o, log: log}
 	if earlier == nil {
-		return logs.Extent{}, s.run(ctx, evaluate)
+		return objects.Extent{}, s.run(ctx, evaluate)
 	}
 	s.earlier = *earlier
 	err := s.run(ctx, evaluate)
 	if err == nil {
 		return s.extent(ctx)
 	}
-	if _, invalid := errors.AsType[*logs.InputError](err); o.Executor == nil && (invalid || errors.Is(err, evaluation.ErrNoRows)) {
+	if _, invalid := errors.AsType[*objects.InputError](err); o.Executor == nil && (invalid || errors.Is(err, evaluation.ErrNoRows)) {
 		// That the log was rewritten says more than what is now wrong with it.
 		_, cause := log.Extend(ctx, *earlier)
-		if _, rewritten := errors.AsType[*logs.RewrittenError](cause); rewritten {
+		if _, rewritten := errors.AsType[*objects.RewrittenError](cause); rewritten {
 			err = cause
 		}
 	}
-	return logs.Extent{}, err
+	return objects.Extent{}, err
 }
 
 func (s *Scan) run(ctx context.Context, evaluate func(*Scan) error) error {
@@ -99,7 +99,7 @@ func (s *Scan) run(ctx context.Context, evaluate func(*Scan) error) error {
 // from the cache's entry if that still holds.
 func (s *Scan) list(ctx context.Context, e *entry) (err error) {
 	var known *origin
-	var seen []logs.Entry
+	var seen []objects.Entry
 	if e.head != nil {
 		known, seen = &e.head.Origin, e.head.seen
 	}
@@ -108,8 +108,8 @@ func (s *Scan) list(ctx context.Context, e *entry) (err error) {
 		s.listing, fresh, err = s.listRemotely(ctx, known)
 	} else {
 		// A head that is read without the object that grows will last.
-		s.listing, fresh, err = listWithHead(ctx, s.log, known, func(listed []logs.Entry) [][]logs.Entry {
-			return [][]logs.Entry{unchangedOf(seen, listed)}
+		s.listing, fresh, err = listWithHead(ctx, s.log, known, func(listed []objects.Entry) [][]objects.Entry {
+			return [][]objects.Entry{unchangedOf(seen, listed)}
 		})
 	}
 	if err != nil {
@@ -125,11 +125,11 @@ func (s *Scan) list(ctx context.Context, e *entry) (err error) {
 	return nil
 }
 
-func (s *Scan) extent(ctx context.Context) (_ logs.Extent, err error) {
+func (s *Scan) extent(ctx context.Context) (_ objects.Extent, err error) {
 	entries := s.last.stats.Entries
 	if s.options.Executor == nil {
 		if entries, err = s.log.Measure(ctx, s.earlier, entries); err != nil {
-			return logs.Extent{}, err
+			return objects.Extent{}, err
 		}
 	}
 	return s.earlier.Grown(s.listing.Source, entries)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // aggregate returns the sums of the listed objects, and reads only the objects that the cache lacks.
@@ -52,7 +52,7 @@ func (s *Scan) rebase(ctx context.Context, by summer, e *entry) error {
 	}
 	rest, known := changedOf(e.base.entries(), s.listing.Objects), e.last.Entries
 	steady := unchangedOf(known, rest)
-	if first := slices.IndexFunc(rest, func(o logs.Entry) bool { return !among(o, known) }); first >= 0 && !e.last.Timed() {
+	if first := slices.IndexFunc(rest, func(o objects.Entry) bool { return !among(o, known) }); first >= 0 && !e.last.Timed() {
 		steady = rest[:first]
 	}
 	base, err := s.extend(ctx, by, e.base, steady, s.options.Partitions)

@@ -11,7 +11,8 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation/decision"
 	"github.com/plangate/plangate/evaluation/decision/rowblock"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/decisionlog"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // The most contexts that get a row of a starting table, and the most actions in a row.
@@ -33,14 +34,14 @@ type actionCounts struct {
 
 // draftTable makes a table that leans toward each context's commonest action. It looks at no
 // reward, so the same logs can evaluate it without favour.
-func draftTable(ctx context.Context, source logs.Source, columns logs.DecisionColumns) (tableDraft, error) {
+func draftTable(ctx context.Context, source objects.Source, columns decisionlog.Columns) (tableDraft, error) {
 	columns.NeedsAction = true
 	var (
 		d         tableDraft
 		overall   *actionCounts
 		byContext map[string]*actionCounts
 	)
-	_, err := logs.NewDecisions(source, columns).Read(ctx, func(log decision.Log) error {
+	_, err := decisionlog.New(source, columns).Read(ctx, func(log decision.Log) error {
 		overall, byContext = &actionCounts{actions: map[string]int{}}, map[string]*actionCounts{}
 		pairs := 0
 		return log.Scan(ctx, func(rows []decision.Row) error {
@@ -56,7 +57,7 @@ func draftTable(ctx context.Context, source logs.Source, columns logs.DecisionCo
 				d.Explores = d.Explores || row.Propensity < 1
 			}
 			if len(byContext) > rowblock.MaxContexts || pairs > rowblock.MaxPairs {
-				return &logs.InputError{Source: source.Name, Problem: fmt.Sprintf(
+				return &objects.InputError{Source: source.Name, Problem: fmt.Sprintf(
 					"has more than %d contexts, or %d pairs of a context and an action; name coarser columns", rowblock.MaxContexts, rowblock.MaxPairs)}
 			}
 			return nil
@@ -66,7 +67,7 @@ func draftTable(ctx context.Context, source logs.Source, columns logs.DecisionCo
 		return d, err
 	}
 	if overall.rows == 0 {
-		return d, &logs.InputError{Source: source.Name, Problem: "has no decision to start from"}
+		return d, &objects.InputError{Source: source.Name, Problem: "has no decision to start from"}
 	}
 	for _, key := range commonest(byContext, func(c *actionCounts) int { return c.rows }, draftContexts) {
 		when := map[string]v1alpha1.CellValue{}

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/evaluation/loop"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/decisionlog"
+	"github.com/plangate/plangate/internal/logs/looplog"
 	"github.com/plangate/plangate/internal/manifest"
+	"github.com/plangate/plangate/internal/objects"
 )
 
 // Options name a log and its columns. A log of decisions has a Reward, and a loop's has States and Actions.
@@ -33,7 +35,7 @@ type draft struct {
 
 // Resources returns manifests that evaluate a starting plan on the log in a source. The warning,
 // which may come with an error, says why the log can evaluate no plan.
-func Resources(ctx context.Context, source logs.Source, o Options) (manifests []byte, warning string, err error) {
+func Resources(ctx context.Context, source objects.Source, o Options) (manifests []byte, warning string, err error) {
 	d := draft{Options: o}
 	if warning, err = d.read(ctx, source); err != nil {
 		return nil, "", err
@@ -49,15 +51,15 @@ func Resources(ctx context.Context, source logs.Source, o Options) (manifests []
 }
 
 // read drafts from the log, and says so if that can evaluate no plan.
-func (d *draft) read(ctx context.Context, source logs.Source) (warning string, err error) {
+func (d *draft) read(ctx context.Context, source objects.Source) (warning string, err error) {
 	if d.Reward == "" {
-		d.Loop, err = draftLoop(ctx, source, d.States, d.Inputs, logs.Columns{Actions: d.Actions, Time: d.Time, Unit: d.Unit, Episode: d.Episode, Where: d.Where})
+		d.Loop, err = draftLoop(ctx, source, d.States, d.Inputs, looplog.Columns{Actions: d.Actions, Time: d.Time, Unit: d.Unit, Episode: d.Episode, Where: d.Where})
 		if r := d.Loop.Refusal; r != nil {
 			warning = fmt.Sprintf("these logs can evaluate no plan (%s). %s %s", r.Reason, r.Finding, r.Remedy)
 		}
 		return warning, err
 	}
-	d.Decision, err = draftTable(ctx, source, logs.DecisionColumns{
+	d.Decision, err = draftTable(ctx, source, decisionlog.Columns{
 		Reward: d.Reward, Action: d.Action, Propensity: d.Propensity, Context: d.Context, Time: d.Time, Unit: d.Unit, Episode: d.Episode, Where: d.Where,
 	})
 	if !d.Decision.Explores {

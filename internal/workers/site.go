@@ -8,7 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/referents"
 	"github.com/plangate/plangate/internal/sources"
 )
@@ -33,10 +33,10 @@ func (s podSite) Secret(context.Context, string) (*corev1.Secret, error) {
 func (s podSite) Network() sources.Network { return s.network }
 
 // Path implements assess.Site.
-func (s podSite) Path(path string) logs.Source {
+func (s podSite) Path(path string) objects.Source {
 	if s.claim == "" || !filepath.IsLocal(path) {
-		return logs.Source{Name: path, List: func(context.Context) ([]logs.Object, error) {
-			return nil, &logs.InputError{Source: path, Problem: "must be relative to the claim in spec.workers.claimRef, and stay within it"}
+		return objects.Source{Name: path, List: func(context.Context) ([]objects.Object, error) {
+			return nil, &objects.InputError{Source: path, Problem: "must be relative to the claim in spec.workers.claimRef, and stay within it"}
 		}}
 	}
 	return sources.Confined(filepath.Dir(s.claim), filepath.Base(s.claim), path)

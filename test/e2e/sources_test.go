@@ -23,7 +23,7 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/cli"
-	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/sources"
 )
 
@@ -255,7 +255,7 @@ func TestPrometheusLeavesGapsAndNamesItsFaults(t *testing.T) {
 }
 
 // contentOf returns an object's content, or else the error of reading it.
-func contentOf(t *testing.T, object logs.Object) string {
+func contentOf(t *testing.T, object objects.Object) string {
 	t.Helper()
 	reader, err := object.Open(t.Context())
 	must(t, err)

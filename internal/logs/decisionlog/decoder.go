@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/logs/cells"
 	"github.com/plangate/plangate/internal/logs/table"
@@ -17,7 +17,7 @@ type decoder struct {
 	log *Log
 	// actions says that the visitor reads them.
 	actions bool
-	visit   func(*decision.Block) error
+	visit   func(*rowblock.Block) error
 	// settling gives settled, once the first object is open.
 	settling func() float64
 
@@ -26,7 +26,7 @@ type decoder struct {
 	labels   labelEncoder
 	settled  float64
 
-	out decision.Block
+	out rowblock.Block
 	// from has the place in the batch of each row of out.
 	from []int32
 	kept int64
@@ -94,7 +94,7 @@ func (d *decoder) markPending(rows []table.Row) (sound int, err error) {
 			return i, &objects.InputError{Source: d.shape.Source, Row: r.Line, Column: d.shape.Time, Problem: fmt.Sprintf(
 				"is %s, which is not a date, and reward.settleAfter needs each row's age; write 2027-01-31T09:30:00Z or Unix time", cells.QuoteNumber(r.Time))}
 		case r.Time/cells.PerSecond(r.Time) > d.settled:
-			d.out.Marks[i] |= decision.Pending
+			d.out.Marks[i] |= rowblock.Pending
 		}
 	}
 	return len(d.from), nil
@@ -128,7 +128,7 @@ func gatherColumn(column, values []float64, from []int32, width int) {
 }
 
 // withLength reuses a column's storage.
-func withLength[T int32 | int64 | float64 | string | decision.Mark](column []T, length int) []T {
+func withLength[T int32 | int64 | float64 | string | rowblock.Mark](column []T, length int) []T {
 	return slices.Grow(column[:0], length)[:length]
 }
 

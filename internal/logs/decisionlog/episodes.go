@@ -3,7 +3,7 @@ package decisionlog
 import (
 	"fmt"
 
-	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 	"github.com/plangate/plangate/internal/logs/table"
 	"github.com/plangate/plangate/internal/objects"
 )
@@ -27,7 +27,7 @@ func newEpisodes(s table.Shape) episodes {
 
 // mark marks each row that is not filtered out, if it continues an episode. It returns how many rows
 // come before any fault.
-func (e *episodes) mark(rows []table.Row, marks []decision.Mark) (sound int, err error) {
+func (e *episodes) mark(rows []table.Row, marks []rowblock.Mark) (sound int, err error) {
 	last, kept := &e.last, 0
 	for i := range rows {
 		r := &rows[i]
@@ -36,7 +36,7 @@ func (e *episodes) mark(rows []table.Row, marks []decision.Mark) (sound int, err
 			return i, err
 		}
 		if last = r; r.Presence != table.Filtered {
-			marks[kept] = decision.Continues.If(continues)
+			marks[kept] = rowblock.Continues.If(continues)
 			kept++
 		}
 	}

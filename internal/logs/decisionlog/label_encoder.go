@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 	"github.com/plangate/plangate/internal/logs/cells"
 	"github.com/plangate/plangate/internal/logs/table"
 	"github.com/plangate/plangate/internal/objects"
@@ -33,7 +33,7 @@ type labelEncoder struct {
 	// and marks what they say of its episode.
 	numbers map[string]int32
 	texts   []string
-	marks   []decision.Mark
+	marks   []rowblock.Mark
 	bytes   int
 	key     []byte
 	// hints has the number last found for each hint, which spares most rows the map.
@@ -59,7 +59,7 @@ func newLabelEncoder(s table.Shape, c Columns, actions bool) labelEncoder {
 
 // encode sets the labels of the batch's rows at some places, and marks those that are not done. With a
 // fault it returns how many came before.
-func (l *labelEncoder) encode(b table.Batch, from []int32, out *decision.Block) (sound int, err error) {
+func (l *labelEncoder) encode(b table.Batch, from []int32, out *rowblock.Block) (sound int, err error) {
 	if len(l.places) == 0 {
 		return len(from), nil
 	}
@@ -108,7 +108,7 @@ func (l *labelEncoder) same(a, b []string) bool {
 }
 
 // number finds a combination, or adds it to the block's labels.
-func (l *labelEncoder) number(line int64, texts []string, out *decision.Block) (int32, error) {
+func (l *labelEncoder) number(line int64, texts []string, out *rowblock.Block) (int32, error) {
 	l.key = l.key[:0]
 	for _, place := range l.places {
 		l.key = append(binary.LittleEndian.AppendUint32(l.key, uint32(len(texts[place]))), texts[place]...)
@@ -128,13 +128,13 @@ func (l *labelEncoder) number(line int64, texts []string, out *decision.Block) (
 		fault.Source, fault.Row = l.shape.Source, line
 		return 0, fault
 	}
-	l.numbers[key], l.marks, out.Labels = number, append(l.marks, decision.Unfinished.If(!done)), append(out.Labels, labels)
+	l.numbers[key], l.marks, out.Labels = number, append(l.marks, rowblock.Unfinished.If(!done)), append(out.Labels, labels)
 	l.bytes += labelsBytes + 2*len(key) + 16*(len(texts)+len(labels.Permitted))
 	return number, nil
 }
 
 // read checks a combination of texts. Its fault has no place yet.
-func (l *labelEncoder) read(texts []string) (labels decision.Labels, done bool, fault *objects.InputError) {
+func (l *labelEncoder) read(texts []string) (labels rowblock.Labels, done bool, fault *objects.InputError) {
 	columns := l.shape.Texts
 	for i, known := range l.known {
 		if label, ok := known.misspelt(texts[i]); ok {
@@ -149,7 +149,7 @@ func (l *labelEncoder) read(texts []string) (labels decision.Labels, done bool, 
 				cells.Quote(have), cells.Quote(want), cells.Quote(l.shape.Numbers[planScoreAt+i]))}
 		}
 	}
-	labels = decision.Labels{Action: texts[actionAt], Context: texts[contextAt:]}
+	labels = rowblock.Labels{Action: texts[actionAt], Context: texts[contextAt:]}
 	if column := columns[permittedAt]; column != "" {
 		if labels.Permitted = l.lists.parse(texts[permittedAt]); len(labels.Permitted) == 0 {
 			return labels, false, &objects.InputError{Column: column,

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 	"github.com/plangate/plangate/internal/logs/table"
 	"github.com/plangate/plangate/internal/objects"
 )
@@ -43,7 +44,7 @@ func TestLabelsSurviveAlikeHintsAndBeingForgotten(t *testing.T) {
 		t.Errorf("got %+v, %v, want %+v", got.Estimate, err, want.Estimate)
 	}
 	relabelled := 0
-	err = log.ScanBlocks(t.Context(), true, func(b *decision.Block) error {
+	err = log.ScanBlocks(t.Context(), true, func(b *rowblock.Block) error {
 		if b.Relabelled {
 			relabelled++
 		}
@@ -118,7 +119,7 @@ type repeatedBatch struct {
 	times int
 }
 
-func (r *repeatedBatch) ScanBlocks(_ context.Context, actions bool, visit func(*decision.Block) error) error {
+func (r *repeatedBatch) ScanBlocks(_ context.Context, actions bool, visit func(*rowblock.Block) error) error {
 	d := &decoder{settling: func() float64 { return 0 }, log: r.Log, actions: actions, visit: visit}
 	d.Begin(r.shape)
 	for range r.times {

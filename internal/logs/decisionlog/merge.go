@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/logs/table"
 )
@@ -78,7 +79,7 @@ func (d *Log) ReadBoundaries(m *MergeState, source string, settled float64, use 
 	}
 	order := slices.SortedStableFunc(slices.Values(m.order), func(a, b uint64) int { return cmp.Compare(m.held[a][0].Unit, m.held[b][0].Unit) })
 	var rows *decoder
-	err = use(BlockScanner(func(_ context.Context, actions bool, visit func(*decision.Block) error) error {
+	err = use(BlockScanner(func(_ context.Context, actions bool, visit func(*rowblock.Block) error) error {
 		rows = &decoder{log: d, settling: func() float64 { return settled }, actions: actions, visit: visit}
 		rows.Begin(s)
 		for _, key := range order {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/plangate/plangate/evaluation/decision"
+	"github.com/plangate/plangate/evaluation/decision/rowblock"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/logs/table"
 )
@@ -37,9 +38,9 @@ func (d *Log) ReadPartition(ctx context.Context, names []string, from PartitionP
 	waiting := map[int]bool{}
 	blocks := d.scanning(r, func() float64 { return from.Settled }, func(to *decoder) logs.Stage {
 		visit := to.visit
-		to.visit = func(b *decision.Block) error {
+		to.visit = func(b *rowblock.Block) error {
 			for i, mark := range b.Marks {
-				if mark&decision.Pending != 0 {
+				if mark&rowblock.Pending != 0 {
 					object, _ := table.SplitLine(b.Lines[i])
 					waiting[object] = true
 				}

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"math"
 
-	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/partial"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/logs/table"
 	"github.com/plangate/plangate/internal/objects"
@@ -30,7 +30,7 @@ func (m *MergeState) Bytes() int {
 }
 
 // Merge returns the state with one more partition, and how that partition's units go on, by their numbers.
-func (m *MergeState) Merge(p *Partition) (_ *MergeState, joins map[int]evaluation.Seam, err error) {
+func (m *MergeState) Merge(p *Partition) (_ *MergeState, joins map[int]partial.Boundary, err error) {
 	next := *m
 	if next.PartitionStats, err = m.PartitionStats.Merge(p.PartitionStats); err != nil {
 		return nil, nil, err
@@ -48,7 +48,7 @@ func (m *MergeState) Merge(p *Partition) (_ *MergeState, joins map[int]evaluatio
 	next.ends, next.clock, next.truncated = map[string]*boundary{}, p.Clock, p.Truncated
 	maps.Copy(next.ends, m.ends)
 	next.intervals.add(p.Intervals)
-	joins, continued := map[int]evaluation.Seam{}, map[uint64]bool{}
+	joins, continued := map[int]partial.Boundary{}, map[uint64]bool{}
 	for _, now := range p.Boundaries {
 		if before := m.ends[now.Unit]; before != nil {
 			continued[table.EpisodeKey(now.Unit, now.First.Episode)] = now.First.Episode == before.Last.Episode
@@ -77,7 +77,7 @@ func (p *intervalCounts) add(more intervalCounts) {
 
 // mergeBoundary takes a unit's first row in a partition through a filter and a segmenter that stand where its last row
 // left them. It amends the later boundary to end as the two do together.
-func (m *MergeState) mergeBoundary(before, now *boundary, joins map[int]evaluation.Seam) error {
+func (m *MergeState) mergeBoundary(before, now *boundary, joins map[int]partial.Boundary) error {
 	if now.First.Episode == before.Last.Episode && now.First.Time < before.Last.Time {
 		return logs.ErrNotMergeable
 	}
@@ -98,7 +98,7 @@ func (m *MergeState) mergeBoundary(before, now *boundary, joins map[int]evaluati
 	m.Counts.Gaps += c.summary.Gaps
 	m.intervals.add(intervalCounts{Regular: c.clock.regular, Long: c.clock.long, Short: c.clock.short, Cut: f.cut, Joined: f.joined})
 
-	join := evaluation.Seam{Link: c.link}
+	join := partial.Boundary{Link: c.link}
 	if !m.Timed() {
 		join.Ticks = c.tick - c.clock.tick(head.Time)
 	}

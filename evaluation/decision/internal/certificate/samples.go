@@ -7,6 +7,7 @@ import (
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision/internal/contexts"
 	"github.com/plangate/plangate/evaluation/decision/internal/sums"
+	"github.com/plangate/plangate/evaluation/internal/samplesize"
 )
 
 const (
@@ -31,7 +32,7 @@ func CountSamples(plan *sums.Plan, episodes int, discount float64) Samples {
 	var gone, goneSquares float64
 	for i, stage := range plan.Stages {
 		firstStep := sums.FirstStepOf(i)
-		effective := evaluation.EffectiveCount(stage.Reached+gone, stage.ReachedSquares+goneSquares)
+		effective := samplesize.Effective(stage.Reached+gone, stage.ReachedSquares+goneSquares)
 		gone, goneSquares = gone+stage.Ended, goneSquares+stage.EndedSquares
 		if len(plan.Stages) > 1 && firstStep < mostStepsListed {
 			s.ByStep = append(s.ByStep, effective)
@@ -57,7 +58,7 @@ func (s Samples) Refusal(needed float64) *evaluation.Refusal {
 	}
 	more := "Log more " + samples
 	if s.Effective > 0 {
-		more = fmt.Sprintf("Log about %s %s", evaluation.Roughly(needed*float64(s.episodes)/s.Effective), samples)
+		more = fmt.Sprintf("Log about %s %s", samplesize.Format(needed*float64(s.episodes)/s.Effective), samples)
 	}
 	return &evaluation.Refusal{
 		Reason: evaluation.TooFewEffectiveSamples,
@@ -74,7 +75,7 @@ func LargestShare(w contexts.Coverage, needed float64) (largest float64) {
 	// Mixed with the logger, the weights are 1 − share + share × w.
 	for step := 1.0; step < steps; step++ {
 		share, rest := step/steps, 1-step/steps
-		if evaluation.EffectiveCount(rest*w.Rows+share*w.Weights, rest*rest*w.Rows+2*rest*share*w.Weights+share*share*w.Squares) >= needed {
+		if samplesize.Effective(rest*w.Rows+share*w.Weights, rest*rest*w.Rows+2*rest*share*w.Weights+share*share*w.Squares) >= needed {
 			largest = share
 		}
 	}
