@@ -80,7 +80,7 @@ func TestMessagesExplainChecksAndTheBootstrap(t *testing.T) {
 func TestARefusedBaselineKeepsItsRemedyBeforeTheAlternatives(t *testing.T) {
 	refusal := evaluation.Refusal{Reason: evaluation.TooFewEffectiveSamples, Remedy: "Log more."}
 	advice := &v1alpha1.Advice{Horizon: 3, Samples: &v1alpha1.SamplesAdvice{Unit: unitRows, Total: 30, More: 10}}
-	var r Report
+	r := Report{Status: v1alpha1.PlanEvaluationStatus{Verdict: v1alpha1.VerdictInfeasible}}
 	r.adviseRefused(refusal.OfBaseline(), advice, []string{"Explore. Or do not."})
 	want := []string{
 		evaluation.BaselineRemedy + " Shorten the horizon to 3, the longest that these logs support.",

@@ -64,7 +64,7 @@ func (l *DecisionLog) columns() ([]byte, error) {
 // readHead returns an empty head, which always holds: no decision's sums depend on other episodes.
 func (*DecisionLog) readHead(context.Context, []objects.Entry) (*head, error) { return &head{}, nil }
 
-func (l *DecisionLog) summer(_ context.Context, _ *head, p params) (summer, error) {
+func (l *DecisionLog) summer(_ context.Context, _ *head, p params) (summer, error) { //nolint:unparam // Log asks for the error.
 	return decisionSummer{l, p.Settled}, nil
 }
 

@@ -41,7 +41,7 @@ type params struct {
 	Settled   float64
 }
 
-// A partialSums is the sums of one partition. Only the field of its family is set.
+// partialSums are the sums of one partition. Only the field of its family is set.
 type partialSums struct {
 	Loop     *loopPartial
 	Decision *decisionPartial
