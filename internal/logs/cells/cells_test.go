@@ -27,7 +27,7 @@ func FuzzCells(f *testing.F) {
 	f.Add("-1,5e3", "part-010")
 	f.Add("2027-01-31 9:30 PM", "part-9")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		var numbers NumberParser
+		numbers := NewNumberParser([]byte(a))
 		if x, ok := numbers.Parse(a, Position{Line: 1}); ok && (math.IsNaN(x) || math.IsInf(x, 0) || strings.Trim(a, "0123456789+-−.,eE") != "") {
 			t.Fatalf("%q is read as %v", a, x)
 		}

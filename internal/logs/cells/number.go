@@ -1,6 +1,7 @@
 package cells
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -8,10 +9,17 @@ import (
 	"strings"
 )
 
-// A NumberParser reads the finite decimal numbers of some rows.
+// A NumberParser reads the finite decimal numbers of one chunk.
 type NumberParser struct {
-	Marks DecimalMarks
-	cache NumberCache
+	// Strict is set if the chunk could hold what only Go calls a number: 1_0 or 0x1p2.
+	Strict bool
+	Marks  DecimalMarks
+	cache  NumberCache
+}
+
+// NewNumberParser is for cells that are cut from this text.
+func NewNumberParser(text []byte) NumberParser {
+	return NumberParser{Strict: bytes.IndexByte(text, '_') >= 0 || bytes.IndexByte(text, 'x') >= 0 || bytes.IndexByte(text, 'X') >= 0}
 }
 
 // Parse reads a number with a decimal point or comma, and notes in Marks which it has.
@@ -19,8 +27,8 @@ func (n *NumberParser) Parse(cell string, at Position) (float64, bool) {
 	if rest, negative := strings.CutPrefix(cell, "−"); negative {
 		cell = "-" + rest
 	}
-	if strings.IndexByte(cell, '_') >= 0 || isHex(cell) {
-		return 0, false // Only Go calls 1_0 or 0x1p2 a number.
+	if n.Strict && (strings.IndexByte(cell, '_') >= 0 || isHex(cell)) {
+		return 0, false
 	}
 	if n.Marks.Comma.Line == 0 {
 		if value, ok := n.cache.Parse(cell); ok {

@@ -36,7 +36,7 @@ func (p *Parser) Start(l *Layout) {
 		p.Layout, p.cells = l, padded(make([]cells.Cell, len(l.Names)))
 	}
 	p.batch.Reset()
-	p.numbers, p.stats = cells.NumberParser{}, Stats{}
+	p.numbers, p.stats = cells.NumberParser{Strict: true}, Stats{}
 }
 
 // room makes room for n rows after the batch's last, to be filled and then kept, and returns the first's index.
@@ -87,3 +87,6 @@ func (p *Parser) ParseTexts(line int64, texts []string) error {
 	}
 	return p.ParseRow(line)
 }
+
+// Expect says that the cells to come are cut from this text, which may spare them a check.
+func (p *Parser) Expect(text []byte) { p.numbers = cells.NewNumberParser(text) }

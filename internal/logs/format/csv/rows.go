@@ -21,6 +21,7 @@ type parser struct {
 
 func (p *parser) parse() error {
 	text := p.chunk.Text
+	p.Expect(text)
 	p.TextBytes = cap(text) + len(text)
 	r := newReader(text, p.separator)
 	if bytes.IndexByte(text, '"') < 0 {
