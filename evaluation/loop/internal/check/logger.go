@@ -25,8 +25,8 @@ const (
 	tie = 1e-9
 )
 
-// A loggerResult has the fields of loop.LoggerCheck, which describes them.
-type loggerResult struct {
+// A LoggerResult has the fields of loop.LoggerCheck, which describes them.
+type LoggerResult struct {
 	Action, Column    string
 	Statistic, PValue float64
 	Detectable        float64
@@ -39,7 +39,7 @@ type loggerResult struct {
 // that units may share shocks.
 //
 // It takes two passes and decides nothing, so it reads only the log's head, which is in memory.
-func Logger(ctx context.Context, source sums.Source, seen model.Layout) (*loggerResult, error) {
+func Logger(ctx context.Context, source sums.Source, seen model.Layout) (*LoggerResult, error) {
 	source, l := source.HeadOnly(), source.Layout
 	columns := sums.View{Stored: l, Seen: seen}.Columns()
 	others := slices.Clone(source.Columns[seen.Observed():l.Observed()])
@@ -139,11 +139,11 @@ func residualPairOf(stretches []evaluation.Sums, at int, size float64) residualP
 }
 
 // flipSigns sets the largest pair against its values under random signs of the stretches.
-func flipSigns(pairs []residualPair, rows int) *loggerResult {
+func flipSigns(pairs []residualPair, rows int) *LoggerResult {
 	if len(pairs) == 0 {
 		return nil
 	}
-	check := &loggerResult{Rows: rows, Statistic: -1}
+	check := &LoggerResult{Rows: rows, Statistic: -1}
 	for _, pair := range pairs {
 		if statistic := math.Abs(floats.Sum(pair.scores)); statistic > check.Statistic {
 			check.Action, check.Column, check.Statistic = pair.action, pair.column, statistic

@@ -16,9 +16,10 @@ func Pilot(l model.Layout, summary *sums.Summary, sample [][]float64) *sums.Pilo
 	p := &sums.Pilot{Logger: loggerStage(l, gram), Whitening: linalg.Factorise(linalg.Block(gram, 0, size)).Whitened(linalg.Identity(size))}
 	p.Plant, _ = model.Regress(gram, l.Causes(), l.NextStates())
 	var radii, y []float64
+	whitening, white := model.LinearGaussian{Reads: linalg.Span(0, size), Coefficients: p.Whitening}, make([]float64, size)
 	for _, values := range sample {
 		y = summary.SeenAs(l).Present(y, values)
-		white := linalg.Apply(p.Whitening, y)
+		whitening.Predict(white, y)
 		radii = append(radii, floats.Dot(white, white))
 	}
 	if slices.Sort(radii); len(radii) > 0 {

@@ -41,8 +41,8 @@ func (t Test) Strength() float64 {
 	return (math.Cbrt(t.Statistic/t.freedom) - 1 + variance) / math.Sqrt(variance)
 }
 
-// A Residuals is what a regression leaves unexplained.
-type residuals struct {
+// Residuals is what a regression leaves unexplained.
+type Residuals struct {
 	// squares sums the residuals' products.
 	squares       linalg.Matrix
 	rank, freedom float64
@@ -50,9 +50,9 @@ type residuals struct {
 
 // ResidualsOf regresses outputs on inputs. An output that is explained exactly keeps a trace
 // of its size, so that rounding is never taken for evidence.
-func ResidualsOf(gram linalg.Matrix, inputs, outputs []int) residuals {
+func ResidualsOf(gram linalg.Matrix, inputs, outputs []int) Residuals {
 	r, idle := model.Regress(gram, inputs, outputs)
-	m := residuals{rank: float64(len(inputs) - len(idle))}
+	m := Residuals{rank: float64(len(inputs) - len(idle))}
 	m.freedom = max(1, gram.At(0, 0)-m.rank)
 	m.squares = linalg.Scaled(m.freedom, r.Noise)
 	for i, at := range outputs {
@@ -62,7 +62,7 @@ func ResidualsOf(gram linalg.Matrix, inputs, outputs []int) residuals {
 }
 
 // Against is the likelihood-ratio test of this fit against a richer one.
-func (m residuals) Against(richer residuals) Test {
+func (m Residuals) Against(richer Residuals) Test {
 	return Test{
 		Statistic: richer.freedom * (linalg.Factorise(m.squares).LogDet() - linalg.Factorise(richer.squares).LogDet()),
 		freedom:   (richer.rank - m.rank) * float64(linalg.Rows(m.squares)),
@@ -70,11 +70,11 @@ func (m residuals) Against(richer residuals) Test {
 }
 
 // pooledWith is the residuals of two fits to different rows, together.
-func (m residuals) pooledWith(other residuals) residuals {
-	return residuals{squares: linalg.Plus(m.squares, 1, other.squares), rank: m.rank + other.rank, freedom: m.freedom + other.freedom}
+func (m Residuals) pooledWith(other Residuals) Residuals {
+	return Residuals{squares: linalg.Plus(m.squares, 1, other.squares), rank: m.rank + other.rank, freedom: m.freedom + other.freedom}
 }
 
-func (m residuals) covariance() linalg.Matrix { return linalg.Scaled(1/m.freedom, m.squares) }
+func (m Residuals) covariance() linalg.Matrix { return linalg.Scaled(1/m.freedom, m.squares) }
 
 // TestMore asks whether more inputs explain the outputs better.
 func TestMore(gram linalg.Matrix, inputs, more, outputs []int) Test {

@@ -17,44 +17,44 @@ const (
 	settled = 1e-9
 )
 
-// A closedLoop is y' = transition · y + N(0, noise).
-type closedLoop struct {
+// A ClosedLoop is y' = transition · y + N(0, noise).
+type ClosedLoop struct {
 	Transition, Noise linalg.Matrix
 }
 
 // CloseLoop joins a plant and a policy, from just after one action to just after the next.
-func CloseLoop(l Layout, plant, policy LinearGaussian) closedLoop {
+func CloseLoop(l Layout, plant, policy LinearGaussian) ClosedLoop {
 	l, policy = l.WithMemory(policy)
 	advance, act := Lift(plant, l.Advancing()), Lift(policy, l.Acting())
-	return closedLoop{
+	return ClosedLoop{
 		Transition: linalg.Mul(act.Transition, advance.Transition),
 		Noise:      linalg.Plus(act.Noise, 1, linalg.Sandwich(act.Transition, advance.Noise)),
 	}
 }
 
 // Lift writes a draw by r, followed by the rearrangement from, as a map of y.
-func Lift(r LinearGaussian, from []int) closedLoop {
+func Lift(r LinearGaussian, from []int) ClosedLoop {
 	size, drawn := len(from), linalg.Rows(r.Noise)
 	transition, noise := linalg.Zeros(size+drawn, size), linalg.Zeros(size+drawn, size+drawn)
 	linalg.Place(transition, 0, 0, linalg.Identity(size))
 	linalg.Place(transition, size, 0, r.Over(size))
 	linalg.Place(noise, size, size, r.Noise)
-	return closedLoop{linalg.Pick(transition, from, linalg.Span(0, size)), linalg.Pick(noise, from, from)}
+	return ClosedLoop{linalg.Pick(transition, from, linalg.Span(0, size)), linalg.Pick(noise, from, from)}
 }
 
 // Radius is the loop's spectral radius, the constant aside.
-func (c closedLoop) Radius() float64 {
+func (c ClosedLoop) Radius() float64 {
 	return linalg.SpectralRadius(linalg.Block(c.Transition, 1, linalg.Rows(c.Transition)))
 }
 
 // Stable reports whether the loop settles.
-func (c closedLoop) Stable() bool {
+func (c ClosedLoop) Stable() bool {
 	_, ok := Settle(c.Transition, func(linalg.Matrix) {})
 	return ok
 }
 
 // Stationary is the law that the loop settles to. It reports false if there is none.
-func (c closedLoop) Stationary() (Gaussian, bool) {
+func (c ClosedLoop) Stationary() (Gaussian, bool) {
 	covariance, half, term := mat.DenseCopyOf(c.Noise), linalg.Zeros(c.Noise.Dims()), linalg.Zeros(c.Noise.Dims())
 	limit, ok := Settle(c.Transition, func(power linalg.Matrix) {
 		linalg.MulTo(term, linalg.MulTo(half, power, covariance), linalg.TransposeTo(term, power))
@@ -65,7 +65,7 @@ func (c closedLoop) Stationary() (Gaussian, bool) {
 
 // RelativeValue is the form P, with yᵀ P y the cost still to come from y above the
 // average, up to a constant. The loop must be stable.
-func (c closedLoop) RelativeValue(stage linalg.Matrix) linalg.Matrix {
+func (c ClosedLoop) RelativeValue(stage linalg.Matrix) linalg.Matrix {
 	value := stage
 	Settle(c.Transition, func(power linalg.Matrix) {
 		value = linalg.Plus(value, 1, linalg.Sandwich(linalg.Transpose(power), value))

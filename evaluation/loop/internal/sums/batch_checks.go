@@ -19,7 +19,11 @@ func (b *batch) sumInner() {
 	radii, white, squares := c.Vector(present.Stride), c.Vector(present.Stride), c.Vector(present.Stride)
 	clear(radii)
 	for i := range present.Variables() {
-		present.Combine(white, pilot.Whitening.RawRowView(i))
+		// One row lies at the radius itself. Combine may fuse its products, and so round it to the other side.
+		clear(white)
+		for j, weight := range pilot.Whitening.RawRowView(i)[:i+1] {
+			floats.AddScaled(white, weight, present.At(j))
+		}
 		vek.Add_Inplace(radii, vek.Mul_Into(squares, white, white))
 	}
 	b.chosen = b.chosen[:0]

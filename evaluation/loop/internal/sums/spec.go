@@ -52,8 +52,8 @@ const (
 // ordinary and outlying, and sum their squared residuals.
 type Pilot struct {
 	Plant, Logger model.LinearGaussian
-	// Whitening takes (1, z) to coordinates in which the rows are a unit ball, and half of
-	// them lie within the squared radius.
+	// Whitening is lower triangular. It takes (1, z) to coordinates in which the rows are a unit ball,
+	// and half of them lie within the squared radius.
 	Whitening linalg.Matrix
 	Radius    float64
 }
