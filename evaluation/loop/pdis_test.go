@@ -78,7 +78,10 @@ func TestOneUnitsWindowsAreReadByCosines(t *testing.T) {
 }
 
 func TestTheNormalisationBiasIsTheEstimatesMeanError(t *testing.T) {
-	const logs = 4000
+	logs := 2500 // The predicted bias is then about 4 standard errors.
+	if calibrating {
+		logs = 4000
+	}
 	p := nearby()
 	p.MinEffective, p.Unchecked, p.History = new(0.0), true, new(0)
 	truth, errors, squares, predicted := exactCost(p, p.Plan), 0.0, 0.0, 0.0

@@ -50,9 +50,12 @@ func wild(random *rand.Rand, rows, columns int) [][]float64 {
 }
 
 func TestWildNumbersNeverPanicOrPassWithoutBounds(t *testing.T) {
-	problems := everyMethod()
-	for name, base := range problems {
-		for seed := range 30 {
+	seeds := 15 // Each length of log meets each kind of number once.
+	if calibrating {
+		seeds = 30
+	}
+	for name, base := range everyMethod() {
+		for seed := range seeds {
 			random, p := seeded(seed), base
 			log := sample(t, p, []int{12, 60, 900}[seed%3], seed)
 			switch seed / 3 % 5 {
