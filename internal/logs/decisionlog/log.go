@@ -103,7 +103,7 @@ func (d *Log) columnOf(field string) string {
 		rowblock.FieldPermitted:     s.Texts[permittedAt],
 		rowblock.FieldContext:       strings.Join(s.Texts[contextAt:], ", "),
 		rowblock.FieldEpisode:       s.Episode,
-	}[field], string(field))
+	}[field], field)
 }
 
 // Settled is the Unix time of the youngest row whose reward has surely arrived. A file
