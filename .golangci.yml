@@ -35,6 +35,13 @@ linters:
           - {pkg: sigs.k8s.io, desc: the library knows nothing of Kubernetes}
           - {pkg: os, desc: the library does no I/O}
           - {pkg: net, desc: the library does no I/O}
+        gate:
+          files: ["**/internal/gate/**"]
+          list-mode: lax
+          deny:
+          - {pkg: github.com/plangate/plangate/internal, desc: the gate knows only the API's types}
+          - {pkg: github.com/plangate/plangate/evaluation, desc: the gate knows only the API's types}
+          allow: [github.com/plangate/plangate/internal/gate]
     gocognit:
       min-complexity: 30
     gocritic:

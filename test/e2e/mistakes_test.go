@@ -151,10 +151,10 @@ func tableOf(revision, table string) string {
 	return fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {table: %s}}", revision, table)
 }
 
-func (s *scene) awaitDataRefused(revision, table string) {
+func (s *scene) awaitDataRefused(revision string) {
 	s.t.Helper()
 	eventually(s.t, func() error {
-		if err := s.tryApply(tableOf(revision, table), "--dry-run=server"); !strings.Contains(fmt.Sprint(err), "is a revision of RolloutGate") {
+		if err := s.tryApply(tableOf(revision, "worse"), "--dry-run=server"); !strings.Contains(fmt.Sprint(err), "is a revision of RolloutGate") {
 			return fmt.Errorf("other data in %s: %w", revision, err)
 		}
 		return nil
@@ -169,8 +169,8 @@ func TestTheDataOfARevisionCannotChange(t *testing.T) {
 	operator := s.startOperator()
 	s.apply(tableOf("router-v1", "one"), tableOf("router-v2", "two"), tableOf("unrelated", "any"), router("router-v1"),
 		s.exampleOf("router", "gate.yaml"), s.exampleOf("router", "better.yaml"))
-	s.awaitDataRefused("router-v1", "worse")
-	s.awaitDataRefused("router-v2", "worse")
+	s.awaitDataRefused("router-v1")
+	s.awaitDataRefused("router-v2")
 	s.applyOnceAdmitted(router("router-v2"))
 	s.awaitHistory("router-v2", "router-v1")
 
@@ -178,9 +178,9 @@ func TestTheDataOfARevisionCannotChange(t *testing.T) {
 	s.apply(tableOf("unrelated", "other"))
 	for revision, table := range map[string]string{"router-v1": "one", "router-v2": "two"} {
 		s.kubectl("label", "configmap", revision, "team=routing")
-		s.awaitDataRefused(revision, "worse")
+		s.awaitDataRefused(revision)
 		s.kubectl("delete", "configmap", revision)
-		s.awaitDataRefused(revision, "worse")
+		s.awaitDataRefused(revision)
 		s.apply(tableOf(revision, table))
 	}
 
@@ -202,7 +202,7 @@ func TestALargeRevisionComesBackOnlyThroughAnApprover(t *testing.T) {
 	s.startOperator()
 	large := tableOf("router-v1", strings.Repeat("x", 300_000))
 	s.apply(large, s.exampleOf("router", "deployment.yaml"), s.exampleOf("router", "gate.yaml"))
-	s.awaitDataRefused("router-v1", "worse")
+	s.awaitDataRefused("router-v1")
 	s.kubectl("delete", "configmap", "router-v1")
 	s.kubectl("create", "role", "editor", "--verb=*", "--resource=configmaps")
 	s.kubectl("create", "rolebinding", "editor", "--role=editor", "--user=editor")

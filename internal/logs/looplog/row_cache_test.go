@@ -28,14 +28,14 @@ func TestARowCacheReplaysTheFirstWholeScan(t *testing.T) {
 		scans++
 		return log.Scan(ctx, visit)
 	})
-	logtest.Must(t, looplog.WithRowCache(counted, func(taped evaluation.Log) error {
+	logtest.Must(t, looplog.WithRowCache(counted, func(cached evaluation.Log) error {
 		stop := errors.New("enough")
-		if err := taped.Scan(t.Context(), func(evaluation.Block) error { return stop }); !errors.Is(err, stop) {
+		if err := cached.Scan(t.Context(), func(evaluation.Block) error { return stop }); !errors.Is(err, stop) {
 			t.Errorf("a scan that was stopped gave %v", err)
 		}
 		var seen [3]strings.Builder
 		for i := range seen {
-			logtest.Must(t, taped.Scan(t.Context(), func(b evaluation.Block) error {
+			logtest.Must(t, cached.Scan(t.Context(), func(b evaluation.Block) error {
 				_, err := fmt.Fprintln(&seen[i], b)
 				return err
 			}))

@@ -127,7 +127,7 @@ func TestFalseSizesAreRefusedBeforeTheyAreAllocated(t *testing.T) {
 
 	// Another writer's file has no checksums, which would give the damage away.
 	snappy := slices.Clone(fixtures(t)["testdata/pyarrow.parquet"])
-	_, length, err := (&survey{pages: io.NewSectionReader(bytes.NewReader(snappy), 0, int64(len(snappy)))}).header(int64(len(Magic)))
+	_, length, err := (&pageValidator{pages: io.NewSectionReader(bytes.NewReader(snappy), 0, int64(len(snappy)))}).header(int64(len(Magic)))
 	if err != nil {
 		t.Fatal(err)
 	}

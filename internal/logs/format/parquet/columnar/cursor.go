@@ -81,7 +81,7 @@ func (f *File) Group(group int, wants []Want) (rows int64, cursors []*Cursor, er
 			chunk.Codec != f.file.Metadata().RowGroups[0].Columns[c.leaf.Index()].MetaData.Codec {
 			return 0, nil, &ColumnError{c.Name, damaged(errors.New("a column does not fit the file"))}
 		}
-		s := survey{column: c.leaf, chunk: chunk, pages: io.NewSectionReader(f.content, start, chunk.TotalCompressedSize)}
+		s := pageValidator{column: c.leaf, chunk: chunk, pages: io.NewSectionReader(f.content, start, chunk.TotalCompressedSize)}
 		cost, err := s.run()
 		if held += cost; err == nil && held > maxHeldBytes {
 			err = fmt.Errorf("needs, with the other columns, more than the limit of %d bytes for its pages; write smaller pages or row groups", maxHeldBytes)

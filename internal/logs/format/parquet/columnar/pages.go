@@ -13,8 +13,8 @@ import (
 // oldDictionary is what Spark and version 1.0 of the format call a dictionary's encoding.
 const oldDictionary = format.PlainDictionary //nolint:staticcheck // Files still have it.
 
-// A survey checks what the pages of one column in one row group claim, before any is decoded.
-type survey struct {
+// A pageValidator checks what the pages of one column in one row group claim, before any is decoded.
+type pageValidator struct {
 	column *parquet.Column
 	chunk  *format.ColumnMetaData
 	pages  *io.SectionReader
@@ -24,7 +24,7 @@ type survey struct {
 }
 
 // run returns about the most memory that reading the pages holds at once.
-func (s *survey) run() (held int64, err error) {
+func (s *pageValidator) run() (held int64, err error) {
 	if codecOf(s.chunk.Codec) == nil {
 		return 0, fmt.Errorf("is compressed with %s; write it with snappy, zstd or gzip", s.chunk.Codec)
 	}
@@ -70,7 +70,7 @@ func (s *survey) run() (held int64, err error) {
 }
 
 // header reads a page's header, whose length is not known before.
-func (s *survey) header(at int64) (header format.PageHeader, length int, err error) {
+func (s *pageValidator) header(at int64) (header format.PageHeader, length int, err error) {
 	for size := int64(256); size <= maxHeaderBytes; size *= 16 {
 		b, failed := s.read(at, min(size, s.pages.Size()-at))
 		if failed != nil {
@@ -83,7 +83,7 @@ func (s *survey) header(at int64) (header format.PageHeader, length int, err err
 	return header, length, err
 }
 
-func (s *survey) read(at, size int64) ([]byte, error) {
+func (s *pageValidator) read(at, size int64) ([]byte, error) {
 	if int64(cap(s.buffer)) < size {
 		s.buffer = make([]byte, size)
 	}
@@ -109,7 +109,7 @@ func contents(h *format.PageHeader) (int64, format.Encoding) {
 
 // checkDeltas checks the sizes that the delta encodings state inside a page, and returns
 // the bytes that its texts repeat of one another.
-func (s *survey) checkDeltas(h *format.PageHeader, at int64) (shared int64, err error) {
+func (s *pageValidator) checkDeltas(h *format.PageHeader, at int64) (shared int64, err error) {
 	if h.Type == format.DictionaryPage {
 		return 0, errors.New("a dictionary is not plain")
 	}
@@ -136,7 +136,7 @@ func (s *survey) checkDeltas(h *format.PageHeader, at int64) (shared int64, err 
 }
 
 // values is a data page without its compression and its levels.
-func (s *survey) values(h *format.PageHeader, at int64) ([]byte, error) {
+func (s *pageValidator) values(h *format.PageHeader, at int64) ([]byte, error) {
 	data, err := s.read(at, int64(h.CompressedPageSize))
 	if err != nil {
 		return nil, err
