@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/gate"
@@ -194,5 +197,27 @@ func TestARefusalGivesVerdictIntervalAndEvaluation(t *testing.T) {
 	want := `"b" is held: PlanEvaluation a-b is Unfavourable: the cost changes by +0.25 [+0.125, +Inf], and the tolerance is 0. Improve the plan.`
 	if got := gate.Status(newGate(), running("a"), []gate.Evidence{e}).Held[0].Message; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestAStatusWithoutTenuresKeepsItsHistoryAndLearnsThem(t *testing.T) {
+	wentLive, now := time.Unix(1e9, 0), time.Unix(2e9, 0)
+	led := says("a", "b", favourable)
+	led.Plan, led.RolledOut = "B", wentLive
+	for name, c := range map[string]struct {
+		history  []string
+		arrival  v1alpha1.Arrival
+		evidence []gate.Evidence
+		want     v1alpha1.Tenure
+	}{
+		"adopted":              {[]string{"b"}, v1alpha1.ArrivalAdopted, nil, v1alpha1.Tenure{Revision: "b", First: true}},
+		"with its evaluation":  {[]string{"b", "a"}, v1alpha1.ArrivalPassed, []gate.Evidence{led}, v1alpha1.Tenure{Revision: "b", Since: new(metav1.Unix(1e9+1, 0)), Plans: []v1alpha1.Digest{"B"}}},
+		"with that one pruned": {[]string{"b", "a"}, v1alpha1.ArrivalPassed, nil, v1alpha1.Tenure{Revision: "b", Since: new(metav1.Unix(2e9+1, 0))}},
+	} {
+		g, workload := newGate(), running("b")
+		g.Status, workload.Seen = v1alpha1.RolloutGateStatus{ObservedGeneration: 1, Live: "b", Arrival: c.arrival, History: c.history}, now
+		if s := gate.Status(g, workload, c.evidence); !slices.Equal(s.History, c.history) || s.Arrival != c.arrival || !equality.Semantic.DeepEqual(s.TenureOf("b"), c.want) {
+			t.Errorf("%s: got %+v, want %+v", name, s, c.want)
+		}
 	}
 }

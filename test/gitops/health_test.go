@@ -53,6 +53,7 @@ func (t trial) behind(spec v1alpha1.RolloutGateSpec, arrival v1alpha1.Arrival, h
 	t.e.Spec.RolloutRef = &v1alpha1.RolloutRef{Kind: "Deployment", Name: "tank"}
 	t.with(assesstest.Worse())
 	g := &v1alpha1.RolloutGate{Spec: spec, Status: v1alpha1.RolloutGateStatus{Live: history[0], Arrival: arrival, History: history}}
+	g.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonEnforced}}
 	t.e.Status = assess.RolloutOf(t.e, g).Annotate(t.e.Status)
 }
 
