@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/plangate/plangate/internal/objects"
 )
@@ -22,11 +23,13 @@ type Chunker struct {
 	rowsEnd func(text []byte) int
 	rest    []byte
 	line    int64
+	// lines is nil unless the object may be growing.
+	lines *wholeLines
 }
 
 // Chunks cuts a text that starts at a line of the object. rowsEnd gives the offset after the last whole row of some text, or 0.
 func (in *Input) Chunks(text io.Reader, line int64, rowsEnd func(text []byte) int) *Chunker {
-	return &Chunker{source: in.Name, r: text, size: in.scan.ChunkBytes, rowsEnd: rowsEnd, line: line}
+	return &Chunker{source: in.Name, r: text, size: in.scan.ChunkBytes, rowsEnd: rowsEnd, line: line, lines: in.lines}
 }
 
 // Next overwrites a chunk with the next, and returns io.EOF with the last.
@@ -46,6 +49,12 @@ func (c *Chunker) cut(text []byte) (Chunk, error) {
 			return Chunk{}, err
 		}
 		end = c.rowsEnd(text)
+		if err != nil && c.lines != nil && c.lines.waiting() {
+			// A row of several lines waits whole, if the line that waits would end it.
+			if ended := slices.Concat(text[end:], c.lines.buffer[c.lines.end:], []byte{'\n'}); len(ended) <= MaxRowBytes && c.rowsEnd(ended) == len(ended) {
+				break
+			}
+		}
 		if err != nil || end == 0 && len(text) > MaxRowBytes {
 			end = len(text) // The parser names an overlong row, or the stray quote that made it seem so.
 			break

@@ -39,6 +39,8 @@ func (s *Stats) check(source string, l *Layout) *objects.InputError {
 	switch {
 	case s.HasWhole:
 		return nil
+	case l == nil && s.Skipped.Unfinished > 0:
+		fault.Problem = "is empty but for one line, which has no line end and may be cut short"
 	case l == nil:
 		fault.Problem = "is empty; a log needs a header and a row for each step"
 	case s.Skipped.Filtered > 0 && !s.hasMatch:

@@ -23,6 +23,8 @@ func TestALastLineWithoutItsEndWaitsOnlyInAFollowedLog(t *testing.T) {
 	}{
 		"a whole row":             {"x,u\n1,2\n3,4", two, one, 1},
 		"a quoted cell":           {"x,u\n1,2\n3,\"4\"", two, one, 1},
+		"a cell of two lines":     {"x,u,note\n1,2,a\n3,4,\"b\nc\"", two, one, 1},
+		"a stray quote above":     {"x,u,note\n1,2,\"a\n3,4,b\n5,6,c", "row 2: has a quote that does not close", "row 2: has a quote that does not close", 0},
 		"an unwanted last cell":   {"x,u,note\n1,2,a\n3,4,b", two, one, 1},
 		"an empty action":         {"x,u\n1,2\n3,", "starts 0.0@0 [1 2 3 NaN]", one, 1},
 		"a part of a number":      {"x,u\n1,2\n3,1e-", `row 3, column "u": "1e-" is not a finite number`, one, 1},
@@ -39,7 +41,7 @@ func TestALastLineWithoutItsEndWaitsOnlyInAFollowedLog(t *testing.T) {
 		"compressed":              {logtest.Gzipped("x,u\n1,2\n3,4"), two, two, 0},
 		"a whole JSON object":     {first + `{"x":3,"u":4}`, two, one, 1},
 		"a part of a JSON object": {first + `{"x":3,"u":4`, "row 2: ends before its JSON object does", one, 1},
-		"a part of the first":     {`{"x":1,"u`, "row 1: ends before its JSON object does", "is empty", 0},
+		"a part of the first":     {`{"x":1,"u`, "row 1: ends before its JSON object does", "is empty but for one line", 0},
 		"Vowpal Wabbit":           {event + first[1:] + event + `"x":3,"u":4}`, two, one, 1},
 	} {
 		source := objects.Bytes("log", []byte(c.text))
