@@ -17,12 +17,28 @@ type Check struct {
 	Shift *float64
 	// Message says what was seen and, for a failed check, what to do.
 	Message string
+	// Seen and Remedy are the two parts of a failed check's message that a reader most needs.
+	Seen, Remedy string
+	// Upper is the most that the plan may cost over its baseline, by what a failed check saw. A
+	// pass needs it below the tolerance. It is nil for a check that passed.
+	Upper *float64
+}
+
+// Obstacle returns the failed check that is furthest from letting the plan pass, the first of
+// equals, or nil if none stands in its way.
+func Obstacle(checks []Check, tolerance float64) (worst *Check) {
+	for i, c := range checks {
+		if c.Upper != nil && !(*c.Upper < tolerance) && (worst == nil || *c.Upper > *worst.Upper) {
+			worst = &checks[i]
+		}
+	}
+	return worst
 }
 
 // A Finding is what one check saw. The zero value says that the check does not apply.
 type Finding struct {
 	Passed bool
-	// Seen says what was seen, and Remedy what to do about a failure. Both are whole sentences.
+	// Seen says what was seen, and Remedy the one best thing to do about a failure. Each is one sentence.
 	Seen, Remedy string
 	// Relaxed is the comparison without the assumption. After a failure, the intervals of the plan
 	// and of the difference grow to hold it, and without it they have no bounds. After a pass it is
@@ -30,7 +46,13 @@ type Finding struct {
 	Relaxed *Comparison
 	// From is the difference that Relaxed is a shift from, if that is not the table's reference.
 	From *float64
+	// Required takes the place of Relaxed where a failure leaves the intervals as they are. It is a
+	// further difference in cost that must clear the tolerance for a pass. [NoPass] is one that cannot.
+	Required *Interval
 }
+
+// NoPass is the Required of a finding that leaves the estimate standing, and allows no pass.
+func NoPass() *Interval { return new(Around(math.NaN(), 0)) }
 
 // A Checker is one row of a [CheckTable].
 type Checker[Subject any] struct {
@@ -62,6 +84,8 @@ func (t CheckTable[Subject]) Run(ctx context.Context, subject Subject, c Compari
 				c.Difference = c.Holding(*f.Relaxed).Difference
 			}
 			checks = append(checks, Check{Name: checker.Name, Passed: true, Message: f.Seen})
+		case f.Required != nil:
+			checks = append(checks, Check{Name: checker.Name, Message: f.Seen + " " + f.Remedy, Seen: f.Seen, Remedy: f.Remedy, Upper: &f.Required.Upper})
 		default:
 			if f.Relaxed == nil {
 				unknown := Around(math.NaN(), 0)
@@ -74,7 +98,7 @@ func (t CheckTable[Subject]) Run(ctx context.Context, subject Subject, c Compari
 }
 
 func (t CheckTable[Subject]) failure(name string, f Finding, reference float64) Check {
-	check := Check{Name: name, Message: f.Seen}
+	check := Check{Name: name, Message: f.Seen, Seen: f.Seen, Remedy: f.Remedy, Upper: &f.Relaxed.Difference.Upper}
 	if f.From != nil {
 		reference = *f.From
 	}

@@ -56,6 +56,9 @@ type Block struct {
 	// Tick is the first row's place on the log's clock, in steps. Units share
 	// the clock, and within a unit it never runs backwards.
 	Tick int64
+	// Lines, if not nil, has each row's place in the log's files, by which a check names a row. It is
+	// valid only during the visit.
+	Lines []int64
 }
 
 // Blocks is a Log held in memory.

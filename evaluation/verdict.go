@@ -13,12 +13,12 @@ const (
 )
 
 // Decide judges a difference in cost, plan less baseline, against how much worse
-// the plan may be. A NaN anywhere is Inconclusive.
-func Decide(difference Interval, tolerance float64) Verdict {
+// the plan may be. A NaN anywhere is Inconclusive, and so is a pass with an [Obstacle] among the checks.
+func Decide(difference Interval, tolerance float64, checks ...Check) Verdict {
 	switch {
 	case !(difference.Lower <= difference.Value && difference.Value <= difference.Upper):
 		return Inconclusive
-	case difference.Upper < tolerance:
+	case difference.Upper < tolerance && Obstacle(checks, tolerance) == nil:
 		return Favourable
 	case difference.Lower > tolerance:
 		return Unfavourable

@@ -53,6 +53,9 @@ type Logs struct {
 	// The columns that order the rows, where they do not have the usual names, and those of the context and of decisions.
 	// +optional
 	Columns LogColumns `json:"columns,omitzero"`
+	// Your word that all of the actions' unexplained movement was deliberate, as in a test signal. A loop's plan can pass only with this, a dither column, a set point that moves, or a loggerRef that the log bears out.
+	// +optional
+	Randomised bool `json:"randomised,omitempty"`
 	// Keeps only the rows in which each of these columns has one of its listed values. Values are text, so quote a number.
 	// +kubebuilder:validation:MaxProperties=16
 	// +optional
@@ -145,6 +148,10 @@ type LogColumns struct {
 	// +listType=atomic
 	// +optional
 	Context []string `json:"context,omitempty"`
+	// The column with the noise that was added on purpose, by the action's name. If absent, one called `<action>_dither`, if there is one.
+	// +kubebuilder:validation:MaxProperties=31
+	// +optional
+	Dither map[string]ColumnName `json:"dither,omitempty"`
 	// The log's own name for a column, by the name that the resources use.
 	// +kubebuilder:validation:MaxProperties=64
 	// +optional

@@ -826,6 +826,13 @@ func (in *LogColumns) DeepCopyInto(out *LogColumns) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.Dither != nil {
+		in, out := &in.Dither, &out.Dither
+		*out = make(map[string]ColumnName, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
 	if in.Rename != nil {
 		in, out := &in.Rename, &out.Rename
 		*out = make(map[string]ColumnName, len(*in))

@@ -318,6 +318,17 @@ spec:
                         maxItems: 16
                         type: array
                         x-kubernetes-list-type: atomic
+                      dither:
+                        additionalProperties:
+                          description: A ColumnName is a column's name in a log.
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        description: The column with the noise that was added on purpose,
+                          by the action's name. If absent, one called `<action>_dither`,
+                          if there is one.
+                        maxProperties: 31
+                        type: object
                       done:
                         description: 'For decisions: whether the episode ended, read
                           at its last row. If absent, one called `done`, if there
@@ -474,6 +485,12 @@ spec:
                     - message: 'no query may be called time or unit: the log has those
                         columns already'
                       rule: '!(''time'' in self.queries) && !(''unit'' in self.queries)'
+                  randomised:
+                    description: Your word that all of the actions' unexplained movement
+                      was deliberate, as in a test signal. A loop's plan can pass
+                      only with this, a dither column, a set point that moves, or
+                      a loggerRef that the log bears out.
+                    type: boolean
                   secretRef:
                     description: 'The Secret with the credentials for url or prometheus.
                       The operator needs it labelled `plangate.dev/credentials: "true"`.'

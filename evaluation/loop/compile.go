@@ -13,7 +13,7 @@ import (
 // compile rewrites a valid problem in scaled units. The layout has all the context columns or none, and
 // the scaler is for the layout's columns.
 func (p Problem) compile(l model.Layout, s model.Scaler) *model.Problem {
-	problem := &model.Problem{Layout: l, Names: slices.Concat(p.States, p.Inputs, p.Context[:l.Context], p.Actions), Scaler: s, Horizon: p.horizon()}
+	problem := &model.Problem{Layout: l, Names: slices.Concat(p.States, p.Inputs, p.context()[:l.Context], p.Actions), Scaler: s, Horizon: p.horizon()}
 	problem.Plan, problem.Cost = p.Plan.policy(problem, p.ports()), compileCost(problem, p.Cost)
 	if p.Logger != nil {
 		problem.Logger = new(p.Logger.policy(problem, p.ports()))

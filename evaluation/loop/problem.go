@@ -92,6 +92,12 @@ type Problem struct {
 	// Context names further columns that the logger may have read. The checks ask
 	// whether they move the plant.
 	Context []string
+	// Dither names, for each action, the column with the noise that was added to it on purpose in
+	// that row. It is empty for an action that has none.
+	Dither []string
+	// Randomised is the caller's word that all of the actions' unexplained movement was deliberate.
+	// Without it, a pass needs a Dither, a set point that moves, or a Logger that the log bears out.
+	Randomised bool
 	// Limits bounds the actions. A plan that would often be clipped is refused.
 	Limits []Limit
 	// Plant is the stated model. Evaluate fits one if it is nil.
@@ -136,7 +142,17 @@ type Problem struct {
 	// Unchecked gives the method's own intervals, with no checks and no test of the
 	// logged range. It is for studying the methods: such a verdict is not safe.
 	Unchecked bool
+	// NameRows words some of a [evaluation.Block]'s Lines for a message, as in "rows 3 and 7 of a.csv".
+	// It is called after the log is read. If it is nil, they are given as numbers.
+	NameRows func(lines []int64) string
 }
 
 // Columns names the values of a row of the log, in order.
-func (p Problem) Columns() []string { return slices.Concat(p.States, p.Inputs, p.Context, p.Actions) }
+func (p Problem) Columns() []string {
+	return slices.Concat(p.States, p.Inputs, p.context(), p.Actions)
+}
+
+// context names the columns that are logged beside the loop: the context, and then the dither.
+func (p Problem) context() []string {
+	return slices.Concat(p.Context, slices.DeleteFunc(slices.Clone(p.Dither), func(name string) bool { return name == "" }))
+}

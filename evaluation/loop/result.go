@@ -158,7 +158,7 @@ func (r Result) Verdict(tolerance float64) evaluation.Verdict {
 	if b := r.Estimate.Bootstrap; b != nil && b.Reading == Inconclusive {
 		return evaluation.Inconclusive
 	}
-	return evaluation.Decide(r.Estimate.Difference, tolerance)
+	return evaluation.Decide(r.Estimate.Difference, tolerance, r.Checks...)
 }
 
 // The checks whose failure calls for other logs, and not for more of the same.

@@ -32,7 +32,7 @@ func (p Problem) layout() model.Layout {
 // storedLayout has the context columns too, as a row of the log does.
 func (p Problem) storedLayout() model.Layout {
 	l := p.layout()
-	l.Context = len(p.Context)
+	l.Context = len(p.context())
 	return l
 }
 

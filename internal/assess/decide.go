@@ -30,6 +30,12 @@ func (j *Job) decide(found result) Report {
 	r.Status.Baseline, r.Status.Difference = &v1alpha1.Baseline{Value: finite(baseline)}, new(intervalOf(difference))
 	finding, remedy := found.explain(verdict, tolerance)
 	advice, _ := found.advice(tolerance)
+	if len(found.checks()) > 0 {
+		r.setChecks(found.checks())
+	}
+	if obstacle := evaluation.Obstacle(found.checks(), tolerance); obstacle != nil && verdict == evaluation.Inconclusive {
+		finding, remedy = finding+" "+obstacle.Seen, obstacle.Remedy
+	}
 	r.Finding = finding
 	r.adviseEstimated(remedy, advice)
 	r.conclude(metav1.ConditionTrue, string(verdict))

@@ -41,6 +41,8 @@ func (d decisionResult) comparison() (float64, evaluation.Interval, bool) {
 	return d.Estimate.Baseline, d.Estimate.Difference, true
 }
 
+func (decisionResult) checks() []evaluation.Check { return nil }
+
 func (d decisionResult) describe(r *Report) {
 	r.Status.Goal, r.Status.Inputs.Logs = v1alpha1.Goal(d.Goal), decisionsReadOf(d.Result, d.read)
 	r.Figures.Octaves = d.Certificate.Weights.Octaves

@@ -65,7 +65,9 @@ type result interface {
 	// comparison is the baseline's value and the plan's difference from it, if there is an estimate.
 	comparison() (baseline float64, difference evaluation.Interval, estimated bool)
 	Verdict(tolerance float64) evaluation.Verdict
-	// describe adds the family's own figures, checks and warnings to a report.
+	// checks come with an estimate. The one that most stands in the way of a pass gives the remedy.
+	checks() []evaluation.Check
+	// describe adds the family's own figures and warnings to a report.
 	describe(r *Report)
 	// explain puts a verdict that has an estimate into words.
 	explain(verdict evaluation.Verdict, tolerance float64) (finding, remedy string)

@@ -29,7 +29,7 @@ func (j *Job) loopProblem() loop.Problem {
 		MaxRefused:   spec.Bootstrap.MaxRefused,
 	}
 	if spec.Logs != nil {
-		p.Context = spec.Logs.Columns.Context
+		p.Context, p.Randomised = spec.Logs.Columns.Context, spec.Logs.Randomised
 	}
 	if spec.History != nil {
 		p.History = new(int(*spec.History))

@@ -35,6 +35,8 @@ func (l loopResult) comparison() (float64, evaluation.Interval, bool) {
 	return l.Estimate.Baseline, l.Estimate.Difference, true
 }
 
+func (l loopResult) checks() []evaluation.Check { return l.Checks }
+
 func (l loopResult) describe(r *Report) {
 	counts, plant := logsReadOf(l.read), l.job.referents.Plant.Spec
 	counts.Transitions, counts.Episodes, counts.ShortEpisodes = int64(l.Transitions), int64(l.Episodes), int64(l.ShortEpisodes)
@@ -47,7 +49,6 @@ func (l loopResult) describe(r *Report) {
 		return
 	}
 	r.Status.Estimate = loopEstimateOf(*l.Estimate, l.Horizon)
-	r.setChecks(l.Checks)
 	r.warn(l.Warnings...)
 	if c := l.LoggerCheck; c != nil {
 		r.Status.LoggerCheck = &v1alpha1.LoggerCheck{
