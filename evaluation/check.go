@@ -19,16 +19,22 @@ type Check struct {
 	Message string
 	// Seen and Remedy are the two parts of a failed check's message that a reader most needs.
 	Seen, Remedy string
-	// Upper is the most that the plan may cost over its baseline, by what a failed check saw. A
-	// pass needs it below the tolerance. It is nil for a check that passed.
+	// Upper is the most that the plan may cost over its baseline, by what the check saw. A pass
+	// needs it below the tolerance. It is nil for a check that sets no such bound.
 	Upper *float64
+
+	// beyond is set if Upper is a further demand, and is the upper bound of the difference itself.
+	beyond *float64
 }
 
-// Obstacle returns the failed check that is furthest from letting the plan pass, the first of
-// equals, or nil if none stands in its way.
+// Obstacle returns the check that is furthest from letting the plan pass, the first of equals, or nil if none
+// stands in its way. A further demand that a plan could meet counts only once the difference itself has passed.
 func Obstacle(checks []Check, tolerance float64) (worst *Check) {
 	for i, c := range checks {
-		if c.Upper != nil && !(*c.Upper < tolerance) && (worst == nil || *c.Upper > *worst.Upper) {
+		if c.Upper == nil || *c.Upper < tolerance || c.beyond != nil && !(*c.beyond < tolerance) && !math.IsInf(*c.Upper, 1) {
+			continue
+		}
+		if worst == nil || *c.Upper > *worst.Upper {
 			worst = &checks[i]
 		}
 	}
@@ -46,7 +52,7 @@ type Finding struct {
 	Relaxed *Comparison
 	// From is the difference that Relaxed is a shift from, if that is not the table's reference.
 	From *float64
-	// Required takes the place of Relaxed where a failure leaves the intervals as they are. It is a
+	// Required takes the place of Relaxed where a finding leaves the intervals as they are. It is a
 	// further difference in cost that must clear the tolerance for a pass. [NoPass] is one that cannot.
 	Required *Interval
 }
@@ -72,6 +78,7 @@ type CheckTable[Subject any] struct {
 // applies. Shifts are measured from the reference, a difference in cost.
 func (t CheckTable[Subject]) Run(ctx context.Context, subject Subject, c Comparison, reference float64) (Comparison, []Check, error) {
 	var checks []Check
+	unchecked := c.Difference.Upper
 	for _, checker := range t.Checkers {
 		f, err := checker.Run(subject, ctx)
 		if err != nil {
@@ -79,19 +86,29 @@ func (t CheckTable[Subject]) Run(ctx context.Context, subject Subject, c Compari
 		}
 		switch {
 		case f.Seen == "":
+		case f.Required != nil:
+			check := Check{Name: checker.Name, Passed: f.Passed, Message: f.Seen, Seen: f.Seen, Remedy: f.Remedy, Upper: new(f.Required.Upper), beyond: &c.Difference.Upper}
+			if !f.Passed {
+				check.Message += " " + f.Remedy
+			}
+			checks = append(checks, check)
 		case f.Passed:
 			if f.Relaxed != nil {
 				c.Difference = c.Holding(*f.Relaxed).Difference
 			}
 			checks = append(checks, Check{Name: checker.Name, Passed: true, Message: f.Seen})
-		case f.Required != nil:
-			checks = append(checks, Check{Name: checker.Name, Message: f.Seen + " " + f.Remedy, Seen: f.Seen, Remedy: f.Remedy, Upper: &f.Required.Upper})
 		default:
 			if f.Relaxed == nil {
 				unknown := Around(math.NaN(), 0)
 				f.Relaxed = &Comparison{Plan: unknown, Difference: unknown}
 			}
 			c, checks = c.Holding(*f.Relaxed), append(checks, t.failure(checker.Name, f, reference))
+		}
+	}
+	// What widened the difference is as much in doubt in a further one. Without a bound it holds the plan by itself.
+	for _, check := range checks {
+		if check.beyond != nil && c.Bounded() {
+			*check.Upper += c.Difference.Upper - unchecked
 		}
 	}
 	return c, checks, nil

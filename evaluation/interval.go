@@ -43,6 +43,8 @@ type Level struct {
 	// Growing, if positive, is the present number of samples of a log that is
 	// judged again as it grows. The level then holds for all looks at once.
 	Growing int
+	// Inflation, if above 1, multiplies every half-width. It is for groups that are known to err together.
+	Inflation float64
 }
 
 // tightestAt is the number of samples at which a growing log's interval is tightest.
@@ -68,9 +70,9 @@ func (l Level) Quantile(freedom float64) float64 {
 	case !(tail > 0):
 		return math.Inf(1)
 	case math.IsInf(freedom, 1):
-		return -distuv.UnitNormal.Quantile(tail)
+		return -max(1, l.Inflation) * distuv.UnitNormal.Quantile(tail)
 	case freedom > 0:
-		return -distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(tail)
+		return -max(1, l.Inflation) * distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(tail)
 	default:
 		return math.Inf(1)
 	}

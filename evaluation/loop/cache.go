@@ -2,11 +2,13 @@ package loop
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/check"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/replay"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
@@ -17,10 +19,11 @@ type Cache struct {
 	sources      memo[sums.Source]
 	summaries    memo[*sums.Summary]
 	loggerChecks memo[*LoggerCheck]
+	structures   memo[*replay.Structure]
 }
 
 // A memo computes each key's value once. It keeps no failure.
-type memo[V sums.Source | *sums.Summary | *LoggerCheck] struct {
+type memo[V sums.Source | *sums.Summary | *LoggerCheck | *replay.Structure] struct {
 	mutex  sync.Mutex
 	values map[string]V
 }
@@ -53,7 +56,14 @@ func (c *Cache) summarise(ctx context.Context, spec *sums.Spec) (*sums.Summary, 
 	return c.summaries.get(spec.Key(), func() (*sums.Summary, error) { return sums.Summarise(ctx, spec) })
 }
 
-// Logger tests a log's logger once.
+// structure chooses the plant's terms once for each layout.
+func (c *Cache) structure(s summed) *replay.Structure {
+	l := s.problem.WithHistory(0)
+	chosen, _ := c.structures.get(fmt.Sprint(s.source.Columns, l), func() (*replay.Structure, error) { return replay.Choose(s.rows, l), nil })
+	return chosen
+}
+
+// checkLogger tests a log's logger once.
 func (c *Cache) checkLogger(ctx context.Context, s sums.Source, seen model.Layout) (*LoggerCheck, error) {
 	return c.loggerChecks.get(sums.SourceKey(s.Columns, s.Layout), func() (*LoggerCheck, error) {
 		result, err := check.Logger(ctx, s, seen)

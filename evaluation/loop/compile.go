@@ -10,7 +10,7 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
-// compile rewrites a valid problem in scaled units. The layout has all the context columns or none, and
+// compile rewrites a valid problem in scaled units. The layout may have the first context columns, and
 // the scaler is for the layout's columns.
 func (p Problem) compile(l model.Layout, s model.Scaler) *model.Problem {
 	problem := &model.Problem{Layout: l, Names: slices.Concat(p.States, p.Inputs, p.context()[:l.Context], p.Actions), Scaler: s, Horizon: p.horizon()}
@@ -85,10 +85,12 @@ func compileCost(p *model.Problem, c Cost) model.Cost {
 	return cost
 }
 
-// withContext is the problem with its context columns in the fits, or nil if it has none.
-func (p Problem) withContext(s sums.Source) *model.Problem {
-	if len(p.Context) == 0 {
+// withContext is the problem with so many of the columns beside the loop in its fits, or nil for none.
+func (p Problem) withContext(s sums.Source, columns int) *model.Problem {
+	if columns == 0 {
 		return nil
 	}
-	return p.compile(s.Layout, s.Scaler)
+	l := s.Layout
+	l.Context = columns
+	return p.compile(l, s.Scaler.Pick(sums.View{Stored: s.Layout, Seen: l}.Columns()))
 }

@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/certificate"
@@ -49,7 +50,13 @@ func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum
 	}
 
 	if !p.Unchecked {
-		in := check.Input{Fits: fits, WithContext: p.withContext(s.source), Method: judged.Method, Comparison: e.Comparison, Radius: result.SpectralRadius}
+		in := check.Input{
+			Fits: fits, Method: judged.Method, Comparison: e.Comparison, Radius: result.SpectralRadius,
+			WithContext: p.withContext(s.source, len(p.Context)), WithDither: p.withContext(s.source, len(p.context())),
+			Dithers: s.claims.Dithers, Identification: s.id, Rows: s.rows, Structure: c.structure(s),
+			LoggerName: cmp.Or(p.LoggerName, "The stated logger"), NameRows: p.nameRows,
+		}
+		result.Evidence = Evidence(s.id.Source)
 		if e.Comparison, result.Checks, err = check.Run(ctx, in); err != nil {
 			return Result{}, err
 		}
@@ -60,4 +67,11 @@ func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum
 	result.Estimate = p.estimateOf(s, e)
 	result.Warnings = warningsOf(result)
 	return result, nil
+}
+
+func (p Problem) nameRows(lines []int64) string {
+	if p.NameRows == nil {
+		return fmt.Sprint("the rows ", lines)
+	}
+	return p.NameRows(lines)
 }

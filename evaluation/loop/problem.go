@@ -142,6 +142,8 @@ type Problem struct {
 	// Unchecked gives the method's own intervals, with no checks and no test of the
 	// logged range. It is for studying the methods: such a verdict is not safe.
 	Unchecked bool
+	// LoggerName is how a message begins a sentence about the Logger.
+	LoggerName string
 	// NameRows words some of a [evaluation.Block]'s Lines for a message, as in "rows 3 and 7 of a.csv".
 	// It is called after the log is read. If it is nil, they are given as numbers.
 	NameRows func(lines []int64) string

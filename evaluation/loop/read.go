@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/internal/excitation"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
@@ -15,6 +16,10 @@ type summed struct {
 	problem *model.Problem
 	source  sums.Source
 	summary *sums.Summary
+	// rows is the head, and is nil where nothing is checked. claims is what was stated of the actions' movement, and id what came of it.
+	rows   *sums.Rows
+	claims excitation.Claims
+	id     excitation.Identification
 }
 
 // A summariseFunc gives the sums that a spec asks for.
@@ -27,7 +32,7 @@ func (c *Cache) read(ctx context.Context, p Problem, log evaluation.Log, sum sum
 	if err != nil {
 		return summed{}, err
 	}
-	h := p.historyChoice().Choose(head.problem, head.summary)
+	_, h := p.choose(head, head.summary)
 	summary, err := sum(ctx, p.spec(head, h))
 	if err != nil {
 		return summed{}, err
@@ -35,11 +40,28 @@ func (c *Cache) read(ctx context.Context, p Problem, log evaluation.Log, sum sum
 	if summary.Transitions == 0 {
 		return summed{}, evaluation.NoRows("has no two consecutive rows in one unit and episode, so it shows no step of the plant: check the time, unit and episode columns")
 	}
-	if chosen := p.historyChoice().Choose(head.problem, summary); chosen != h {
-		h = chosen
-		summary, err = sum(ctx, p.spec(head, h))
+	s := head
+	id, chosen := p.choose(head, summary)
+	if chosen != h {
+		summary, err = sum(ctx, p.spec(head, chosen))
 	}
-	return summed{problem: head.problem.WithLags(h.Method), source: head.source, summary: summary}, err
+	s.problem, s.summary, s.id = head.problem.WithLags(chosen.Method), summary, id
+	s.problem.Instruments = id.Instruments
+	return s, err
+}
+
+// choose finds what a summary's evidence rests on, and the histories that it calls for. Instruments take the longest.
+func (p Problem) choose(head summed, summary *sums.Summary) (id excitation.Identification, h fit.Histories) {
+	choice := p.historyChoice()
+	if !p.Unchecked {
+		id = excitation.Identify(head.problem.Layout, head.claims, summary)
+	}
+	if h = choice.Choose(head.problem, summary); id.Instruments.Used {
+		if h.Checks = max(h.Checks, fit.DeepestUseful(head.problem.Layout, summary, sums.MaxLags)); p.Method != FQE {
+			h.Method = h.Checks
+		}
+	}
+	return id, h
 }
 
 // readHead sums a log's head, unless nothing will ask for those sums.
@@ -51,7 +73,24 @@ func (c *Cache) readHead(ctx context.Context, p Problem, log evaluation.Log) (he
 	if head.problem = p.compile(p.layout(), head.source.Scaler.Pick(seen.Columns())); p.historyChoice().ReadsLog() {
 		head.summary, err = c.summarise(ctx, sums.HeadSpec(head.source, p.layout()))
 	}
-	return head, err
+	if err != nil || p.Unchecked {
+		return head, err
+	}
+	head.rows, head.claims = head.source.HeadRows(head.problem.Horizon), excitation.Claims{Randomised: p.Randomised, Dithers: p.dithered(), Head: head.summary}
+	if logger := head.problem.Logger; logger != nil {
+		head.claims.Logger = excitation.TestLogger(logger.Steady(), head.rows, head.claims.Dithers, excitation.Variety(head.problem.Layout, head.summary))
+	}
+	return head, nil
+}
+
+// dithered lists the actions that have dither columns.
+func (p Problem) dithered() (actions []int) {
+	for action, column := range p.Dither {
+		if column != "" {
+			actions = append(actions, action)
+		}
+	}
+	return actions
 }
 
 func (p Problem) historyChoice() fit.HistoryChoice {

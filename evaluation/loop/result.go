@@ -6,6 +6,7 @@ import (
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/internal/samplesize"
 	"github.com/plangate/plangate/evaluation/loop/internal/check"
+	"github.com/plangate/plangate/evaluation/loop/internal/excitation"
 )
 
 // A Certificate says whether logs can evaluate a plan. It never depends on the
@@ -109,6 +110,20 @@ type Picture struct {
 	Plan *Law
 }
 
+// An Evidence is the source of the movement from which the actions' effect is known.
+type Evidence string
+
+// The sources of evidence.
+const (
+	// Randomised is the caller's word.
+	Randomised = Evidence(excitation.Randomised)
+	// StatedLogger is a Logger that the log bears out.
+	StatedLogger = Evidence(excitation.StatedLogger)
+	// DitherColumn and SetPoint are columns that move the actions, and that nothing in the loop affects.
+	DitherColumn = Evidence(excitation.DitherColumn)
+	SetPoint     = Evidence(excitation.SetPoint)
+)
+
 // A Result is what Evaluate found.
 type Result struct {
 	// Certificate says whether the log can evaluate the plan, and by which method.
@@ -118,6 +133,8 @@ type Result struct {
 	// SpectralRadius is that of the plan's loop on the fitted plant, below 1 if it is stable. It
 	// is nil for a schedule, and where the logs do not determine the plant.
 	SpectralRadius *evaluation.Interval
+	// Evidence comes with an estimate. If it is empty, the plan cannot pass.
+	Evidence Evidence
 	// Checks, LoggerCheck and Warnings come with an estimate. Warnings are whole sentences.
 	Checks      []evaluation.Check
 	LoggerCheck *LoggerCheck

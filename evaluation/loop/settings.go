@@ -76,7 +76,7 @@ func (p Problem) candidates(l model.Layout) []certificate.Method {
 	switch method := p.method(); {
 	case method != Auto:
 		return []certificate.Method{method.estimator()}
-	case l.Size()-1 > sums.MostNarrow || l.Inputs > 0 || p.remembers():
+	case l.Size()-1 > sums.MostNarrow || l.Inputs > 0 || l.Instruments.Used || p.remembers():
 		return []certificate.Method{Model.estimator()}
 	default:
 		return []certificate.Method{FQE.estimator(), Model.estimator()}

@@ -48,8 +48,14 @@ func (p Problem) validateNames() error {
 	case p.layout().Width() > MaxVariables:
 		return evaluation.Fault("states", fmt.Sprintf("with the inputs and actions number %d together, and the limit is %d", p.layout().Width(), MaxVariables))
 	}
+	if len(p.Dither) != 0 && len(p.Dither) != len(p.Actions) {
+		return evaluation.Fault("dither", fmt.Sprintf("has %d names, and needs one for each of the %d actions", len(p.Dither), len(p.Actions)))
+	}
 	for i, name := range names {
 		if slices.Contains(names[:i], name) {
+			if slices.Contains(p.Dither, name) {
+				return evaluation.Fault("dither", fmt.Sprintf("names %q, which is in use already", name))
+			}
 			if slices.Contains(p.Context, name) {
 				return evaluation.Fault("context", fmt.Sprintf("names %q, which is in use already", name))
 			}

@@ -110,7 +110,9 @@ func (p *partSummer) cut(b evaluation.Block) error {
 		if p.prefixValues += len(prefix.Values); p.prefixValues > mostPrefixValues {
 			return ErrManyUnits
 		}
-		prefix.Values = slices.Clone(prefix.Values)
+		if prefix.Values = slices.Clone(prefix.Values); b.Lines != nil {
+			prefix.Lines, rest.Lines = slices.Clone(b.Lines[:inPrefix]), b.Lines[inPrefix:]
+		}
 		now.Prefix = append(now.Prefix, prefix)
 		rest.Link, rest.Tick = evaluation.Continues, b.Tick+int64(inPrefix)
 		prefix.Tick += now.Ticks

@@ -6,7 +6,9 @@ import (
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/certificate"
 	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
+	"github.com/plangate/plangate/evaluation/loop/internal/excitation"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/replay"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
@@ -14,10 +16,19 @@ import (
 type Input struct {
 	// Fits has the history that the method read.
 	Fits *estimator.Regression
-	// WithContext is the problem with the context columns among its states, or nil if there are none.
-	WithContext *model.Problem
-	Method      certificate.Method
-	Comparison  evaluation.Comparison
+	// WithContext is the problem with the context columns among its states, and WithDither with the dither columns too. Each is nil if there are none.
+	WithContext, WithDither *model.Problem
+	// Dithers lists the actions that have dither columns.
+	Dithers        []int
+	Identification excitation.Identification
+	// Rows is the log's head, and Structure the plant that it calls for.
+	Rows      *sums.Rows
+	Structure *replay.Structure
+	// LoggerName begins a sentence about the stated logger, and NameRows words some of the log's lines.
+	LoggerName string
+	NameRows   func(lines []int64) string
+	Method     certificate.Method
+	Comparison evaluation.Comparison
 	// Radius is the result of SpectralRadius.
 	Radius *evaluation.Interval
 }
@@ -33,6 +44,8 @@ type subject struct {
 	byModel evaluation.Comparison
 	// transients is the logger's lasting cost less the logs' mean, once that is seen to matter.
 	transients float64
+	// replayed is set once the plant is seen to remember more than the sums reach.
+	replayed *replay.Replay
 }
 
 // The names of the checks that callers tell apart.
@@ -44,17 +57,26 @@ const (
 // checks lists every check, in the order in which they run.
 var checks = evaluation.CheckTable[*subject]{
 	Checkers: []evaluation.Checker[*subject]{
+		{Name: Timing, Run: (*subject).checkTiming},
+		{Name: "Cost", Run: (*subject).checkCost},
+		{Name: "Actuator", Run: (*subject).checkActuator},
+		{Name: "Evidence", Run: (*subject).checkEvidence},
 		{Name: "Stability", Run: (*subject).checkStability},
+		{Name: "Shocks", Run: (*subject).checkShocks},
 		{Name: "Context", Run: (*subject).checkContext},
 		{Name: "Targets", Run: (*subject).checkTargets},
 		{Name: "Memory", Run: (*subject).checkMemory},
+		{Name: "Delay", Run: (*subject).checkDelay},
 		{Name: "Baseline", Run: (*subject).checkBaseline},
 		{Name: Drift, Run: (*subject).checkDrift},
+		{Name: "Units", Run: (*subject).checkUnits},
+		{Name: "Loads", Run: (*subject).checkLoads},
 		{Name: "Linearity", Run: (*subject).checkLinearity},
 		{Name: "Noise", Run: (*subject).checkNoise},
 		{Name: "Agreement", Run: (*subject).checkAgreement},
 		{Name: "Outliers", Run: (*subject).checkOutliers},
-		{Name: Timing, Run: (*subject).checkTiming},
+		{Name: "Logger", Run: (*subject).checkLogger},
+		{Name: "Dither", Run: (*subject).checkDither},
 	},
 	Unbounded: "With that allowed for, these logs cannot bound the plan's cost or show its loop to be stable.",
 }
@@ -75,6 +97,9 @@ func Run(ctx context.Context, in Input) (evaluation.Comparison, []evaluation.Che
 	// allowed half the error.
 	s.plain = in.Fits.WithLags(in.Fits.Summary.View.Seen.History)
 	s.plain.Level.Confidence = (1 + s.plain.Level.Confidence) / 2
+	if in.Identification.Logger.Contradicted() {
+		s.plain.Logger = nil
+	}
 	s.Regression = s.plain
 	return checks.Run(ctx, s, widened, s.byModel.Difference.Value)
 }

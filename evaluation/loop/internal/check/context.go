@@ -20,6 +20,7 @@ func (s *subject) checkContext(ctx context.Context) (evaluation.Finding, error) 
 	}
 	joined := s.WithLags(s.History)
 	joined.Problem = s.WithContext.WithLags(s.History)
+	joined.Instruments = s.Instruments
 	var others, columns []int
 	for _, at := range joined.Causes() {
 		if column := joined.Column(at); column >= s.Observed() && column < joined.Observed() {
@@ -41,7 +42,7 @@ func (s *subject) checkContext(ctx context.Context) (evaluation.Finding, error) 
 // checkTargets asks whether an input that is aimed at moves the plant too. Only logs with a
 // dither of their own can tell: without it, the target is all that varies the action.
 func (s *subject) checkTargets(ctx context.Context) (evaluation.Finding, error) {
-	if s.Targets == 0 || certificate.RefuseUnexcited(s.Problem, s.Summary, certificate.StationaryWeights) != nil {
+	if s.Targets == 0 || s.Instruments.Used || certificate.RefuseUnexcited(s.Problem, s.Summary, certificate.StationaryWeights) != nil {
 		return evaluation.Finding{}, nil
 	}
 	acting := s.WithLags(s.History)

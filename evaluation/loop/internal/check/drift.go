@@ -36,6 +36,7 @@ type change struct {
 func (s *subject) checkDrift(ctx context.Context) (evaluation.Finding, error) {
 	timeline, v := s.Summary.Timeline, s.Summary.SeenAs(s.Layout).WithHistory(s.Summary.TimelineHistory)
 	// suffixes[i] sums the last i stretches.
+	v.Seen.Instruments = model.Instruments{}
 	suffixes := []linalg.Matrix{linalg.Zeros(v.Seen.Size()+s.Observed(), v.Seen.Size()+s.Observed())}
 	for _, stretch := range slices.Backward(timeline) {
 		suffixes = append(suffixes, linalg.Plus(suffixes[len(suffixes)-1], 1, v.Gram(stretch, sums.AllRows, sums.MaxLags)))
@@ -62,6 +63,11 @@ func (s *subject) lastChange(suffixes []linalg.Matrix) (clearest change) {
 	causes := slices.DeleteFunc(l.Causes(), func(at int) bool { return at >= s.Size() && at < l.Size() })
 	noise := sums.NoiseSumsOf(s.plain.Layout, s.Summary.Total[sums.NoiseGram])
 	plantTails, loggerTails := noise.Tails(noise.OfPlant()), noise.Tails(noise.OfLogger())
+	var ofPlant, ofLogger *fit.Dispersion
+	if s.Summary.Units > 1 {
+		ofPlant, ofLogger = fit.DispersionOf(suffixes, causes, l.NextStates()), fit.DispersionOf(suffixes, l.Known(), l.ActionsAt(0))
+		plantTails, loggerTails = max(plantTails, ofPlant.Noise), max(loggerTails, ofLogger.Noise)
+	}
 	windows, longest, fewest := 0.0, 0.55*whole.At(0, 0), float64(3*l.Size())
 	for stretches, part := range slices.Backward(suffixes) {
 		if rows := part.At(0, 0); rows <= longest && rows >= fewest {
@@ -70,6 +76,9 @@ func (s *subject) lastChange(suffixes []linalg.Matrix) (clearest change) {
 			rule, dither := fit.TestSplit(whole, part, l.Known(), l.ActionsAt(0), loggerTails)
 			// A test signal that is held for long has all its evidence in a few switches.
 			rule.Statistic /= loggerTails
+			if ofPlant != nil {
+				response, rule = ofPlant.Discounted(response, part), ofLogger.Discounted(rule, part)
+			}
 			for _, c := range []change{
 				{stretches, "The plant's response", response}, {stretches, "The plant's noise", disturbance},
 				{stretches, "The logger's rule", rule}, {stretches, "The logger's dither", dither},
@@ -101,7 +110,9 @@ func (s *subject) inWindow(ctx context.Context, stretches int, suffixes []linalg
 	statistic := s.carriedStatistic(s.stretchEvidence(timeline[:len(timeline)-stretches], 1)[0], share)
 
 	longer := min(max(stretches, fewestWindowGroups), len(timeline))
-	c, err := evaluation.Jackknife{Groups: s.stretchEvidence(last(longer), mostWindowGroups), Level: s.Level}.Compare(ctx, statistic)
+	level := s.Level
+	level.Inflation = 0 // Stretches of time hold what the units share.
+	c, err := evaluation.Jackknife{Groups: s.stretchEvidence(last(longer), mostWindowGroups), Level: level}.Compare(ctx, statistic)
 	if longer > stretches {
 		plan, baseline := statistic(s.stretchEvidence(last(stretches), 1)[0])
 		scale := math.Sqrt(suffixes[longer].At(0, 0) / suffixes[stretches].At(0, 0))

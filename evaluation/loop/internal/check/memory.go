@@ -16,6 +16,17 @@ func (s *subject) checkMemory(ctx context.Context) (evaluation.Finding, error) {
 	if s.Method.Weighted() {
 		read = 0
 	}
+	if order := s.Instruments.Order; s.Instruments.Used {
+		f := passed(fmt.Sprintf("A history of %s explains the plant's answer to the instruments.", steps(order)))
+		if order == 0 {
+			return f, nil
+		}
+		higher := s.WithLags(s.History)
+		higher.Instruments.Order++
+		relaxed, err := higher.Compare(ctx, sums.AllRows, estimator.LoggedBaseline)
+		f.Relaxed = &relaxed
+		return f, err
+	}
 	if deepest <= read {
 		return passed(fmt.Sprintf("The runs are too short to test for memory beyond %s.", steps(read))), nil
 	}

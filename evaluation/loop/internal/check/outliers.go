@@ -6,7 +6,6 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
-	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
@@ -21,12 +20,16 @@ func (s *subject) checkOutliers(ctx context.Context) (evaluation.Finding, error)
 	if s.Horizon > 0 {
 		logger = estimator.ModelledBaseline
 	}
-	with, _ := s.Statistic(s.LinearModel, logger)(fit.WholeEvidence(s.Problem, s.Summary))
 	relaxed, err := s.Compare(ctx, sums.RowSet{sums.EveryRow: 1, sums.OutlyingRow: -1}, logger)
 	if d := relaxed.Difference; relaxed.Bounded() && d.Lower <= s.byModel.Difference.Value && s.byModel.Difference.Value <= d.Upper {
 		return passed(fmt.Sprintf("The %.0f outlying rows do not carry the answer.", count)), err
 	}
-	return failed(relaxed, fmt.Sprintf("A few rows carry the answer: in %.0f of %d transitions the state jumps by more than %d times its usual noise, and with them the plan costs %.4g, without them %.4g.",
-		count, s.Summary.Transitions, sums.OutlierDistance, with, relaxed.Plan.Value),
-		"If they are faults of a sensor, empty those cells. If they are real, log longer, so that they are not few."), err
+	where := fmt.Sprintf("%.0f of %d transitions", count, s.Summary.Transitions)
+	if lines := s.Summary.Outliers; len(lines) == sums.MostNamed {
+		where += ", first at " + s.NameRows(lines)
+	} else if len(lines) > 0 {
+		where = s.NameRows(lines)
+	}
+	return failed(relaxed, fmt.Sprintf("A few rows carry the answer: a state jumps by more than %d times its usual noise in %s.", sums.OutlierDistance, where),
+		"If they are faults of a sensor, empty those cells; if they are real, log longer."), err
 }

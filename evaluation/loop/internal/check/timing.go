@@ -2,9 +2,14 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/excitation"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
 // checkTiming asks whether each row holds the action that led to its state, not the one
@@ -13,25 +18,48 @@ func (s *subject) checkTiming(context.Context) (evaluation.Finding, error) {
 	if fit.DeepestUseful(s.Layout, s.Summary, 1) == 0 {
 		return evaluation.Finding{}, nil
 	}
-	l := s.WithHistory(1)
-	gram := s.Summary.Gram(l)
-	now, before := l.ObservedAt(0), l.ObservedAt(1)
-	onNext := fit.TestMore(gram, l.Known(), l.ActionsAt(0), l.NextStates())
-	onOwn := fit.TestMore(gram, append(append([]int{0}, before...), l.ActionsAt(1)...), l.ActionsAt(0), now[:l.States])
-	readsBefore := fit.TestMore(gram, append([]int{0}, now...), before, l.ActionsAt(0))
-	// A delay or a controller's memory can look the same, but then earlier actions show an effect.
-	deep := s.WithHistory(fit.DeepestUseful(s.Layout, s.Summary, fit.MostChosenHistory))
-	var actions []int
-	states := []int{0}
-	for lag := range deep.History + 1 {
-		states, actions = append(states, deep.ObservedAt(lag)...), append(actions, deep.ActionsAt(lag)...)
-	}
-	ever := fit.TestMore(s.Summary.Gram(deep), states, actions, deep.NextStates())
-	if onNext.Rejects() || ever.Rejects() || !onOwn.Rejects() || !readsBefore.Rejects() {
+	logger := s.Identification.Logger
+	if late := logger != nil && logger.Outcome == excitation.Late; logger.BorneOut() || !late && !s.ditherIsLate() && !s.actionIsLate() {
 		return passed("Each action is logged in the row of the state that it was taken in."), nil
 	}
 	return evaluation.Finding{
-		Seen:   "The action seems to be logged one row late: it explains the state in its own row, and no later one.",
-		Remedy: "Log each action in the row of the state that it was chosen from: move the action columns up by one row.",
+		Seen:   "The action seems to be logged one row late: it explains the state in its own row, which was seen before it was taken.",
+		Remedy: "Move the action columns, and any dither columns, up by one row.",
 	}, nil
+}
+
+// explainsOwnRow reports whether some indices explain their own row's states, beyond what the rows before do.
+func explainsOwnRow(l model.Layout, gram linalg.Matrix, indices []int) bool {
+	before := slices.Concat([]int{0}, linalg.Span(l.At(1, 0), l.Size()), l.InputsAt(0))
+	return fit.TestMore(gram, before, indices, l.ObservedAt(0)[:l.States]).Rejects()
+}
+
+// ditherIsLate asks the dither columns, which no state can have caused.
+func (s *subject) ditherIsLate() bool {
+	l := s.WithHistory(1)
+	l.Instruments = model.Instruments{Dithers: len(s.Dithers)}
+	return len(s.Dithers) > 0 && explainsOwnRow(l, s.Summary.Gram(l), l.DithersAt(0))
+}
+
+// actionIsLate asks the actions. A logger that reads the state explains it too, but not as its surprise alone,
+// and its actions then move later states.
+func (s *subject) actionIsLate() bool {
+	l := s.WithHistory(1)
+	gram, states := s.Summary.Gram(l), l.ObservedAt(1)[:l.States]
+	rest := slices.Concat([]int{0}, l.ActionsAt(1), l.InputsAt(0), l.InputsAt(1))
+	if !explainsOwnRow(l, gram, l.ActionsAt(0)) || !fit.TestMore(gram, slices.Concat(rest, l.ObservedAt(0)[:l.States]), states, l.ActionsAt(0)).Rejects() {
+		return false
+	}
+	if !fit.TestMore(gram, rest, states, l.ActionsAt(0)).Rejects() {
+		return true
+	}
+	// A delay or a controller's memory can look the same, but then some earlier action shows an effect.
+	deep := s.WithHistory(fit.DeepestUseful(s.Layout, s.Summary, sums.MaxLags))
+	var actions []int
+	observed := []int{0}
+	for lag := range deep.History + 1 {
+		observed, actions = append(observed, deep.ObservedAt(lag)...), append(actions, deep.ActionsAt(lag)...)
+	}
+	return !s.Structure.Long && !fit.TestMore(gram, l.Known(), l.ActionsAt(0), l.NextStates()).Rejects() &&
+		!fit.TestMore(s.Summary.Gram(deep), observed, actions, deep.NextStates()).Rejects()
 }

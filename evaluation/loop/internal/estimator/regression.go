@@ -52,8 +52,14 @@ func LoggedBaseline(_ *model.Problem, _ model.Model, e evaluation.Sums) float64 
 // ModelledBaseline is the cost of the logger in the fitted model. A fitted logger repeats the
 // logs' moments whatever it really was, but not its answer to a slow input: there a stated one is used.
 func ModelledBaseline(p *model.Problem, m model.Model, e evaluation.Sums) float64 {
-	if p.Inputs > 0 && p.Horizon == 0 && p.Logger != nil {
+	if p.Inputs > 0 && p.Horizon == 0 && p.Logger != nil && !p.Instruments.Used {
 		return m.Value(*p.Logger, p.Cost)
+	}
+	if p.Instruments.Used {
+		// What the logger answered is in its noise and in the plant's, and only least squares joins the two.
+		p = p.WithLags(p.History)
+		p.Instruments.Used = false
+		m, _ = fit.Model(p, e)
 	}
 	return m.Value(fit.Logger(p, e), p.Cost)
 }

@@ -11,9 +11,11 @@ import (
 // Plant is the linear Gaussian for the next observations at zero next inputs and, if there are inputs,
 // how those push them. It reports false if the rows do not show what the actions do.
 func Plant(l model.Layout, gram linalg.Matrix) (plant model.LinearGaussian, push linalg.Matrix, ok bool) {
-	moved := append(linalg.Span(0, l.States), linalg.Span(l.States+l.Inputs, l.Observed())...)
-	plant, idle := model.Regress(gram, l.Causes(), linalg.Gather(l.Next(), moved))
-	plant, ok = plant.SpreadTo(moved, l.Observed()), !slices.ContainsFunc(l.ActionsAt(0), func(i int) bool { return slices.Contains(idle, i) })
+	plant, idle := model.Regress(gram, l.Causes(), linalg.Gather(l.Next(), moved(l)))
+	if l.Instruments.Used {
+		plant = instrumented(l, gram)
+	}
+	plant, ok = plant.SpreadTo(moved(l), l.Observed()), !slices.ContainsFunc(l.ActionsAt(0), func(i int) bool { return slices.Contains(idle, i) })
 	if l.Inputs == 0 {
 		return plant, nil, ok
 	}
@@ -47,7 +49,7 @@ func eachGram(p *model.Problem, e evaluation.Sums, visit func(l model.Layout, gr
 	visit(p.Layout, linalg.Square(e[PooledGram]))
 }
 
-// Model is the least-squares plant with the logs' starts. It reports false if
+// Model is the fitted plant with the logs' starts. It reports false if
 // the evidence does not determine them.
 func Model(p *model.Problem, e evaluation.Sums) (model.Model, bool) {
 	var plant model.LinearPlant

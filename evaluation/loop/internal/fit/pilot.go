@@ -25,5 +25,16 @@ func Pilot(l model.Layout, summary *sums.Summary, sample [][]float64) *sums.Pilo
 	if slices.Sort(radii); len(radii) > 0 {
 		p.Radius = radii[len(radii)/2]
 	}
+	for input := range min(l.Inputs, sums.MostLevelled) {
+		var values, cuts []float64
+		for _, row := range sample {
+			values = append(values, row[l.States+input])
+		}
+		slices.Sort(values)
+		for level := 1; level < sums.Levels && len(values) > 0; level++ {
+			cuts = append(cuts, values[level*len(values)/sums.Levels])
+		}
+		p.Cuts = append(p.Cuts, cuts)
+	}
 	return p
 }

@@ -17,6 +17,9 @@ const CheckLevel = 0.001
 // A Test is a statistic that is chi-square while an assumption holds.
 type Test struct{ Statistic, freedom float64 }
 
+// ChiSquared is the test of a statistic with so many degrees of freedom.
+func ChiSquared(statistic float64, freedom int) Test { return Test{statistic, float64(freedom)} }
+
 // PValue is the chance of a statistic as large while the assumption holds.
 func (t Test) PValue() float64 {
 	if !(t.freedom > 0 && t.Statistic > 0) {

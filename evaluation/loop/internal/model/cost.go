@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/plangate/plangate/evaluation/internal/linalg"
@@ -15,6 +17,11 @@ type Cost struct {
 }
 
 func (c Cost) slope(step int) []float64 { return c.Slopes[min(step, len(c.Slopes)-1)] }
+
+// Reads reports whether the cost depends on an entry of y.
+func (c Cost) Reads(at int) bool {
+	return floats.Norm(c.Curve.RawRowView(at), 1) > 0 || slices.ContainsFunc(c.Slopes, func(slope []float64) bool { return slope[at] != 0 })
+}
 
 // At is the cost of y.
 func (c Cost) At(step int, y []float64) float64 {

@@ -17,7 +17,8 @@ type Layout struct {
 	// Memory counts what a plan keeps for itself. The logs have none of it.
 	Memory int
 	// Targets has a bit for each input that is only aimed at, and does not act on the plant.
-	Targets uint32
+	Targets     uint32
+	Instruments Instruments
 }
 
 // Observed is the number of a row's columns that are seen before acting.
@@ -69,10 +70,7 @@ func (l Layout) Column(at int) int { return (at - 1) % l.Width() }
 
 // WithoutTargets drops the indices of inputs that are only aimed at.
 func (l Layout) WithoutTargets(indices []int) []int {
-	return slices.DeleteFunc(indices, func(at int) bool {
-		input := l.Column(at) - l.States
-		return input >= 0 && l.Targets>>input&1 == 1
-	})
+	return slices.DeleteFunc(indices, func(at int) bool { return l.IsTarget(l.Column(at)) })
 }
 
 // Causes is the indices of (y, x') that may move the states. A load often shows in the state

@@ -35,6 +35,18 @@ func (p LinearPlant) At(depth int) LinearGaussian {
 	return p.Stages[depth]
 }
 
+// WithNoise is the plant with its last observations, from the given one on, drawn apart from all else.
+func (p LinearPlant) WithNoise(from int, noise linalg.Matrix) LinearPlant {
+	p.Stages = slices.Clone(p.Stages)
+	for i, stage := range p.Stages {
+		own := linalg.Scaled(0, stage.Noise)
+		linalg.Place(own, 0, 0, linalg.Block(stage.Noise, 0, from))
+		linalg.Place(own, from, from, noise)
+		p.Stages[i].Noise = own
+	}
+	return p
+}
+
 // Next takes the law one step on, to just before the next action.
 func (p LinearPlant) Next(l Layout, law Gaussian, depth int) Gaussian {
 	return law.Joint(p.At(depth)).Pick(l.Advancing())

@@ -3,6 +3,8 @@ package model
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 )
 
@@ -55,4 +57,38 @@ func (p Policy) Dithers(actions int) bool {
 // Undithered is the policy without its dither.
 func (p Policy) Undithered() Policy {
 	return p.withNoise(linalg.Scaled(0, p.Steady().Noise))
+}
+
+// WithDitherOf is the policy with another's dither on so many actions, in place of its own.
+func (p Policy) WithDitherOf(other Policy, actions int) Policy {
+	noise := linalg.Scaled(0, p.Steady().Noise)
+	linalg.Place(noise, 0, 0, linalg.Block(other.Steady().Noise, 0, actions))
+	return p.withNoise(noise)
+}
+
+// alike is the distance within which two stated numbers are the same.
+const alike = 1e-9
+
+// SameDither reports whether two policies dither so many actions alike.
+func (p Policy) SameDither(other Policy, actions int) bool {
+	return mat.EqualApprox(linalg.Block(p.Steady().Noise, 0, actions), linalg.Block(other.Steady().Noise, 0, actions), alike)
+}
+
+// SameRule reports whether two stated policies differ in nothing but their dither.
+func (p Policy) SameRule(other Policy) bool {
+	return slices.EqualFunc(p.Stages, other.Stages, func(a, b LinearGaussian) bool {
+		return slices.Equal(a.Reads, b.Reads) && mat.EqualApprox(a.Coefficients, b.Coefficients, alike)
+	})
+}
+
+// Disturbed is a stated policy with an error of the given mean and variance added to one action.
+func (p Policy) Disturbed(action int, mean, variance float64) Policy {
+	noise := linalg.Scaled(1, p.Steady().Noise)
+	noise.Set(action, action, noise.At(action, action)+variance)
+	p = p.withNoise(noise)
+	for i, stage := range p.Stages {
+		p.Stages[i].Coefficients = linalg.Scaled(1, stage.Coefficients)
+		p.Stages[i].Coefficients.RawRowView(action)[0] += mean
+	}
+	return p
 }

@@ -28,7 +28,12 @@ type batch struct {
 	parts []part
 	// starts holds, for each depth, the first rows of the episodes that ended in the batch.
 	starts [MaxLags + 1][]float64
-	// byDepth, rows and chosen are room for lists of the chunk's rows.
+	// levels has the sums of each level of each input.
+	levels []evaluation.Sums
+	// outliers has the lines of some rows that the pilot's plant misses by far.
+	outliers []int64
+	// byDepth, byLevel, rows and chosen are room for lists of the chunk's rows.
+	byLevel [Levels][]transition
 	byDepth [MaxLags + 1][]int
 	rows    []int
 	chosen  []transition
@@ -74,6 +79,7 @@ func (b *batch) sum() error {
 		b.sumInner()
 		b.sumResiduals()
 		b.sumTimeline()
+		b.sumLevels()
 	}
 	return nil
 }

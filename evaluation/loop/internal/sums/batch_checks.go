@@ -62,8 +62,15 @@ func (b *batch) sumResiduals() {
 			}
 		}
 	}
-	if slices.Sort(outlying); len(outlying) > 0 {
-		c.sumLagged(b.table(&b.sums, OutlyingRow, l.History), slices.Compact(outlying), l.History)
+	slices.Sort(outlying)
+	if outlying = slices.Compact(outlying); len(outlying) > 0 {
+		c.sumLagged(b.table(&b.sums, OutlyingRow, l.History), outlying, l.History)
+	}
+	for i, row := range outlying {
+		// A wild value spoils the transitions that read it too, so only the first of those is named.
+		if line := c.lines[row+1]; line != 0 && (i == 0 || row-outlying[i-1] > l.History+1) {
+			b.outliers = append(b.outliers, line)
+		}
 	}
 }
 

@@ -21,16 +21,18 @@ type transition struct {
 // A Chunk holds recent rows by column, so that every sum of products is a dot
 // product of two slices.
 type Chunk struct {
-	layout      model.Layout
-	columns     [][]float64
-	rows        int
+	layout  model.Layout
+	columns [][]float64
+	rows    int
+	// lines has the places in the log's files of the rows that were added last, or zeros.
+	lines       []int64
 	transitions []transition
 	// Scratch is borrowed while the chunk is summed.
 	*linalg.Scratch
 }
 
 func newChunk(l model.Layout) *Chunk {
-	c := &Chunk{layout: l, rows: MaxLags + 1}
+	c := &Chunk{layout: l, rows: MaxLags + 1, lines: make([]int64, MaxLags+1+chunkRows)}
 	for range l.Width() {
 		c.columns = append(c.columns, make([]float64, c.rows+chunkRows))
 	}

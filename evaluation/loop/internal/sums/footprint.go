@@ -51,11 +51,12 @@ func NewFootprint(l model.Layout, history, horizon, features, weighing int) Foot
 		fitted = mostWideGroups
 	}
 	groups := MostGroups + 1 + mostWideGroups
-	batch := full + 2*chunkRows*(l.WithHistory(history).Size()+4*l.Width()) + min(earlyPartBytes/wordBytes, mostStretches*classWords(l, history))
+	levels := Levels * min(l.Inputs, MostLevelled) * (classWords(l, history) + linalg.Packed(1+l.Filters()+l.Inputs))
+	batch := full + levels + 2*chunkRows*(l.WithHistory(history).Size()+4*l.Width()) + min(earlyPartBytes/wordBytes, mostStretches*classWords(l, history))
 	return Footprint{
-		runSums:  wordBytes * (groups*deep + mostStretches*TableWords(l, history)),
-		anySums:  wordBytes * ((groups+FewestClusters)*full + mostStretches*classWords(l, history)),
-		head:     4<<20 + 3*wordBytes*headRows*l.Width(),
+		runSums:  wordBytes * (groups*deep + levels + mostStretches*TableWords(l, history)),
+		anySums:  wordBytes * ((groups+FewestClusters)*full + levels + mostStretches*classWords(l, history)),
+		head:     5<<20 + 5*wordBytes*headRows*l.Width(),
 		summing:  wordBytes * batchesUnderWay * batch,
 		fitting:  wordBytes * (max((fitted+8)*evidence, 2*mostStretches*TableWords(l, history)) + 8*features),
 		weighing: wordBytes * weighing,

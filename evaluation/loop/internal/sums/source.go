@@ -53,6 +53,7 @@ func ReadHead(ctx context.Context, width int, log evaluation.Log) (head evaluati
 			values = slices.Grow(values, min(room, len(b.Values)+3*len(values)))
 		}
 		values = append(values, b.Values[:min(room, len(b.Values))]...)
+		b.Lines = slices.Clone(b.Lines[:min(len(b.Lines), room/width)])
 		if head = append(head, b); len(b.Values) > room {
 			head[len(head)-1].Values = b.Values[:room]
 			return errHeadRead
@@ -106,7 +107,7 @@ func (s Source) Reopened(log evaluation.Log, l model.Layout, allowance memory.Al
 
 // SourceKey is the same for two sources of one log if they read it alike.
 func SourceKey(columns []string, l model.Layout) string {
-	l.Targets = 0
+	l.Targets, l.Instruments = 0, model.Instruments{}
 	return fmt.Sprintf("%q %v", columns, l)
 }
 

@@ -56,4 +56,6 @@ type Pilot struct {
 	// and half of them lie within the squared radius.
 	Whitening linalg.Matrix
 	Radius    float64
+	// Cuts has, for the first inputs, the values between their levels.
+	Cuts [][]float64
 }

@@ -117,6 +117,9 @@ func (s *Summariser) Take(b evaluation.Block) error {
 				rows = i + 1
 			}
 		}
+		if b.Lines != nil {
+			b.Lines = b.Lines[copy(s.chunk.lines[s.chunk.rows:], b.Lines[:rows]):]
+		}
 		if err := cmp.Or(s.add(rest[:rows*width], rows), s.err); err != nil {
 			return err
 		}
@@ -276,6 +279,9 @@ func (s *Summariser) collect(b *batch) error {
 		}
 	}
 	b.addTimeline(&s.Stretches)
+	b.addLevels(s.ByLevel)
+	s.addOutliers(b.outliers)
+	b.outliers = b.outliers[:0]
 	b.sums.Reset()
 	return s.hold()
 }

@@ -34,6 +34,11 @@ type Summary struct {
 	Total           evaluation.Sums
 	// Timeline has EveryRow and InputGram for short stretches of time.
 	Timeline []evaluation.Sums
+	// ByUnit has the groups of units, if there are several. ByLevel has EveryRow and InputGram for each level of the first inputs.
+	ByUnit  []evaluation.Sums
+	ByLevel [][]evaluation.Sums
+	// Outliers has the lines of the first outlying rows, if the log gives lines.
+	Outliers []int64
 	// Ranges has the least and the greatest value of each action.
 	Ranges [][2]float64
 	// FirstStart and LastStart are the ticks at which episodes or windows began.

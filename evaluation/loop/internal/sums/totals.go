@@ -13,6 +13,10 @@ type Totals struct {
 	// Until there are enough clusters to group by, both groupings are kept.
 	ByTime, ByCluster, Stretches evaluation.Groups
 	Clustered                    bool
+	// ByLevel has the levels of each of the first inputs.
+	ByLevel []evaluation.Groups
+	// Outliers has the first lines of outlying rows.
+	Outliers []int64
 
 	Ranges                [][2]float64
 	FirstStart, LastStart int64
@@ -25,6 +29,7 @@ type Totals struct {
 func NewTotals(l model.Layout) *Totals {
 	return &Totals{
 		ByTime: evaluation.Groups{Limit: MostGroups}, ByCluster: evaluation.Groups{Limit: MostGroups}, Stretches: evaluation.Groups{Limit: mostStretches},
+		ByLevel:    slices.Repeat([]evaluation.Groups{{Limit: Levels}}, min(l.Inputs, MostLevelled)),
 		Ranges:     slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, l.Actions),
 		FirstStart: math.MaxInt64, LastStart: math.MinInt64,
 	}
@@ -49,6 +54,10 @@ func (t *Totals) Join(later *Totals, ticks int64, clusters int, add func(to, fro
 	} else {
 		add(&t.ByTime, &later.ByTime, ticks)
 	}
+	for i := range later.ByLevel {
+		add(&t.ByLevel[i], &later.ByLevel[i], 0)
+	}
+	t.addOutliers(later.Outliers)
 	for i, r := range later.Ranges {
 		t.Ranges[i] = [2]float64{min(t.Ranges[i][0], r[0]), max(t.Ranges[i][1], r[1])}
 	}
@@ -60,6 +69,15 @@ func (t *Totals) Join(later *Totals, ticks int64, clusters int, add func(to, fro
 	for _, run := range later.LongestRuns {
 		t.LongestRuns = Longest(t.LongestRuns, run)
 	}
+}
+
+// MostNamed is the most outlying rows that are named.
+const MostNamed = 8
+
+func (t *Totals) addOutliers(lines []int64) {
+	t.Outliers = append(t.Outliers, lines...)
+	slices.Sort(t.Outliers)
+	t.Outliers = t.Outliers[:min(len(t.Outliers), MostNamed)]
 }
 
 // Longest adds a run to the longest few.
@@ -78,7 +96,7 @@ func (t *Totals) Summary(spec *Spec) *Summary {
 	summary := &Summary{
 		View: spec.View, TimelineHistory: spec.TimelineHistory, Groups: t.ByTime.List(), Timeline: t.Stretches.List(), Ranges: t.Ranges, FirstStart: t.FirstStart, LastStart: t.LastStart,
 		Transitions: t.Transitions, Units: t.Units, Runs: t.Runs, Episodes: t.Complete, ShortEpisodes: t.Begun - t.Complete,
-		LongestRuns: slices.Clone(t.LongestRuns), Episodic: t.LastEpisode > 0,
+		LongestRuns: slices.Clone(t.LongestRuns), Episodic: t.LastEpisode > 0, Outliers: slices.Clone(t.Outliers),
 	}
 	if summary.Episodic && spec.Horizon > 0 {
 		summary.ShortEpisodes = t.LastEpisode - t.Complete
@@ -88,12 +106,26 @@ func (t *Totals) Summary(spec *Spec) *Summary {
 	} else if spec.View.Stored.Inputs > 0 {
 		summary.Groups = evaluation.Merged(summary.Groups, mostDrivenGroups)
 	}
+	if t.Units > 1 {
+		summary.ByUnit = t.ByCluster.List()
+	}
+	for i := range t.ByLevel {
+		summary.ByLevel = append(summary.ByLevel, t.ByLevel[i].List())
+	}
 	if spec.View.Stored.Width() > MostNarrow {
-		summary.Groups = evaluation.Merged(summary.Groups, mostWideGroups)
+		if summary.Groups = evaluation.Merged(summary.Groups, mostWideGroups); t.Clustered && t.Units > 1 {
+			summary.ByUnit = summary.Groups
+		}
 	}
 	summary.Total = evaluation.Total(summary.Groups)
 	return summary
 }
 
 // Bytes is about the memory that the totals take.
-func (t *Totals) Bytes() int { return t.ByTime.Bytes() + t.ByCluster.Bytes() + t.Stretches.Bytes() }
+func (t *Totals) Bytes() int {
+	bytes := t.ByTime.Bytes() + t.ByCluster.Bytes() + t.Stretches.Bytes()
+	for i := range t.ByLevel {
+		bytes += t.ByLevel[i].Bytes()
+	}
+	return bytes
+}

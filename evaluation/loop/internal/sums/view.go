@@ -43,7 +43,7 @@ func (v View) Columns() []int {
 	return columns
 }
 
-// indices lists where the seen (y, x') lie in the stored (x', y).
+// indices lists where the seen (y, x', dithers) lie in the stored (x', y).
 func (v View) indices() []int {
 	indices := []int{v.Stored.Observed()}
 	for lag := range v.Seen.History + 1 {
@@ -51,7 +51,13 @@ func (v View) indices() []int {
 			indices = append(indices, v.Stored.Observed()+v.Stored.At(lag, v.Column(column)))
 		}
 	}
-	return append(indices, linalg.Span(0, v.Seen.Observed())...)
+	indices = append(indices, linalg.Span(0, v.Seen.Observed())...)
+	for lag := range v.Seen.History + 1 {
+		for column := v.Stored.Observed() - v.Seen.Instruments.Dithers; column < v.Stored.Observed(); column++ {
+			indices = append(indices, v.Stored.Observed()+v.Stored.At(lag, column))
+		}
+	}
+	return indices
 }
 
 // Gram is Σ (y, x') (y, x')ᵀ over the rows whose depth is from the seen history up to deepest.

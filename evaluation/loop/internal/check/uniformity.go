@@ -1,0 +1,109 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/fit"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
+
+// checkUnits asks whether one plant fits all units.
+func (s *subject) checkUnits(context.Context) (evaluation.Finding, error) {
+	if len(s.Summary.ByUnit) < 2 {
+		return evaluation.Finding{}, nil
+	}
+	if f, differ := s.compareParts(s.Summary.ByUnit, "from unit to unit"); differ {
+		f.Remedy = "Evaluate units that are alike together, with logs.where, and give each kind its own plan."
+		return f, nil
+	}
+	return passed("The plant responds alike in all units."), nil
+}
+
+// checkLoads asks whether one plant fits all levels of each input.
+func (s *subject) checkLoads(context.Context) (evaluation.Finding, error) {
+	if len(s.Summary.ByLevel) == 0 {
+		return evaluation.Finding{}, nil
+	}
+	var worst *evaluation.Finding
+	for input, levels := range s.Summary.ByLevel {
+		name := s.Names[s.States+input]
+		if f, differ := s.compareParts(levels, fmt.Sprintf("with the level of %q", name)); differ && (worst == nil || !(f.Relaxed.Difference.Upper <= worst.Relaxed.Difference.Upper)) {
+			f.Remedy = fmt.Sprintf("Lower the plan's gains, or log columns in which the response is the same at every level of %q, such as logarithms.", name)
+			worst = &f
+		}
+	}
+	if worst == nil {
+		return passed("The plant responds alike at all levels of the inputs."), nil
+	}
+	return *worst, nil
+}
+
+// compareParts is Chow's test of some parts of the log. If they differ, the plan's cost is the mean of its costs on
+// their own plants, which is more than its cost on their mean plant, and it must be stable on each.
+func (s *subject) compareParts(parts []evaluation.Sums, how string) (_ evaluation.Finding, differ bool) {
+	evidence := fit.Evidence(s.Problem, s.Summary, parts, sums.AllRows)
+	grams := make([]linalg.Matrix, len(parts))
+	for g, e := range evidence {
+		grams[g] = linalg.Square(e[fit.PooledGram])
+	}
+	slopes := fit.TestSlopes(grams, s.Causes(), s.NextStates())
+	if !slopes.Rejects() {
+		return evaluation.Finding{}, false
+	}
+	whole := fit.WholeEvidence(s.Problem, s.Summary)
+	pooled, _ := s.LinearModel(whole)
+	total, logger := linalg.Square(whole[fit.PooledGram]), fit.Logger(s.Problem, whole)
+	// The logs' own cost is the mean of its parts' already.
+	values := func(m model.Model) (plan, baseline float64) {
+		switch plan = m.Value(s.Plan, s.Cost); {
+		case s.Baseline != nil:
+			return plan, m.Value(*s.Baseline, s.Cost)
+		case s.Horizon > 0:
+			return plan, m.Value(logger, s.Cost)
+		default:
+			return plan, 0
+		}
+	}
+	pooledPlan, pooledBaseline := values(pooled)
+	planShift, shift := 0.0, 0.0
+	for g, e := range evidence {
+		share := grams[g].At(0, 0) / total.At(0, 0)
+		if share == 0 {
+			continue
+		}
+		e.Add(fallback*share, whole)
+		own, _ := s.LinearModel(e)
+		// towards is the plant at a share of the way from the pooled one to the part's.
+		towards := func(share float64) model.Model {
+			m := pooled
+			m.Plant = model.LinearPlant{Stages: carried(pooled.Linear().Stages, own.Linear().Stages, share-1), Inputs: own.Linear().Inputs}
+			return m
+		}
+		// A part's own fit overstates how it differs, by the share of the test that is chance.
+		genuine := slopes.BeyondChance()
+		plan, baseline := values(towards(genuine))
+		distance, _ := fit.TestSplit(total, grams[g], s.Causes(), s.NextStates(), 1)
+		further := towards(genuine + disagreement*math.Sqrt(genuine/max(1, distance.Statistic)))
+		if s.MustSettle && s.Plan.Steps == 0 && !model.CloseLoop(s.Layout, further.Linear().Steady(), s.Plan.Steady()).Stable() {
+			plan = math.NaN()
+		}
+		planShift, shift = planShift+share*(plan-pooledPlan), shift+share*(plan-baseline-pooledPlan+pooledBaseline)
+	}
+	if math.IsNaN(shift) {
+		return failed(s.byModel.Unbounded(), fmt.Sprintf("The plant's response differs %s, and where it differs most the plan's loop may be unstable.", how), ""), true
+	}
+	// The shift is itself uncertain, and more so the larger it is.
+	relaxed := s.byModel
+	relaxed.Plan = relaxed.Plan.Moved(planShift)
+	relaxed.Difference = relaxed.Difference.Moved(shift)
+	relaxed.Difference = relaxed.Difference.Holding(relaxed.Difference.Upper+math.Abs(shift)*shiftDoubt, relaxed.Difference.Lower-math.Abs(shift)*shiftDoubt)
+	return failed(relaxed, fmt.Sprintf("The plant's response differs %s, so one plant does not fit all of the log.", how), ""), true
+}
+
+// shiftDoubt is the share of its size by which the shift for unequal parts may be wrong.
+const shiftDoubt = 0.5

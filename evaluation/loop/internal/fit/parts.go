@@ -1,0 +1,131 @@
+package fit
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+)
+
+// TestSlopes is Chow's test of whether some parts of a log differ in more than their constants. The first input is the constant.
+func TestSlopes(parts []linalg.Matrix, inputs, outputs []int) Test {
+	var apart Residuals
+	var within linalg.Matrix
+	count := 0.0
+	for _, gram := range parts {
+		if gram.At(0, 0) < float64(2*len(inputs)) {
+			continue
+		}
+		sum := gram.RawRowView(0)
+		own, centred := ResidualsOf(gram, inputs, outputs), linalg.Plus(gram, -1/sum[0], linalg.Outer(sum, sum))
+		centred.Set(0, 0, sum[0])
+		if count++; count == 1 {
+			apart, within = own, centred
+		} else {
+			apart, within = apart.pooledWith(own), linalg.Plus(within, 1, centred)
+		}
+	}
+	if count < 2 {
+		return Test{}
+	}
+	together := ResidualsOf(within, inputs, outputs)
+	together.rank += count - 1
+	return together.Against(apart)
+}
+
+// BeyondChance is the share of the statistic that chance does not explain.
+func (t Test) BeyondChance() float64 { return max(0, 1-t.freedom/t.Statistic) }
+
+// A Dispersion is how much a regression's scores vary from one stretch of time to the next, over what independent rows
+// would give. It is more where units share shocks. Neighbours are compared, so a slow change does not count.
+type Dispersion struct {
+	inputs, outputs []int
+	fitted          model.LinearGaussian
+	factor          linalg.Cholesky
+	// calm has, for each output, the map that takes its whitened scores to unit variance.
+	calm []linalg.Matrix
+	// Noise is the dispersion of the squared residuals, over a Gaussian's.
+	Noise float64
+}
+
+// chanceDispersion is the dispersion that a few hundred stretches show by chance.
+const chanceDispersion = 2
+
+// DispersionOf reads running sums over stretches of time, from none to all.
+func DispersionOf(running []linalg.Matrix, inputs, outputs []int) *Dispersion {
+	whole := running[len(running)-1]
+	d := &Dispersion{inputs: inputs, outputs: outputs, factor: linalg.Factorise(linalg.Pick(whole, inputs, inputs)), Noise: 1}
+	d.fitted, _ = model.Regress(whole, inputs, outputs)
+	for output := range outputs {
+		spread, noise, pairs, variance := linalg.Zeros(len(inputs), len(inputs)), 0.0, 0.0, d.fitted.Noise.At(output, output)
+		var last []float64
+		var lastShare, lastSquare float64
+		for i, upTo := range running[1:] {
+			gram := linalg.Plus(upTo, -1, running[i])
+			share := gram.At(0, 0) / whole.At(0, 0)
+			if gram.At(0, 0) < 1 || !(variance > 0) {
+				continue
+			}
+			scores, square := d.scores(gram, output)
+			floats.Scale(1/share, scores)
+			if square /= gram.At(0, 0) * variance; last != nil {
+				step, weight := linalg.Minus(scores, last), 1/(1/share+1/lastShare)
+				spread = linalg.Plus(spread, weight, linalg.Outer(step, step))
+				noise, pairs = noise+weight*whole.At(0, 0)*(square-lastSquare)*(square-lastSquare)/2, pairs+1
+			}
+			last, lastShare, lastSquare = scores, share, square
+		}
+		d.calm, d.Noise = append(d.calm, calming(linalg.Scaled(1/max(1, pairs), spread))), max(d.Noise, noise/max(1, pairs))
+	}
+	return d
+}
+
+// scores is the products of some rows' residuals with their whitened inputs, and the sum of the residuals' squares.
+func (d *Dispersion) scores(gram linalg.Matrix, output int) (scores []float64, square float64) {
+	residual := make([]float64, linalg.Rows(gram))
+	for i, at := range d.inputs {
+		residual[at] = -d.fitted.Coefficients.At(output, i)
+	}
+	residual[d.outputs[output]] = 1
+	products := linalg.Apply(gram, residual)
+	scores = linalg.Data(d.factor.Whitened(mat.NewDense(len(d.inputs), 1, linalg.Gather(products, d.inputs))))
+	floats.Scale(1/math.Sqrt(d.fitted.Noise.At(output, output)), scores)
+	return scores, floats.Dot(products, residual)
+}
+
+// calming shrinks the directions in which scores vary more than by chance.
+func calming(spread linalg.Matrix) linalg.Matrix {
+	size := linalg.Rows(spread)
+	var eigen mat.EigenSym
+	if !linalg.AllFinite(linalg.Data(spread)) || !eigen.Factorize(mat.NewSymDense(size, linalg.Data(spread)), true) {
+		return linalg.Identity(size)
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	calm := linalg.Transpose(&vectors)
+	for i, value := range eigen.Values(nil) {
+		if value > chanceDispersion {
+			floats.Scale(1/math.Sqrt(value), calm.RawRowView(i))
+		}
+	}
+	return calm
+}
+
+// Discounted is the test of a part's coefficients against the rest's, without what the dispersion adds to it.
+func (d *Dispersion) Discounted(t Test, part linalg.Matrix) Test {
+	nominal, calmed := 0.0, 0.0
+	for output, calm := range d.calm {
+		if d.fitted.Noise.At(output, output) > 0 {
+			scores, _ := d.scores(part, output)
+			small := linalg.Apply(calm, scores)
+			nominal, calmed = nominal+floats.Dot(scores, scores), calmed+floats.Dot(small, small)
+		}
+	}
+	if nominal > 0 {
+		t.Statistic *= calmed / nominal
+	}
+	return t
+}

@@ -1,0 +1,227 @@
+package replay
+
+import (
+	"math"
+	"slices"
+
+	"github.com/viterin/vek"
+
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/fit"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
+
+const (
+	// near is the reach of a log's lagged sums. Memory beyond it is long.
+	near = sums.MaxLags + 1
+	// pruneLevel is the chance that terms which do nothing are kept.
+	pruneLevel = 0.01
+	// responseScore is the normal score from which an action is seen to act at some lag, out of a hundred.
+	responseScore = 4.5
+	// responseShare is the share of the strongest response at which the dead time ends.
+	responseShare = 1.0 / 3
+	// mostProducts bounds the work of choosing, so that a log of many columns is chosen for on fewer rows.
+	mostProducts = 1 << 28
+)
+
+// A Structure is the terms of a plant.
+type Structure struct {
+	Terms []Term
+	// Equation indexes the terms. Without excluded instruments it is fitted by least squares.
+	model.Equation
+	// DeadTimes has, for each action, the steps that pass before it moves any state.
+	DeadTimes []int
+	// Tested is how far back the rows allowed a test. Long says that what lies beyond the lagged sums matters.
+	Tested int
+	Long   bool
+}
+
+// Reach is the number of rows that the plant reads.
+func (s *Structure) Reach() int { return reachOf(s.Terms) }
+
+// A chooser reads a layout's columns from rows that may hold more.
+type chooser struct {
+	*table
+	seen model.Layout
+	// rows is those that are read.
+	rows span
+}
+
+func (c *chooser) isState(t Term) bool  { return t.To > 0 && t.Column < c.Layout.States }
+func (c *chooser) isAction(t Term) bool { return t.To > 0 && t.Column >= c.Layout.Observed() }
+func (c *chooser) isOutput(t Term) bool { return t.From < 0 && t.Column < c.Layout.States }
+func (c *chooser) isCause(t Term) bool  { return !c.isOutput(t) }
+
+// Choose finds the terms that the rows call for.
+func Choose(rows *sums.Rows, seen model.Layout) *Structure {
+	c := &chooser{table: tableOf(rows), seen: seen, rows: span{0, rows.Len()}}
+	s := &Structure{DeadTimes: make([]int, seen.Actions), Tested: c.longestReach(edges[len(edges)-1])}
+	terms := c.terms(s.DeadTimes, s.Tested)
+	c.rows.to = min(c.rows.to, max(mostProducts/linalg.Packed(len(terms)), 2*model.RowsPerCoefficient*len(terms)))
+	gram := c.gramOf(terms)
+	causes, outputs := among(terms, c.isCause), among(terms, c.isOutput)
+	nearer := among(terms, func(t Term) bool { return c.isCause(t) && t.To <= near })
+	s.DeadTimes = c.deadTimes(terms, gram, s.Tested)
+	s.Long = slices.Max(s.DeadTimes) >= near || fit.ResidualsOf(gram, nearer, outputs).Against(fit.ResidualsOf(gram, causes, outputs)).Rejects()
+	if latest := slices.Max(s.DeadTimes); latest > 0 {
+		terms = c.terms(s.DeadTimes, max(latest+1, c.longestReach(latest+edges[len(edges)-1])))
+		gram = c.gramOf(terms)
+	}
+	if seen.Instruments.Used {
+		s.Terms, s.Equation = c.instrumented(terms, s.DeadTimes)
+		return s
+	}
+	s.Terms = c.pruned(terms, gram, s.DeadTimes)
+	s.Equation = c.equation(s.Terms)
+	return s
+}
+
+func (c *chooser) gramOf(terms []Term) linalg.Matrix {
+	return linalg.Unpack(c.gram(c.rows, terms, reachOf(terms)), linalg.Span(0, len(terms)))
+}
+
+// longestReach is the longest, up to most, that half of the transitions have behind them, and enough for a fit.
+func (c *chooser) longestReach(most int) int {
+	reaching := make([]int, most+1)
+	for row, place := range c.Places {
+		if c.Followed(row) {
+			reaching[min(int(place.Depth)+1, most)]++
+		}
+	}
+	for reach := most - 1; reach > 0; reach-- {
+		reaching[reach] += reaching[reach+1]
+	}
+	for reach := most; reach > 1; reach-- {
+		if count := reaching[reach]; 2*count >= reaching[1] && count >= model.RowsPerCoefficient*c.seen.Width()*len(spans(0, 0, reach)) {
+			return reach
+		}
+	}
+	return 1
+}
+
+// terms lists the constant, every cause within a reach, and the next states. An action's spans begin anew at its dead time.
+func (c *chooser) terms(deadTimes []int, reach int) []Term {
+	terms := []Term{{}}
+	for column := range c.seen.States + c.seen.Inputs {
+		if !c.seen.IsTarget(column) {
+			terms = append(append(terms, Term{column, -1, 0}), spans(column, 0, reach)...)
+		}
+	}
+	for action, dead := range deadTimes {
+		column := c.Layout.Observed() + action
+		if terms = append(terms, spans(column, 0, dead)...); dead > 0 && terms[len(terms)-1].To < dead {
+			terms = append(terms, Term{column, terms[len(terms)-1].To, dead})
+		}
+		terms = append(terms, spans(column, dead, reach)...)
+	}
+	return terms
+}
+
+func (c *chooser) equation(terms []Term) model.Equation {
+	return model.Equation{
+		Exogenous: among(terms, func(t Term) bool { return c.isCause(t) && !c.isState(t) && !c.isAction(t) }),
+		Actions:   among(terms, c.isAction), States: among(terms, c.isState), Outputs: among(terms, c.isOutput),
+	}
+}
+
+// deadTimes finds the first lag at which an action's own movement shows in what the states' past leaves unexplained.
+func (c *chooser) deadTimes(terms []Term, gram linalg.Matrix, reach int) []int {
+	left := func(causes, outputs []int) [][]float64 {
+		r, _ := model.Regress(gram, causes, outputs)
+		return c.misses(c.rows, terms, reachOf(terms), r, outputs)
+	}
+	acts := func(t Term) bool { return c.isAction(t) && t.From == 0 }
+	states := left(among(terms, func(t Term) bool { return c.isCause(t) && !c.isAction(t) }), among(terms, c.isOutput))
+	moves := left(among(terms, func(t Term) bool { return t.From >= 0 && !acts(t) }), among(terms, acts))
+	deadTimes := make([]int, c.seen.Actions)
+	for action, move := range moves {
+		if dithers := c.seen.Instruments.Dithers; dithers == c.seen.Actions {
+			move = c.Columns[c.Layout.Observed()-dithers+action][:len(move)]
+			move = vek.SubNumber(move, vek.Mean(move))
+		}
+		scores := make([]float64, min(reach, len(move)))
+		for _, state := range states {
+			size := vek.Norm(state) * vek.Norm(move) / math.Sqrt(gram.At(0, 0))
+			for lag := range scores {
+				if score := math.Abs(vek.Dot(state[lag:], move[:len(move)-lag])) / size; score > scores[lag] {
+					scores[lag] = score
+				}
+			}
+		}
+		if peak := slices.Max(scores); peak > responseScore {
+			deadTimes[action] = slices.IndexFunc(scores, func(score float64) bool { return score >= max(responseScore, responseShare*peak) })
+		}
+	}
+	return deadTimes
+}
+
+// pruned drops the terms within a dead time, and then the furthest of the states, the actions and the inputs, for as
+// long as the fit is no worse. Memory fades and does not end, so it keeps one span more than shows.
+func (c *chooser) pruned(terms []Term, gram linalg.Matrix, deadTimes []int) []Term {
+	outputs, kept := among(terms, c.isOutput), among(terms, c.isCause)
+	without := func(drop func(Term) bool) []int {
+		return slices.DeleteFunc(slices.Clone(kept), func(i int) bool { return drop(terms[i]) })
+	}
+	serves := func(fewer []int) bool {
+		return fit.ResidualsOf(gram, fewer, outputs).Against(fit.ResidualsOf(gram, kept, outputs)).PValue() >= pruneLevel
+	}
+	// lag is how far beyond its column's dead time a term begins.
+	lag := func(t Term) int {
+		if c.isAction(t) {
+			return t.From - deadTimes[t.Column-c.Layout.Observed()]
+		}
+		return t.From
+	}
+	if fewer := without(func(t Term) bool { return c.isAction(t) && lag(t) < 0 }); serves(fewer) {
+		kept = fewer
+	}
+	isInput := func(t Term) bool { return t.To > 0 && !c.isState(t) && !c.isAction(t) }
+	for _, kind := range []func(Term) bool{isInput, c.isState, c.isAction} {
+		beyond := func(edge int) []int { return without(func(t Term) bool { return kind(t) && lag(t) >= edge }) }
+		last := len(edges) - 1
+		for last > 1 && serves(beyond(edges[last-1])) {
+			last--
+		}
+		if last > 1 {
+			last = min(last+1, len(edges)-1)
+		}
+		kept = beyond(edges[last])
+	}
+	kept = append(kept, outputs...)
+	slices.Sort(kept)
+	chosen := make([]Term, len(kept))
+	for i, at := range kept {
+		chosen[i] = terms[at]
+	}
+	return chosen
+}
+
+// instrumented is the lowest order that passes Sargan's test, with the dithers' and the targets' spans as its instruments.
+func (c *chooser) instrumented(all []Term, deadTimes []int) (terms []Term, q model.Equation) {
+	var excluded []Term
+	reach := reachOf(all)
+	for column := c.seen.States; column < c.Layout.Observed(); column++ {
+		if c.seen.IsTarget(column) || column >= c.Layout.Observed()-c.seen.Instruments.Dithers {
+			for _, from := range slices.Compact(slices.Sorted(slices.Values(append([]int{0}, deadTimes...)))) {
+				excluded = append(excluded, spans(column, from, reach)...)
+			}
+		}
+	}
+	for order := range fit.MostChosenHistory + 1 {
+		terms = slices.DeleteFunc(slices.Clone(all), func(t Term) bool {
+			if c.isAction(t) {
+				dead := deadTimes[t.Column-c.Layout.Observed()]
+				return t.From < dead || t.From > dead+order
+			}
+			return c.isState(t) && t.From > order
+		})
+		q = c.equation(terms)
+		q.Anchor = among(terms, func(t Term) bool { return c.isCause(t) && (!c.isState(t) || t.From == 0) })
+		q.Excluded, terms = linalg.Span(len(terms), len(terms)+len(excluded)), append(terms, excluded...)
+		if fit.Sargan(q, c.gramOf(terms)).PValue() >= fit.SarganLevel {
+			break
+		}
+	}
+	return terms, q
+}
