@@ -4,7 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/plangate/plangate/api/v1alpha1"
@@ -34,6 +37,7 @@ func (loopFamily) fields(spec *v1alpha1.PlanEvaluationSpec) []specField {
 		{"history", spec.History != nil},
 		{"bootstrap", spec.Bootstrap != v1alpha1.BootstrapSettings{}},
 		{"smoothing", spec.Smoothing != nil},
+		{"logs.columns.dither", spec.Logs != nil && len(spec.Logs.Columns.Dither) > 0},
 		{"modelError", spec.ModelError != nil && *spec.ModelError != 1}, // The schema sets it to 1.
 	}
 }
@@ -41,6 +45,14 @@ func (loopFamily) fields(spec *v1alpha1.PlanEvaluationSpec) []specField {
 func (f loopFamily) check(j *Job) error {
 	if !f.fits(&j.evaluation.Spec) {
 		return j.fault("plantRef", fmt.Sprintf("is required, since Plan %s is %s: name the PlantModel with its states and actions", j.referents.Plan.Name, f.description()))
+	}
+	if from, plant := j.evaluation.Spec.Logs, j.referents.Plant; from != nil && plant != nil {
+		for _, action := range slices.Sorted(maps.Keys(from.Columns.Dither)) {
+			if !slices.Contains(plant.Spec.Actions, action) {
+				return j.fault("logs.columns.dither", fmt.Sprintf("has the key %q, which is no action of PlantModel %s: write ACTION: COLUMN, with one of [%s]",
+					action, plant.Name, strings.Join(plant.Spec.Actions, ", ")))
+			}
+		}
 	}
 	return nil
 }
@@ -52,11 +64,24 @@ func (loopFamily) checkComplete(j *Job) error {
 	return nil
 }
 
-func (loopFamily) memory(j *Job) int { return j.loopProblem().Memory() }
+// memory allows for any number of the dither columns that the log may prove to have.
+func (loopFamily) memory(j *Job) int {
+	p, columns := j.loopProblem(), j.loopColumns()
+	p.Dither = columns.NamedDither()
+	most := p.Memory()
+	for i, usual := range columns.UsualDither() {
+		if usual != "" {
+			p.Dither[i] = usual
+			most = max(most, p.Memory())
+		}
+	}
+	return most
+}
 
 func (loopFamily) statedText(j *Job) string {
 	plant, _ := json.Marshal(j.referents.Plant.Spec) // Whatever is missing is only withheld.
-	return string(plant)
+	dither, _ := json.Marshal(j.loopColumns().UsualDither())
+	return string(plant) + string(dither)
 }
 
 func (loopFamily) outline(*Job) Outline {
@@ -77,7 +102,7 @@ func (e loopEvaluator) evaluateRows(ctx context.Context) ([]result, error) {
 	evaluate := func(log evaluation.Log) (err error) {
 		var sums loop.Cache // The plans share it, but a second call has the rows in another order.
 		for i, j := range e.jobs {
-			if found[i], err = sums.Evaluate(ctx, j.loopProblem(), log); err != nil {
+			if found[i], err = sums.Evaluate(ctx, e.Complete(j.loopProblem()), log); err != nil {
 				return j.locate(err)
 			}
 		}

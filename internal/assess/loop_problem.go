@@ -101,6 +101,7 @@ func (j *Job) loopColumns() looplog.Columns {
 	return looplog.Columns{
 		Observed: slices.Concat(j.referents.Plant.Spec.States, j.referents.Plant.Spec.Inputs, named.Context),
 		Actions:  j.referents.Plant.Spec.Actions,
+		Dither:   plain(named.Dither),
 		Time:     named.Time,
 		Unit:     named.Unit,
 		Episode:  named.Episode,

@@ -33,6 +33,12 @@ func NewReader(source objects.Source, wanted format.Selection, t Tuning) *Reader
 	return &Reader{Snapshot: s, sortBytes: t.SortBytes, table: format.Table{Snapshot: s, Formats: formats, Wanted: wanted, ChunkBytes: t.ChunkBytes, Workers: t.Workers}}
 }
 
+// Select changes the columns that later scans read.
+func (r *Reader) Select(wanted format.Selection) {
+	r.unsort()
+	r.table.Wanted = wanted
+}
+
 // ScanInto gives every row to a stage. The caller sets stopped to any error of its own visitor, which is then no fault of the log.
 func (r *Reader) ScanInto(ctx context.Context, stopped *error, to Stage) error {
 	item := table.NewMemoryItem(ctx)

@@ -14,6 +14,8 @@ import (
 type head struct {
 	Blocks evaluation.Blocks
 	Clock  looplog.Clock
+	// Dither names the column with each action's dither, as the blocks have them.
+	Dither []string
 	Origin origin
 	// encoded is the head as a worker sent it.
 	encoded []byte

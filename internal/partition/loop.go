@@ -26,9 +26,16 @@ func NewLoopLog(source objects.Source, columns looplog.Columns, p loop.Problem) 
 	return &LoopLog{looplog.New(source, columns), source.Name, columns, p}
 }
 
+// Complete returns the problem with what the log itself says of it, as far as that is read.
+func (l *LoopLog) Complete(p loop.Problem) loop.Problem {
+	p.Dither = l.Dither()
+	return p
+}
+
 // Evaluate answers the log's problem from the sums that a scan of it gives.
 func (l *LoopLog) Evaluate(ctx context.Context, s *Scan) (result loop.Result, read logs.Summary, err error) {
-	result, err = s.head.cache.EvaluateSums(ctx, l.problem, s.head.Blocks, func(ctx context.Context, spec *partial.SumSpec) (*partial.Total, error) {
+	l.SetDither(s.head.Dither)
+	result, err = s.head.cache.EvaluateSums(ctx, l.Complete(l.problem), s.head.Blocks, func(ctx context.Context, spec *partial.SumSpec) (*partial.Total, error) {
 		merged, err := s.aggregate(ctx, loopSummer{l, spec, s.head.Clock})
 		if err != nil {
 			return nil, err
@@ -47,16 +54,19 @@ func (l *LoopLog) readHead(ctx context.Context, from []objects.Entry) (_ *head, 
 	if err := l.problem.Validate(); err != nil {
 		return nil, err
 	}
+	l.SetDither(l.read.NamedDither()) // Other objects may have had other columns.
 	h := &head{Origin: origin{Entries: from}}
 	h.Clock, err = l.ReadHead(ctx, namesOf(from), func(log evaluation.Log) (err error) {
-		h.Blocks, h.Origin.Whole, err = partial.ReadHead(ctx, len(l.problem.Columns()), log)
+		h.Blocks, h.Origin.Whole, err = partial.ReadHead(ctx, len(l.Complete(l.problem).Columns()), log)
 		return err
 	})
+	h.Dither = l.Dither()
 	return h, err
 }
 
 func (l *LoopLog) summer(ctx context.Context, h *head, p params) (summer, error) {
-	spec, err := l.problem.SumSpec(ctx, h.Blocks, p.Histories)
+	l.SetDither(h.Dither)
+	spec, err := l.Complete(l.problem).SumSpec(ctx, h.Blocks, p.Histories)
 	return loopSummer{l, spec, h.Clock}, err
 }
 

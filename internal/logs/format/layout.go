@@ -13,9 +13,9 @@ import (
 type Layout struct {
 	Header
 	// values and texts have the places of the selection's numbers and texts.
-	values, texts []int
-	observed      int
-	everyRow      bool
+	values, texts     []int
+	observed, dithers int
+	everyRow          bool
 	// time, unit and episode are absent in a log without them.
 	time, unit, episode int
 	where               []filter
@@ -45,7 +45,7 @@ func linksOf(places []int) (links []link) {
 
 // locate finds the columns in the header.
 func (h Header) locate(s Selection) (Layout, error) {
-	l := Layout{Header: h, observed: s.Observed, everyRow: s.KeepEveryRow, window: s.window(), dateOrder: s.DateOrder, time: Absent, unit: Absent, episode: Absent}
+	l := Layout{Header: h, observed: s.Observed, dithers: s.Dithers, everyRow: s.KeepEveryRow, window: s.window(), dateOrder: s.DateOrder, time: Absent, unit: Absent, episode: Absent}
 	if len(h.Names) > MaxColumns {
 		return l, h.Fault("", fmt.Sprintf("has %d columns, and the limit is %d", len(h.Names), MaxColumns))
 	}

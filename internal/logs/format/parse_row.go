@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/plangate/plangate/internal/logs/cells"
 	"github.com/plangate/plangate/internal/logs/table"
@@ -84,10 +85,11 @@ func (p *Parser) parseValues(values []float64, line int64) (table.Presence, erro
 	switch {
 	case empty == 0:
 		return table.Whole, nil
-	case !lacksState && empty == len(p.values)-p.observed:
-		return table.Actionless, nil
-	default:
+	case lacksState || slices.ContainsFunc(values[p.observed+p.dithers:len(p.values)], cells.IsFinite):
 		return table.Incomplete, nil
+	default:
+		clear(values[p.observed:][:p.dithers])
+		return table.Actionless, nil
 	}
 }
 

@@ -11,6 +11,8 @@ type Selection struct {
 	Numbers, Texts []Column
 	// Observed counts the first numbers, which a run's last row needs as well.
 	Observed int
+	// Dithers counts the numbers after those. In a row without actions, they may be empty and are read as 0.
+	Dithers int
 	// Time, Unit and Episode are empty for the columns with the usual names.
 	Time, Unit, Episode string
 	Where               map[string][]string

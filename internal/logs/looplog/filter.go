@@ -36,6 +36,9 @@ func (f *filter) Begin(of table.Shape) {
 }
 
 func (f *filter) Write(b table.Batch) error {
+	if err := checkDither(f.shape); err != nil {
+		return err
+	}
 	if !f.shape.MayFilter {
 		return f.to.Write(b)
 	}

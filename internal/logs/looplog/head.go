@@ -14,11 +14,13 @@ type Clock struct{ Origin, Step float64 }
 // not vouch for what use leaves unread. The log must be closed afterwards.
 func (l *Log) ReadHead(ctx context.Context, names []string, use func(evaluation.Log) error) (Clock, error) {
 	var blocks *segmenter
-	err := l.ReadUnchecked(ctx, names, func(r *logs.Reader) error {
-		return use(l.scanning(r, func(s *filter, _ *deduplicator, c *segmenter) logs.Stage {
-			blocks = c
-			return s
-		}))
+	err := l.findingDither(func() error {
+		return l.ReadUnchecked(ctx, names, func(r *logs.Reader) error {
+			return use(l.scanning(r, func(s *filter, _ *deduplicator, c *segmenter) logs.Stage {
+				blocks = c
+				return s
+			}))
+		})
 	})
 	if err != nil || blocks == nil || blocks.clock == nil {
 		return Clock{}, err

@@ -10,9 +10,11 @@ import (
 	"github.com/plangate/plangate/internal/objects"
 )
 
-// Columns names what to read. A row holds Observed, then Actions.
+// Columns names what to read. A row holds Observed, then the dither of the actions that have one, then Actions.
 type Columns struct {
 	Observed, Actions []string
+	// Dither names the column with an action's dither. It defaults to the one that ends in DitherSuffix, where the log has it.
+	Dither map[string]string
 	// Time, Unit and Episode default to the columns called time or timestamp,
 	// unit and episode, where the log has them.
 	Time, Unit, Episode string
@@ -27,6 +29,8 @@ func (c Columns) Selection() format.Selection {
 	for _, name := range slices.Concat(c.Observed, c.Actions) {
 		s.Numbers = append(s.Numbers, format.Column{Name: name})
 	}
+	dither, sought := c.ditherColumns()
+	s.Numbers, s.Dithers, s.Texts = slices.Insert(s.Numbers, s.Observed, dither...), len(dither), sought
 	return s
 }
 
@@ -34,12 +38,12 @@ func (c Columns) Selection() format.Selection {
 // first saw, or fails. It is for one goroutine at a time.
 type Log struct {
 	*logs.Reader
-	duplicates format.Duplicates
+	columns Columns
 }
 
 // New returns the log in source. It reads nothing yet.
 func New(source objects.Source, columns Columns) *Log {
-	return &Log{logs.NewReader(source, columns.Selection(), logs.DefaultTuning()), columns.Duplicates}
+	return &Log{logs.NewReader(source, columns.Selection(), logs.DefaultTuning()), columns}
 }
 
 // Scan implements evaluation.Log. Outside Read, it fails on rows that are out of order.
@@ -62,16 +66,21 @@ func (l *Log) scanning(r *logs.Reader, lead func(*filter, *deduplicator, *segmen
 			stopped = visit(b)
 			return stopped
 		}}
-		unique := &deduplicator{to: blocks, keep: l.duplicates}
+		unique := &deduplicator{to: blocks, keep: l.columns.Duplicates}
 		return r.ScanInto(ctx, &stopped, lead(&filter{to: unique}, unique, blocks))
 	}
 }
 
 // Read calls use with the log, and again with the log sorted if its rows turn out to
-// be out of order. If it returns nil, the whole log is sound and use's last call saw
+// be out of order, or with wider rows if it turns out to have dither columns.
+// If it returns nil, the whole log is sound and use's last call saw
 // just the content that the summary describes, even if use stopped every scan early.
-func (l *Log) Read(ctx context.Context, use func(evaluation.Log) error) (logs.Summary, error) {
-	return l.ReadChecked(ctx, func() error { return use(l) }, func() error {
-		return l.Scan(ctx, func(evaluation.Block) error { return nil })
+func (l *Log) Read(ctx context.Context, use func(evaluation.Log) error) (summary logs.Summary, err error) {
+	err = l.findingDither(func() (err error) {
+		summary, err = l.ReadChecked(ctx, func() error { return use(l) }, func() error {
+			return l.Scan(ctx, func(evaluation.Block) error { return nil })
+		})
+		return err
 	})
+	return summary, err
 }
