@@ -48,7 +48,7 @@ func (h *cachedHead) bytes() int {
 	}
 	bytes := len(h.encoded) + 200*(len(h.seen)+len(h.Origin.Entries))
 	for _, b := range h.Blocks {
-		bytes += 2 * (64 + 8*len(b.Values)) // The cache has a copy.
+		bytes += 2 * (64 + 8*len(b.Values) + 8*len(b.Lines)) // The cache has a copy.
 	}
 	if len(h.Blocks) > 0 {
 		bytes += 256 << 10 // It also has the head's own sums.

@@ -29,13 +29,17 @@ func NewLoopLog(source objects.Source, columns looplog.Columns, p loop.Problem) 
 // Complete returns the problem with what the log itself says of it, as far as that is read.
 func (l *LoopLog) Complete(p loop.Problem) loop.Problem {
 	p.Dither = l.Dither()
+	p.NameRows = func(lines []int64) string { return looplog.NameRows(l.Names(), lines) }
 	return p
 }
 
 // Evaluate answers the log's problem from the sums that a scan of it gives.
 func (l *LoopLog) Evaluate(ctx context.Context, s *Scan) (result loop.Result, read logs.Summary, err error) {
 	l.SetDither(s.head.Dither)
-	result, err = s.head.cache.EvaluateSums(ctx, l.Complete(l.problem), s.head.Blocks, func(ctx context.Context, spec *partial.SumSpec) (*partial.Total, error) {
+	p := l.Complete(l.problem)
+	// Workers may have listed the log.
+	p.NameRows = func(lines []int64) string { return looplog.NameRows(namesOf(s.listing.Objects), lines) }
+	result, err = s.head.cache.EvaluateSums(ctx, p, s.head.Blocks, func(ctx context.Context, spec *partial.SumSpec) (*partial.Total, error) {
 		merged, err := s.aggregate(ctx, loopSummer{l, spec, s.head.Clock})
 		if err != nil {
 			return nil, err

@@ -13,8 +13,8 @@ import (
 const (
 	// chunkWords is about how many numbers are written or read at a time.
 	chunkWords = 1 << 15
-	// headerWords is how many come before a block's values.
-	headerWords = 5
+	// headerWords is how many come before a block's values, which its lines follow.
+	headerWords = 6
 )
 
 // A rowCache is a log whose first whole scan leaves its blocks in a temporary file, for the later ones. A
@@ -44,8 +44,8 @@ func (c *rowCache) Scan(ctx context.Context, visit func(evaluation.Block) error)
 	var chunk []float64
 	word := func(n int64) float64 { return math.Float64frombits(uint64(n)) }
 	err := c.log.Scan(ctx, func(b evaluation.Block) error {
-		chunk = append(chunk, word(int64(len(b.Values))), word(int64(b.Link)), word(int64(b.Unit)), word(int64(b.Episode)), word(b.Tick))
-		if chunk = append(chunk, b.Values...); len(chunk) >= chunkWords {
+		chunk = append(chunk, word(int64(len(b.Values))), word(int64(b.Link)), word(int64(b.Unit)), word(int64(b.Episode)), word(b.Tick), word(int64(len(b.Lines))))
+		if chunk = append(append(chunk, b.Values...), recast[float64](b.Lines)...); len(chunk) >= chunkWords {
 			c.write(chunk)
 			chunk = chunk[:0]
 		}
@@ -58,9 +58,9 @@ func (c *rowCache) Scan(ctx context.Context, visit func(evaluation.Block) error)
 	return err
 }
 
-// bytesOf is the numbers' own memory. Only this process reads the file.
-func bytesOf(numbers []float64) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), 8*len(numbers))
+// recast is the numbers' own memory, as another type. Only this process reads the file.
+func recast[To byte | int64 | float64, From int64 | float64](numbers []From) []To {
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(numbers))), 8*len(numbers)/int(unsafe.Sizeof(To(0))))
 }
 
 func (c *rowCache) write(chunk []float64) {
@@ -68,7 +68,7 @@ func (c *rowCache) write(chunk []float64) {
 		return
 	}
 	c.chunks = append(c.chunks, len(chunk))
-	if _, err := c.file.Write(bytesOf(chunk)); err != nil || c.file.Size() > objects.MaxTempBytes {
+	if _, err := c.file.Write(recast[byte](chunk)); err != nil || c.file.Size() > objects.MaxTempBytes {
 		c.failed = true
 		c.file.Close()
 	}
@@ -82,7 +82,7 @@ func (c *rowCache) replay(ctx context.Context, visit func(evaluation.Block) erro
 			return err
 		}
 		chunk = slices.Grow(chunk[:0], length)[:length]
-		if _, err := c.file.ReadAt(bytesOf(chunk), at); err != nil {
+		if _, err := c.file.ReadAt(recast[byte](chunk), at); err != nil {
 			return objects.Unavailable("a temporary file", err)
 		}
 		at += 8 * int64(length)
@@ -90,10 +90,11 @@ func (c *rowCache) replay(ctx context.Context, visit func(evaluation.Block) erro
 			header := func(i int) int64 { return int64(math.Float64bits(rest[i])) }
 			end := headerWords + int(header(0))
 			b := evaluation.Block{Values: rest[headerWords:end:end], Link: evaluation.Link(header(1)), Unit: int(header(2)), Episode: int(header(3)), Tick: header(4)}
+			b.Lines = recast[int64](rest[end:][:header(5)])
 			if err := visit(b); err != nil {
 				return err
 			}
-			rest = rest[end:]
+			rest = rest[end+len(b.Lines):]
 		}
 	}
 	return nil

@@ -22,6 +22,8 @@ type segmenter struct {
 	tick, shift int64
 
 	block evaluation.Block
+	// shifts has the objects' lineShifts.
+	shifts []int64
 	// link is how the next kept row follows the last, and begins what it is the first of.
 	link   evaluation.Link
 	begins table.Change
@@ -44,7 +46,9 @@ type opening struct {
 	Episode    uint64
 }
 
-func (s *segmenter) Begin(of table.Shape) { s.shape, s.order.Shape = of, of }
+func (s *segmenter) Begin(of table.Shape) {
+	s.shape, s.order.Shape, s.shifts = of, of, lineShifts(of.Objects)
+}
 
 func (s *segmenter) Write(b table.Batch) error {
 	if s.clock == nil {
@@ -67,11 +71,11 @@ func (s *segmenter) Write(b table.Batch) error {
 			return err
 		}
 		if r.Presence == table.Whole && s.link == evaluation.Continues && len(s.block.Values)+(i-from)*width < blockRows*width {
-			s.summary.Kept++
+			s.keep(r)
 			continue
 		}
 		s.block.Values, from = append(s.block.Values, b.Values[from*width:i*width]...), i+1
-		if err := s.add(r.Presence, b.Values[i*width:][:width]); err != nil {
+		if err := s.add(r, b.Values[i*width:][:width]); err != nil {
 			return err
 		}
 	}
@@ -118,8 +122,8 @@ func (s *segmenter) place(r *table.Row) error {
 }
 
 // add puts the row just placed in a block, or skips it.
-func (s *segmenter) add(has table.Presence, values []float64) error {
-	if has == table.Incomplete {
+func (s *segmenter) add(r *table.Row, values []float64) error {
+	if r.Presence == table.Incomplete {
 		s.summary.Skipped.EmptyCell++
 		s.link, s.opening.Late = evaluation.Resumes, s.opening.Late || s.begins == table.NewUnit
 		return nil
@@ -132,15 +136,22 @@ func (s *segmenter) add(has table.Presence, values []float64) error {
 			return err
 		}
 		b := &s.block
-		b.Values, b.Link, b.Unit, b.Episode, b.Tick = b.Values[:0], s.link, s.unit, s.summary.Episodes, s.tick
+		b.Values, b.Lines, b.Link, b.Unit, b.Episode, b.Tick = b.Values[:0], b.Lines[:0], s.link, s.unit, s.summary.Episodes, s.tick
 	}
 	s.block.Values = append(s.block.Values, values...)
-	s.summary.Kept++
+	s.keep(r)
 	s.link, s.begins = evaluation.Continues, table.SameRun
-	if has == table.Actionless {
+	if r.Presence == table.Actionless {
 		s.link = evaluation.Resumes
 	}
 	return nil
+}
+
+// keep counts a row of the block, and notes its line.
+func (s *segmenter) keep(r *table.Row) {
+	object, _ := table.SplitLine(r.Line)
+	s.block.Lines = append(s.block.Lines, r.Line+s.shifts[object])
+	s.summary.Kept++
 }
 
 // count takes note of the first kept row of a unit or an episode.

@@ -11,6 +11,9 @@ import (
 // Within the limits on a log's objects and bytes, it fits in the 53 bits that a float64 holds exactly.
 const lineBits = 36
 
+// MaxObjectIndex bounds what a line can hold of its object.
+const MaxObjectIndex = 1 << (63 - lineBits)
+
 // JoinLine is the line in a log of a line in one of its objects.
 func JoinLine(object int, line int64) int64 { return int64(object)<<lineBits + line }
 
