@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/plangate/plangate/internal/logs/format"
 	"github.com/plangate/plangate/internal/logs/table"
 	"github.com/plangate/plangate/internal/objects"
 )
@@ -19,8 +20,9 @@ type PartitionStats struct {
 	Entries []objects.Entry
 	// Keys is nil if none has a header.
 	Keys *Keys
-	// Counts has no Step, Objects or Digest.
+	// Counts has no Step, Plan, Objects or Digest.
 	Counts Summary
+	Plans  format.PlanCounts
 	// HasWhole says that some row is whole, and NoRows, if not, why.
 	HasWhole bool
 	NoRows   *objects.InputError
@@ -28,13 +30,13 @@ type PartitionStats struct {
 
 // Keys names a log's columns as its first object spells them. A name is empty for one that it lacks.
 type Keys struct {
-	Time, Unit, Episode string
-	Numbers, Texts      []string
+	Time, Unit, Episode, Plan string
+	Numbers, Texts            []string
 }
 
 // KeysOf takes the names from a shape.
 func KeysOf(s table.Shape) *Keys {
-	return &Keys{Time: s.Time, Unit: s.Unit, Episode: s.Episode, Numbers: s.Numbers, Texts: s.Texts}
+	return &Keys{Time: s.Time, Unit: s.Unit, Episode: s.Episode, Plan: s.Plan, Numbers: s.Numbers, Texts: s.Texts}
 }
 
 // Shape is that of a log with these columns, and no objects yet.
@@ -43,7 +45,7 @@ func (k *Keys) Shape(source string) table.Shape {
 }
 
 func (k *Keys) like(other *Keys) bool {
-	names, others := append([]string{k.Time, k.Unit, k.Episode}, k.Texts...), append([]string{other.Time, other.Unit, other.Episode}, other.Texts...)
+	names, others := append([]string{k.Time, k.Unit, k.Episode, k.Plan}, k.Texts...), append([]string{other.Time, other.Unit, other.Episode, other.Plan}, other.Texts...)
 	for i, name := range names {
 		if (name == "") != (others[i] == "") {
 			return false
@@ -60,7 +62,7 @@ func (r *Reader) ReadStats(ctx context.Context, use, scanAll func() error) (Part
 	if err != nil {
 		return PartitionStats{}, err
 	}
-	return PartitionStats{Entries: r.Entries(), Counts: counts, HasWhole: r.stats.HasWhole, NoRows: r.stats.NoRows}, nil
+	return PartitionStats{Entries: r.Entries(), Counts: counts, Plans: r.stats.Plans, HasWhole: r.stats.HasWhole, NoRows: r.stats.NoRows}, nil
 }
 
 // Truncated is the fault to report if any row follows those of the last scan, or nil.
@@ -74,6 +76,7 @@ func (s PartitionStats) Merge(later PartitionStats) (PartitionStats, error) {
 	s.Entries, s.Keys = slices.Concat(s.Entries, later.Entries), cmp.Or(s.Keys, later.Keys)
 	slices.SortFunc(s.Entries, objects.CompareEntries)
 	s.HasWhole, s.NoRows = s.HasWhole || later.HasWhole, cmp.Or(s.NoRows, later.NoRows)
+	s.Plans = s.Plans.Merge(later.Plans)
 	c, more := &s.Counts, later.Counts
 	c.Skipped.Add(more.Skipped)
 	c.Kept, c.Gaps, c.Units, c.Episodes, c.Sorted = c.Kept+more.Kept, c.Gaps+more.Gaps, c.Units+more.Units, c.Episodes+more.Episodes, c.Sorted || more.Sorted
@@ -82,12 +85,22 @@ func (s PartitionStats) Merge(later PartitionStats) (PartitionStats, error) {
 
 // Summary describes a log that has just these objects.
 func (s PartitionStats) Summary() (Summary, error) {
-	if !s.HasWhole {
-		return Summary{}, s.NoRows
+	plan, err := s.check()
+	if err != nil {
+		return Summary{}, err
 	}
 	c := s.Counts
+	c.Plan = plan
 	c.Read, c.Objects, c.Digest = c.Kept+c.Skipped.Total(), len(s.Entries), objects.DigestOf(s.Entries)
 	return c, nil
+}
+
+// check says what is wrong with a whole log, or else names the Plan that wrote it, if it says.
+func (s PartitionStats) check() (plan string, err error) {
+	if plan, err = s.Plans.Plan(); err == nil && !s.HasWhole {
+		return "", s.NoRows
+	}
+	return plan, err
 }
 
 // Timed reports whether time alone orders a unit's rows, whatever their objects are called.

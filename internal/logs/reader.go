@@ -44,14 +44,16 @@ func (r *Reader) ScanInto(ctx context.Context, stopped *error, to Stage) error {
 	item := table.NewMemoryItem(ctx)
 	defer item.Release()
 	err := r.scanRows(ctx, table.Metered(to, item))
-	if err == nil && r.stats.NoRows != nil && !r.partial {
-		err = r.stats.NoRows
+	var plan string
+	if err == nil && !r.partial {
+		plan, err = PartitionStats{Plans: r.stats.Plans, HasWhole: r.stats.HasWhole, NoRows: r.stats.NoRows}.check()
 	}
 	var summary Summary
 	if err == nil {
 		summary, err = to.Finish(r.stats.Skipped)
 	}
 	if err == nil {
+		summary.Plan = plan
 		r.summary = &summary
 	} else if *stopped == nil {
 		err = r.locate(err)

@@ -17,6 +17,8 @@ type Summary struct {
 	Step float64
 	// Sorted says that the rows were out of order, and were sorted.
 	Sorted bool
+	// Plan is the one that wrote the kept rows, in a log that says so.
+	Plan string
 	// Objects counts the files that make the log.
 	Objects int
 	// Digest identifies the bytes read, as "sha256:" and 64 hex digits.

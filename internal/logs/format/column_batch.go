@@ -66,6 +66,9 @@ func (b *columnBatch) markIrregular() {
 	}
 	b.markUnless(b.unit, namesUnit)
 	b.markUnless(b.episode, func(label string) bool { return label != "" })
+	if b.dropsOthers {
+		b.markUnless(b.plan, b.mayBeLogger)
+	}
 	for i := range b.where {
 		b.markUnless(b.where[i].place, b.where[i].admits)
 	}
@@ -111,6 +114,11 @@ func (b *columnBatch) movePlain(from, n int) {
 	for _, t := range b.presentTexts {
 		for i, text := range b.vectors[t.place].Texts[from:][:n] {
 			texts[i*len(b.texts)+t.slot] = cells.Label(text)
+		}
+	}
+	if b.plan != Absent {
+		for _, text := range b.vectors[b.plan].Texts[from:][:n] {
+			b.countPlan(strings.TrimSpace(text), true)
 		}
 	}
 	b.moveKeys(rows, from)

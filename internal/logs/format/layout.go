@@ -21,6 +21,10 @@ type Layout struct {
 	where               []filter
 	window              *window
 	dateOrder           cells.DateOrder
+	// plan is the place of PlanColumn. dropsOthers says that its rows are filtered out where it names another than logger.
+	plan        int
+	logger      string
+	dropsOthers bool
 	// Used has every place that is read, in order.
 	Used []int
 	// keys has the places of time, unit and episode, where the log has them.
@@ -45,7 +49,7 @@ func linksOf(places []int) (links []link) {
 
 // locate finds the columns in the header.
 func (h Header) locate(s Selection) (Layout, error) {
-	l := Layout{Header: h, observed: s.Observed, dithers: s.Dithers, everyRow: s.KeepEveryRow, window: s.window(), dateOrder: s.DateOrder, time: Absent, unit: Absent, episode: Absent}
+	l := Layout{Header: h, observed: s.Observed, dithers: s.Dithers, everyRow: s.KeepEveryRow, window: s.window(), dateOrder: s.DateOrder, time: Absent, unit: Absent, episode: Absent, plan: Absent}
 	if len(h.Names) > MaxColumns {
 		return l, h.Fault("", fmt.Sprintf("has %d columns, and the limit is %d", len(h.Names), MaxColumns))
 	}
@@ -83,6 +87,9 @@ func (h Header) locate(s Selection) (Layout, error) {
 	}
 	if err == nil {
 		l.where, err = h.filters(s.Where)
+	}
+	if err == nil {
+		err = l.locatePlan(s.Logger)
 	}
 	if err == nil && l.window != nil && l.time == Absent {
 		err = &objects.InputError{Source: h.source, Row: h.Line, Window: true, Problem: "has no time column, and logs.since and logs.until need one; name it in logs.columns.time"}
@@ -146,7 +153,7 @@ func (l *Layout) uses(place int) bool {
 
 // IsLabel reports whether a column is read as text.
 func (l *Layout) IsLabel(place int) bool {
-	return place == l.unit || place == l.episode || slices.Contains(l.texts, place) ||
+	return place == l.unit || place == l.episode || place == l.plan || slices.Contains(l.texts, place) ||
 		slices.ContainsFunc(l.where, func(f filter) bool { return f.place == place })
 }
 
@@ -176,12 +183,13 @@ func (l *Layout) guess(usual []string) (int, error) {
 	}
 }
 
-func (l *Layout) isFiltered() bool { return len(l.where) > 0 || l.window != nil }
+func (l *Layout) isFiltered() bool { return len(l.where) > 0 || l.window != nil || l.dropsOthers }
 
 func (l *Layout) shape() table.Shape {
 	return table.Shape{
 		Source: l.source, Width: len(l.values), Numbers: l.namesOf(l.values), Texts: l.namesOf(l.texts),
-		Time: l.ColumnName(l.time), Unit: l.ColumnName(l.unit), Episode: l.ColumnName(l.episode), MayFilter: l.isFiltered(),
+		Time: l.ColumnName(l.time), Unit: l.ColumnName(l.unit), Episode: l.ColumnName(l.episode), Plan: l.ColumnName(l.plan),
+		MayFilter: l.isFiltered(),
 	}
 }
 

@@ -24,6 +24,9 @@ type Options struct {
 	// Duplicates (logs.duplicates) settles two rows for one time in one run of a loop's log.
 	// Without it they are refused. Those left out count in Skipped.Duplicate.
 	Duplicates Duplicates
+	// Logger, if set, is the Plan whose log this is taken to be. Rows in which PlanColumn names another count in
+	// Skipped.Filtered, unless a filter is on that column.
+	Logger string
 	// Followed (interval) says that the log may still be written. A file's last line then waits for its line end,
 	// and counts in Skipped.Unfinished meanwhile. A compressed file is known to be whole, so none of it waits.
 	Followed bool

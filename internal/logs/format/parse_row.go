@@ -33,6 +33,9 @@ func (p *Parser) ParseRow(line int64) error {
 	case r.Presence == table.Whole:
 		p.stats.HasWhole = true
 	}
+	if p.plan != Absent {
+		p.countPlan(p.cells[p.plan].Text, r.Presence == table.Whole)
+	}
 	for _, text := range p.presentTexts {
 		p.textsAt(at)[text.slot] = cells.Label(p.cells[text.place].Text)
 	}
@@ -50,6 +53,10 @@ func (p *Parser) applyFilters(line int64) (kept bool, _ error) {
 		if p.stats.Skipped.OutOfRange++; p.episode == Absent {
 			return false, nil // It lies before or after every row of its run that is kept.
 		}
+	case kept && p.dropsOthers && !p.mayBeLogger(p.cells[p.plan].Text):
+		p.stats.Skipped.Filtered++
+		p.stats.hasMatch = true
+		p.countPlan(p.cells[p.plan].Text, false)
 	case kept:
 		return true, nil
 	default:

@@ -53,6 +53,7 @@ func (t Table) Scan(ctx context.Context, to table.Sink) (Stats, error) {
 	if err != nil {
 		return Stats{}, err
 	}
+	s.all.Plans.Source, s.all.Plans.Logger = t.Snapshot.Name(), t.Wanted.Logger
 	s.all.NoRows = s.all.check(t.Snapshot.Name(), s.first)
 	return s.all, nil
 }
@@ -100,7 +101,9 @@ func (s *scan) Begin(l *Layout) error {
 		shape.Source, shape.Objects = s.Snapshot.Name(), s.Snapshot.Names()
 		s.to.Begin(shape)
 	}
-	optional := func(l *Layout) []string { return l.namesOf(slices.Concat([]int{l.time, l.unit, l.episode}, l.texts)) }
+	optional := func(l *Layout) []string {
+		return l.namesOf(slices.Concat([]int{l.time, l.unit, l.episode, l.plan}, l.texts))
+	}
 	have := optional(l)
 	for i, first := range optional(s.first) {
 		if (first == "") != (have[i] == "") {

@@ -46,7 +46,7 @@ func (s Selection) Required() (names []string) {
 
 // Sought lists, as the file would spell them, the names of all columns that might be read.
 func (s Selection) Sought() (names []string) {
-	all := slices.AppendSeq([]string{cmp.Or(s.Time, "time"), cmp.Or(s.Time, "timestamp"), cmp.Or(s.Unit, "unit"), cmp.Or(s.Episode, "episode")}, maps.Keys(s.Where))
+	all := slices.AppendSeq([]string{cmp.Or(s.Time, "time"), cmp.Or(s.Time, "timestamp"), cmp.Or(s.Unit, "unit"), cmp.Or(s.Episode, "episode"), PlanColumn}, maps.Keys(s.Where))
 	for _, c := range slices.Concat(s.Numbers, s.Texts) {
 		all = append(all, c.Name)
 	}

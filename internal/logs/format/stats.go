@@ -12,6 +12,7 @@ import (
 type Stats struct {
 	// Skipped counts the rows that no sink is given, or is given only as filtered.
 	Skipped table.Skipped
+	Plans   PlanCounts
 	// HasWhole says that some row is whole, and NoRows, if not, why.
 	HasWhole bool
 	NoRows   *objects.InputError
@@ -28,6 +29,7 @@ type Stats struct {
 
 func (s *Stats) merge(later Stats) {
 	s.Skipped.Add(later.Skipped)
+	s.Plans = s.Plans.Merge(later.Plans)
 	s.HasWhole = s.HasWhole || later.HasWhole
 	s.hasMatch = s.hasMatch || later.hasMatch
 	s.seen.merge(later.seen)

@@ -45,8 +45,8 @@ type Shape struct {
 	Width int
 	// Numbers and Texts name the selection's columns as the log spells them, or are empty for one that it lacks.
 	Numbers, Texts []string
-	// Time, Unit and Episode name those columns, or are empty.
-	Time, Unit, Episode string
+	// Time, Unit, Episode and Plan name those columns, or are empty.
+	Time, Unit, Episode, Plan string
 	// MayFilter says that some rows may be filtered out.
 	MayFilter bool
 }
