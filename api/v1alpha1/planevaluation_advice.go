@@ -3,7 +3,7 @@ package v1alpha1
 // Advice is the ways to a verdict, or to a pass. Each is meant to be enough by itself,
 // and one that would not help or cannot be worked out is left out.
 type Advice struct {
-	// What to do next, in words.
+	// The one best thing to do next, in words.
 	// +kubebuilder:validation:MaxLength=4096
 	Message string `json:"message"`
 	// How much to log.

@@ -10,9 +10,25 @@ type Check struct {
 	// How far the difference moves without the assumption, for a failed check.
 	// +optional
 	Shift *float64 `json:"shift,omitempty"`
+	// Whether the check keeps the plan from passing for a reason that the difference's interval does not show.
+	// +optional
+	Holds bool `json:"holds,omitempty"`
+	// For such a check, the most that the plan may be worse by. A pass needs it below the tolerance. Left out if there is no bound.
+	// +optional
+	Upper *float64 `json:"upper,omitempty"`
 	// What was seen and, for a failed check, what to do.
 	// +kubebuilder:validation:MaxLength=4096
 	Message string `json:"message"`
+}
+
+// HeldBy returns the check that holds the plan whatever the difference's interval, or nil.
+func (s *PlanEvaluationStatus) HeldBy() *Check {
+	for i, c := range s.Checks {
+		if c.Holds {
+			return &s.Checks[i]
+		}
+	}
+	return nil
 }
 
 // A LoggerCheck tests whether the logged actions read anything but the state and a

@@ -239,13 +239,17 @@ type LogsRead struct {
 	// The files that make the log.
 	// +optional
 	Objects int64 `json:"objects,omitempty"`
+	// The Plan that wrote the rows that were used, in a log with the column plangate_plan.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Plan string `json:"plan,omitempty"`
 	// The rows in the log.
 	RowsRead int64 `json:"rowsRead"`
 	// The rows that were used.
 	RowsKept int64 `json:"rowsKept"`
 	// The rows left out: those that logs.where, since, until and duplicates do not keep, those with an empty cell, a last line that may be unfinished, and decisions without a settled outcome.
 	RowsSkipped int64 `json:"rowsSkipped"`
-	// The rows left out by logs.where.
+	// The rows left out by logs.where, or since plangate_plan names another Plan.
 	// +optional
 	RowsFiltered int64 `json:"rowsFiltered,omitempty"`
 	// The rows left out by logs.since and logs.until.

@@ -837,7 +837,7 @@ spec:
                     format: int32
                     type: integer
                   message:
-                    description: What to do next, in words.
+                    description: The one best thing to do next, in words.
                     maxLength: 4096
                     type: string
                   method:
@@ -1060,6 +1060,10 @@ spec:
                   description: A Check tests an assumption that a certificate cannot
                     see.
                   properties:
+                    holds:
+                      description: Whether the check keeps the plan from passing for
+                        a reason that the difference's interval does not show.
+                      type: boolean
                     message:
                       description: What was seen and, for a failed check, what to
                         do.
@@ -1075,6 +1079,11 @@ spec:
                     shift:
                       description: How far the difference moves without the assumption,
                         for a failed check.
+                      type: number
+                    upper:
+                      description: For such a check, the most that the plan may be
+                        worse by. A pass needs it below the tolerance. Left out if
+                        there is no bound.
                       type: number
                   required:
                   - message
@@ -1369,12 +1378,18 @@ spec:
                         description: The files that make the log.
                         format: int64
                         type: integer
+                      plan:
+                        description: The Plan that wrote the rows that were used,
+                          in a log with the column plangate_plan.
+                        maxLength: 253
+                        type: string
                       rowsDuplicate:
                         description: The rows left out by logs.duplicates.
                         format: int64
                         type: integer
                       rowsFiltered:
-                        description: The rows left out by logs.where.
+                        description: The rows left out by logs.where, or since plangate_plan
+                          names another Plan.
                         format: int64
                         type: integer
                       rowsIncomplete:

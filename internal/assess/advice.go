@@ -1,7 +1,9 @@
 package assess
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,6 +17,9 @@ const (
 	unitEpisodes = "Episodes"
 )
 
+// changePlan is the remedy of an Unfavourable plan.
+const changePlan = "Change the plan: more logs will not help."
+
 // superseded lists the refusals whose remedies say, without figures, what advice says with them.
 var superseded = []evaluation.Reason{
 	evaluation.TooFewEffectiveSamples, evaluation.HorizonTooLong, evaluation.InfiniteVariance,
@@ -24,17 +29,15 @@ var superseded = []evaluation.Reason{
 // those of a superseded remedy that the advice has no figures for.
 func (r *Report) adviseRefused(refusal *evaluation.Refusal, advice *v1alpha1.Advice, general []string) {
 	r.Status.Advice = advice
-	lead, ways := refusal.Remedy, waysOut(advice)
-	if len(ways) == 0 {
-		r.refuse(refusal.Reason, Remedy{lead})
-		return
+	ways := waysOut(advice)
+	switch {
+	case len(ways) == 0 || !slices.Contains(superseded, refusal.Reason):
+		ways = slices.Insert(ways, 0, refusal.Remedy)
+	case refusal.Baseline:
+		ways = append(slices.Concat(ways, general), evaluation.BaselineRemedy)
+	default:
+		ways = append(ways, general...)
 	}
-	if slices.Contains(superseded, refusal.Reason) {
-		if lead, ways = "", append(ways, general...); refusal.Baseline {
-			lead = evaluation.BaselineRemedy
-		}
-	}
-	ways[0] = strings.TrimSpace(strings.TrimSpace(lead) + " " + ways[0])
 	r.refuse(refusal.Reason, ways)
 }
 
@@ -47,7 +50,7 @@ func waysOut(a *v1alpha1.Advice) (ways []string) {
 		ways = append(ways, fmt.Sprintf("Shorten the horizon to %d, the longest that these logs support.", a.Horizon))
 	}
 	if s := a.Step; s != nil && s.Policy != nil {
-		ways = append(ways, fmt.Sprintf("Take a smaller step: these logs can evaluate the policy %.0f%% of the way from the logger to the plan, which is in status.advice.step.policy.", 100*s.Share))
+		ways = append(ways, fmt.Sprintf("Evaluate the policy in status.advice.step.policy, which goes %.0f%% of the way from the logger to the plan.", 100*s.Share))
 	} else if s != nil {
 		ways = append(ways, fmt.Sprintf("Evaluate a mix that gives %.0f%% of the decisions to the plan and the rest to the logger.", 100*s.Share))
 	}
@@ -76,18 +79,42 @@ func samplesText(s *v1alpha1.SamplesAdvice) string {
 	return fmt.Sprintf("%d %s in all, %d more than now", s.Total, strings.ToLower(s.Unit), s.More)
 }
 
-// adviseEstimated sets the remedy of a verdict that has an estimate, with the advice's figures.
-func (r *Report) adviseEstimated(remedy string, advice *v1alpha1.Advice) {
-	if advice.Samples != nil {
-		remedy += fmt.Sprintf(" About %s, should give a verdict.", samplesText(advice.Samples))
+// adviseEstimated adds the advice's figures to the remedy of a verdict that has an estimate. A remedy that is a check's stays the best.
+func (j *Job) adviseEstimated(r *Report, tolerance float64, ofCheck bool) {
+	status := &r.Status
+	advice, loss := status.Advice, lossOf(status)
+	if status.HeldBy() != nil || ofCheck && loss.Upper == nil {
+		advice.Samples = nil // It is not for lack of rows that the plan is held.
 	}
-	if r.Status.Verdict == v1alpha1.VerdictUnfavourable {
-		if advice.Shortfall = shortfall(&r.Status); advice.Shortfall != nil {
-			remedy += fmt.Sprintf(" To pass on these logs, the difference must improve by about %s.", Figure(*advice.Shortfall))
+	if status.Verdict == v1alpha1.VerdictUnfavourable {
+		if advice.Shortfall = shortfall(status); advice.Shortfall != nil {
+			r.Remedy = Remedy{fmt.Sprintf("Change the plan: the difference must improve by about %s, and more logs will not help.", Figure(*advice.Shortfall))}
 		}
-		remedy += " More logs will not help."
 	}
-	r.Status.Advice, r.Remedy = advice, Remedy{remedy}
+	if advice.Samples != nil {
+		verb, doubt := "Log", ""
+		if j.Interval() > 0 {
+			verb = "Wait for"
+		}
+		if loss.Value != nil && *loss.Value >= tolerance {
+			doubt = ", though the estimate itself does not pass"
+		}
+		if !ofCheck {
+			r.Remedy = nil
+		}
+		r.Remedy = append(r.Remedy, fmt.Sprintf("%s about %s, which should give a verdict%s.", verb, samplesText(advice.Samples), doubt))
+	}
+	if enough := j.toleranceFor(loss.Upper, status.Baseline.Value); enough != nil && !ofCheck && *loss.Upper >= tolerance {
+		r.Remedy = append(r.Remedy, fmt.Sprintf("Raise %s above %s, if that loss is acceptable.", j.toleranceField(), Figure(*enough)))
+	}
+}
+
+// toleranceFor is a loss in the units of the spec's tolerance, or nil if it has none.
+func (j *Job) toleranceFor(loss, baseline *float64) *float64 {
+	if loss == nil || j.evaluation.Spec.TolerancePercent == nil {
+		return loss
+	}
+	return finite(100 * *loss / math.Abs(*cmp.Or(baseline, new(0.0))))
 }
 
 func samplesAdvice(unit string, wanted int, logged int64) *v1alpha1.SamplesAdvice {

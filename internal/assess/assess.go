@@ -51,6 +51,9 @@ func assess(ctx context.Context, last *v1alpha1.Following, jobs ...*Job) ([]Repo
 	reports := make([]Report, len(jobs))
 	for i, j := range jobs {
 		reports[i] = j.decide(read.results[i])
+		if err := j.checkLogger(reports[i].Status.Inputs.Logs); err != nil {
+			return nil, err
+		}
 		reports[i].warn(read.warnings...)
 		if last != nil {
 			reports[i].recordLook(read.extent)

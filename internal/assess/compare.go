@@ -51,9 +51,17 @@ func Compare(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, plans
 		ranked = append(ranked, PlanReport{plans[i], r})
 	}
 	slices.SortStableFunc(ranked, func(a, b PlanReport) int {
-		return cmp.Or(cmp.Compare(a.loss(), b.loss()), cmp.Compare(a.Plan, b.Plan))
+		return cmp.Or(cmp.Compare(a.shownLoss(), b.shownLoss()), cmp.Compare(a.loss(), b.loss()), cmp.Compare(a.Plan, b.Plan))
 	})
 	return ranked, nil
+}
+
+// shownLoss credits a plan that a check holds with no more than the tolerance, so it ranks below any that passes.
+func (p PlanReport) shownLoss() float64 {
+	if p.Status.HeldBy() != nil && p.Status.Tolerance != nil {
+		return max(p.loss(), *p.Status.Tolerance)
+	}
+	return p.loss()
 }
 
 // loss is how much worse than the baseline the plan is estimated to be.

@@ -15,6 +15,7 @@ func (j *Job) decide(found result) Report {
 	c := found.certification()
 	r := j.certified(c)
 	found.describe(&r)
+	j.withholdPlan(r.Status.Inputs.Logs)
 	if c.refusal != nil {
 		advice, general := found.advice(0)
 		r.adviseRefused(c.refusal, advice, general)
@@ -30,14 +31,21 @@ func (j *Job) decide(found result) Report {
 	r.Status.Baseline, r.Status.Difference = &v1alpha1.Baseline{Value: finite(baseline)}, new(intervalOf(difference))
 	finding, remedy := found.explain(verdict, tolerance)
 	advice, _ := found.advice(tolerance)
-	if len(found.checks()) > 0 {
-		r.setChecks(found.checks())
+	checks := found.checks()
+	var obstacle *evaluation.Check
+	if verdict == evaluation.Inconclusive {
+		obstacle = evaluation.Obstacle(checks, tolerance)
 	}
-	if obstacle := evaluation.Obstacle(found.checks(), tolerance); obstacle != nil && verdict == evaluation.Inconclusive {
-		finding, remedy = finding+" "+obstacle.Seen, obstacle.Remedy
+	r.setChecks(checks, obstacle)
+	r.Finding, r.Remedy, r.Status.Advice = finding, Remedy{remedy}, advice
+	if obstacle != nil {
+		if worst := lossOf(&r.Status).Upper; worst != nil && *worst < tolerance {
+			r.Finding = fmt.Sprintf("The check %s holds plan %s, although its interval of %s clears the tolerance of %s.",
+				obstacle.Name, j.referents.Plan.Name, bounds(difference), j.toleranceText(tolerance))
+		}
+		r.Finding, r.Remedy = r.Finding+" "+obstacle.Seen, Remedy{j.namingLogger(obstacle.Remedy, r.Status.Inputs.Logs.Plan)}
 	}
-	r.Finding = finding
-	r.adviseEstimated(remedy, advice)
+	j.adviseEstimated(&r, tolerance, obstacle != nil)
 	r.conclude(metav1.ConditionTrue, string(verdict))
 	return r
 }
@@ -117,8 +125,14 @@ func (j *Job) against(value float64, d evaluation.Interval) string {
 	if j.evaluation.Spec.Interval != nil {
 		level += " anytime-valid"
 	}
-	return fmt.Sprintf("against %s %s: a difference of %s, with %s interval of [%s, %s]",
-		baseline, Figure(value), Figure(d.Value), level, Figure(d.Lower), Figure(d.Upper))
+	if finite(d.Lower) == nil && finite(d.Upper) == nil {
+		return fmt.Sprintf("against %s %s: a difference of %s, with no bounds", baseline, Figure(value), Figure(d.Value))
+	}
+	return fmt.Sprintf("against %s %s: a difference of %s, with %s interval of %s", baseline, Figure(value), Figure(d.Value), level, bounds(d))
+}
+
+func bounds(i evaluation.Interval) string {
+	return fmt.Sprintf("[%s, %s]", Figure(i.Lower), Figure(i.Upper))
 }
 
 func (j *Job) toleranceText(tolerance float64) string {
@@ -137,21 +151,17 @@ func (j *Job) toleranceField() string {
 
 // inconclusiveRemedy takes d as how much worse the plan is. If that has no bound, the
 // remedy is unbounded, with the way to more rows for its %s.
-func (j *Job) inconclusiveRemedy(d evaluation.Interval, baseline, tolerance float64, unbounded string) string {
+func (j *Job) inconclusiveRemedy(d evaluation.Interval, tolerance float64, unbounded string) string {
 	more := "Evaluate on longer logs"
 	if j.evaluation.Spec.Interval != nil {
 		more = "Wait for more rows"
-	}
-	enough := d.Upper
-	if j.evaluation.Spec.TolerancePercent != nil {
-		enough *= 100 / math.Abs(baseline)
 	}
 	switch {
 	case finite(d.Upper) == nil || finite(d.Value) == nil:
 		return fmt.Sprintf(unbounded, more)
 	case d.Value >= tolerance:
-		return fmt.Sprintf("The estimate itself does not pass. %s to narrow the interval, or change the plan.", more)
+		return more + " to narrow the interval, though the estimate itself does not pass."
 	default:
-		return fmt.Sprintf("%s to narrow the interval, or raise %s above %s if that cost is acceptable.", more, j.toleranceField(), Figure(enough))
+		return more + " to narrow the interval."
 	}
 }

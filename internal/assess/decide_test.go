@@ -5,13 +5,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/assess/assesstest"
+	"github.com/plangate/plangate/internal/logs"
 )
 
 // compareWith makes a plan the baseline, as "v0".
@@ -57,14 +60,17 @@ func TestMessagesExplainChecksAndTheBootstrap(t *testing.T) {
 	result := loop.Result{
 		Certificate: loop.Certificate{Method: loop.PDIS},
 		Estimate:    &loop.Estimate{Difference: evaluation.Interval{Value: -1, Lower: -3, Upper: 1}},
-		Checks:      []evaluation.Check{{Name: "Memory", Passed: true}, {Name: "Drift", Shift: new(math.NaN()), Message: "It drifts."}},
+		Checks: []evaluation.Check{
+			{Name: "Memory", Passed: true},
+			{Name: "Drift", Shift: new(math.NaN()), Seen: "It drifts.", Remedy: "Cut the log.", Upper: new(1.0)},
+		},
 	}
 	r := job.decide(loopResult{Result: result, job: job})
-	wantState(t, r.Status, "Stalled", "Inconclusive", "widened to hold what failed checks found (Drift). It drifts.")
-	if r.Remedy.String() != "It drifts." {
-		t.Errorf("more rows of a log that drifts do not help, yet the remedy is %q", r.Remedy)
+	wantState(t, r.Status, "Stalled", "Inconclusive", "does not clear the tolerance of 0. It drifts. Cut the log.")
+	if !slices.Equal(r.Remedy, Remedy{"Cut the log."}) || r.Status.HeldBy() != nil {
+		t.Errorf("more rows of a log that drifts do not help, yet the remedy is %q", []string(r.Remedy))
 	}
-	if c := meta.FindStatusCondition(r.Status.Conditions, "AssumptionsHold"); c.Status != "False" || c.Message != "It drifts." || r.Status.Checks[1].Shift != nil {
+	if c := meta.FindStatusCondition(r.Status.Conditions, "AssumptionsHold"); c.Status != "False" || c.Message != "Failed: Drift. It drifts. Cut the log." || r.Status.Checks[1].Shift != nil {
 		t.Errorf("condition %+v, checks %+v", c, r.Status.Checks)
 	}
 
@@ -72,22 +78,66 @@ func TestMessagesExplainChecksAndTheBootstrap(t *testing.T) {
 	result.Estimate.Bootstrap = &loop.Bootstrap{Resamples: 200, Refused: 31, Reading: loop.Inconclusive}
 	r = job.decide(loopResult{Result: result, job: job})
 	wantState(t, r.Status, "Stalled", "Inconclusive", "31 of 200 resamples")
-	if !meta.IsStatusConditionTrue(r.Status.Conditions, "AssumptionsHold") || strings.Contains(r.Finding, "widened") {
+	if !meta.IsStatusConditionTrue(r.Status.Conditions, "AssumptionsHold") {
 		t.Errorf("status %+v", r.Status)
 	}
 }
 
-func TestARefusedBaselineKeepsItsRemedyBeforeTheAlternatives(t *testing.T) {
+func TestAStatusWordsOnlyTheBestWayOut(t *testing.T) {
 	refusal := evaluation.Refusal{Reason: evaluation.TooFewEffectiveSamples, Remedy: "Log more."}
 	advice := &v1alpha1.Advice{Horizon: 3, Samples: &v1alpha1.SamplesAdvice{Unit: unitRows, Total: 30, More: 10}}
 	r := Report{Status: v1alpha1.PlanEvaluationStatus{Verdict: v1alpha1.VerdictInfeasible}}
-	r.adviseRefused(refusal.OfBaseline(), advice, []string{"Explore. Or do not."})
+	r.adviseRefused(refusal.OfBaseline(), advice, []string{"Explore."})
 	want := []string{
-		evaluation.BaselineRemedy + " Shorten the horizon to 3, the longest that these logs support.",
-		"Or log about 30 rows in all, 10 more than now.",
-		"Or explore. Or do not.",
+		"Shorten the horizon to 3, the longest that these logs support.",
+		"Log about 30 rows in all, 10 more than now.",
+		"Explore.",
+		evaluation.BaselineRemedy,
 	}
-	if got := r.Remedy.Paragraphs(); !slices.Equal(got, want) || r.Status.Advice.Message != strings.Join(want, " ") {
+	if got := []string(r.Remedy); !slices.Equal(got, want) || r.Status.Advice.Message != want[0] {
 		t.Errorf("the remedy is %q, and the status says %q", got, r.Status.Advice.Message)
+	}
+}
+
+// clearing is a result whose interval clears a tolerance of 0, with a failed check that requires this bound to clear it too.
+func clearing(job *Job, required float64) loopResult {
+	return loopResult{job: job, read: logs.Summary{Read: 900, Kept: 900}, Result: loop.Result{
+		Certificate: loop.Certificate{Method: loop.Model, Samples: 899},
+		Estimate:    &loop.Estimate{Difference: evaluation.Interval{Value: -2, Lower: -3, Upper: -1}},
+		Checks:      []evaluation.Check{{Name: "Source", Seen: "No dither is known.", Remedy: "State it in loggerRef.", Upper: &required}},
+	}}
+}
+
+func TestACheckHoldsAPlanWhoseIntervalClears(t *testing.T) {
+	for required, state := range map[float64]string{0.5: "Reconciling", math.Inf(1): "Stalled"} {
+		s := newScene(t)
+		s.e.Spec.Interval = &metav1.Duration{Duration: time.Minute}
+		job := s.job(t)
+		passed := job.decide(clearing(job, -0.5))
+		passed.weighPass()
+		wantState(t, passed.Status, "Ready", "Favourable", "Roll it out.")
+
+		job = job.After(passed.Status)
+		held := job.decide(clearing(job, required))
+		held.weighPass()
+		wantState(t, held.Status, state, "Inconclusive", "The pass on the first 900 rows is withdrawn. "+
+			"The check Source holds plan v2, although its interval of [-3, -1] clears the tolerance of 0. No dither is known. State it in loggerRef.")
+		if held.Status.Following.Pass != nil || held.Status.Advice.Samples != nil || len(held.Remedy) != 1 || (held.Status.HeldBy().Upper == nil) != (state == "Stalled") {
+			t.Errorf("status %+v, remedy %q", held.Status, []string(held.Remedy))
+		}
+		if *passed.Status.Difference.Value = -1.5; (PlanReport{Report: held}).shownLoss() <= (PlanReport{Report: passed}).shownLoss() {
+			t.Error("a plan that is held ranks above one that passes")
+		}
+	}
+}
+
+func TestAHoldNamesThePlanThatTheLogNames(t *testing.T) {
+	s := newScene(t)
+	s.e.Spec.LoggerRef = nil
+	job := s.job(t)
+	result := clearing(job, math.Inf(1))
+	result.read.Plan = "v1"
+	if advice := job.decide(result).Status.Advice.Message; !strings.HasPrefix(advice, `Add loggerRef: {name: "v1"}`) {
+		t.Errorf("the advice is %q", advice)
 	}
 }

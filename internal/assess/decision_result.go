@@ -77,9 +77,9 @@ func (d decisionResult) explain(verdict evaluation.Verdict, tolerance float64) (
 	case evaluation.Favourable:
 		outcome, remedy = "all of it does", "Roll it out."
 	case evaluation.Unfavourable:
-		outcome, remedy = "none of it does", fmt.Sprintf("Change the plan, or raise %s if that loss is acceptable.", j.toleranceField())
+		outcome, remedy = "none of it does", changePlan
 	default:
-		outcome, remedy = "only part of it does", j.inconclusiveRemedy(worse, e.Baseline, tolerance,
+		outcome, remedy = "only part of it does", j.inconclusiveRemedy(worse, tolerance,
 			"These logs set no bound on the loss. %s, or state reward.min and max.")
 	}
 	return fmt.Sprintf("%s Plan %s gets %s %s %s. With a tolerance of %s it must lie %s, and %s.", d.goalSentence(), j.referents.Plan.Name,

@@ -203,6 +203,8 @@ func (j *Job) restate(input *evaluation.InputError) *specError {
 		return j.fault(root+"Ref", input.Problem)
 	case root == "context":
 		return j.fault("logs.columns.context", input.Problem)
+	case root == "dither":
+		return j.fault("logs.columns.dither", input.Problem)
 	case root == "samples":
 		return &specError{"PlanEvaluation", j.evaluation.Name, "--samples", input.Problem}
 	default:

@@ -87,7 +87,7 @@ func awaitsRewards(status v1alpha1.PlanEvaluationStatus) bool {
 
 // weighPass records this look's pass, or withdraws an earlier one, or lets that stand.
 // The intervals hold at every look at once, so a look that cannot tell takes nothing
-// from one that could.
+// from one that could. A check that holds the plan asks for something that the pass did not show.
 func (r *Report) weighPass() {
 	status := &r.Status
 	inputs, pass := status.Inputs.WithoutLogs(), status.Following.Pass
@@ -96,6 +96,10 @@ func (r *Report) weighPass() {
 	switch {
 	case status.Verdict == v1alpha1.VerdictFavourable:
 		status.Following.Pass = &v1alpha1.Pass{Digests: inputs, Rows: status.Inputs.Logs.RowsRead, Tolerance: *status.Tolerance}
+	case pass != nil && pass.Digests == inputs && status.HeldBy() != nil:
+		status.Following.Pass = nil
+		r.Finding = fmt.Sprintf("The pass on the first %d rows is withdrawn. %s", pass.Rows, r.Finding)
+		r.conclude(metav1.ConditionTrue, string(status.Verdict))
 	case pass == nil || pass.Digests != inputs || unbounded || !moreRowsMayDecide(status):
 		status.Following.Pass = nil
 	case outdates(status, pass):
@@ -123,6 +127,9 @@ func outdates(status *v1alpha1.PlanEvaluationStatus, pass *v1alpha1.Pass) bool {
 }
 
 func moreRowsMayDecide(status *v1alpha1.PlanEvaluationStatus) bool {
+	if c := status.HeldBy(); c != nil && c.Upper == nil {
+		return false // It has no interval for more rows to narrow.
+	}
 	evaluated := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionEvaluated)
 	return status.Following != nil && evaluated != nil && slices.Contains(undecided, evaluated.Reason)
 }

@@ -45,7 +45,7 @@ func TestALogIsFollowedFromNothingToAPass(t *testing.T) {
 func TestAnInconclusiveLookWaitsForRows(t *testing.T) {
 	s := followingScene(t)
 	s.e.Spec.Tolerance = 0.158 - 0.744
-	s.look(t, assesstest.Log(3000), "Reconciling", "Inconclusive", "Wait for more rows")
+	s.look(t, assesstest.Log(3000), "Reconciling", "Inconclusive", "Wait for about")
 }
 
 func TestAPassStandsUntilTheLogsSpeakAgainstThePlan(t *testing.T) {

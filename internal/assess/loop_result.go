@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
@@ -64,31 +63,19 @@ func (l loopResult) explain(verdict evaluation.Verdict, tolerance float64) (find
 		span = fmt.Sprintf("over a horizon of %d", l.Horizon)
 	}
 	finding = fmt.Sprintf("Plan %s costs %s %s %s", j.referents.Plan.Name, Figure(estimate.Cost.Value), span, j.against(estimate.Baseline, estimate.Difference))
-	failed, advice := failures(l.Checks)
 	switch b := estimate.Bootstrap; {
 	case b != nil && b.Reading == loop.Inconclusive:
-		finding += fmt.Sprintf(". That interval decides nothing: %d of %d resamples of the units could not be certified, so it covers less than it states.",
-			b.Refused, b.Resamples)
-		remedy = "Log more units, shorten the horizon, or use the method Auto."
+		finding += fmt.Sprintf(", which decides nothing, since %d of %d resamples of the units could not be certified.", b.Refused, b.Resamples)
+		remedy = "Use the method Auto."
 	case verdict == evaluation.Favourable:
 		finding += fmt.Sprintf(", below the tolerance of %s.", j.toleranceText(tolerance))
 		remedy = "Roll it out."
 	case verdict == evaluation.Unfavourable:
 		finding += fmt.Sprintf(", above the tolerance of %s.", j.toleranceText(tolerance))
-		remedy = fmt.Sprintf("Change the plan, or raise %s if that cost is acceptable.", j.toleranceField())
+		remedy = changePlan
 	default:
 		finding += fmt.Sprintf(", which does not clear the tolerance of %s.", j.toleranceText(tolerance))
-		remedy = j.inconclusiveRemedy(estimate.Difference, estimate.Baseline, tolerance,
-			"These logs set no upper bound. %s, or log with more dither.")
-	}
-	if len(failed) > 0 {
-		finding += fmt.Sprintf(" The interval was widened to hold what failed checks found (%s).", strings.Join(failed, ", "))
-		if verdict == evaluation.Inconclusive {
-			remedy = advice + " " + remedy
-			if l.Advice(tolerance).Samples == 0 && estimate.Difference.Value != tolerance {
-				remedy = advice // The checks call for other logs, not for more of these.
-			}
-		}
+		remedy = j.inconclusiveRemedy(estimate.Difference, tolerance, "%s, since these set no upper bound.")
 	}
 	if share := estimate.DitherShare; verdict == evaluation.Favourable && share != nil && *share >= notableDitherShare {
 		finding += fmt.Sprintf(" About %.0f%% of the gain comes only from dropping the dither of %s.", 100**share, j.ditherer())

@@ -1,9 +1,9 @@
 package assess
 
 import (
+	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,24 +28,26 @@ type Report struct {
 	// that only repeats the last look at a log has neither.
 	Finding string
 	Remedy  Remedy
+	// Failed has the checks that failed, but for the one that Finding and Remedy speak of.
+	Failed  []evaluation.Check
 	Outline Outline
 	// Figures is what a page draws, and too large for a status.
 	Figures Figures
 }
 
-// A Remedy is the things to do next, of which any one will do. Each is one or more whole sentences.
+// A Remedy is the things to do next, the best first. Any one will do, and each is a whole sentence.
 type Remedy []string
 
-// Paragraphs words the remedy, with each alternative in a paragraph of its own.
-func (r Remedy) Paragraphs() []string {
-	paragraphs := slices.Clone(r)
-	for i := 1; i < len(r); i++ {
-		paragraphs[i] = "Or " + strings.ToLower(r[i][:1]) + r[i][1:]
+// String is the best one, which is all that a status has in words.
+func (r Remedy) String() string {
+	if len(r) == 0 {
+		return ""
 	}
-	return paragraphs
+	return r[0]
 }
 
-func (r Remedy) String() string { return strings.Join(r.Paragraphs(), " ") }
+// Others are the rest.
+func (r Remedy) Others() []string { return r[min(1, len(r)):] }
 
 // An Outline says what a printed report shows for the plan's family.
 type Outline struct {
@@ -99,35 +101,39 @@ func (r *Report) warn(warnings ...string) {
 	}
 }
 
-// setChecks records the checks, and sets AssumptionsHold.
-func (r *Report) setChecks(checks []evaluation.Check) {
-	for _, c := range checks {
-		r.Status.Checks = append(r.Status.Checks, v1alpha1.Check{
-			Name: c.Name, Passed: c.Passed, Shift: finiteIfSet(c.Shift), Message: Clip(c.Message, maxMessage),
-		})
+// setChecks records the checks, and sets AssumptionsHold. The obstacle, which may be nil, is the one of them that
+// keeps the plan from a verdict. The status must have its difference.
+func (r *Report) setChecks(checks []evaluation.Check, obstacle *evaluation.Check) {
+	if len(checks) == 0 {
+		return
 	}
-	if names, messages := failures(checks); len(names) > 0 {
-		setCondition(&r.Status, v1alpha1.ConditionAssumptionsHold, metav1.ConditionFalse, v1alpha1.ReasonChecksFailed, messages)
+	var names []string
+	shown, worst := obstacle, lossOf(&r.Status).Upper
+	for i, c := range checks {
+		check := v1alpha1.Check{Name: c.Name, Passed: c.Passed, Shift: finiteIfSet(c.Shift), Message: Clip(c.Message, maxMessage)}
+		if &checks[i] == obstacle && worst != nil && !(*c.Upper <= *worst) {
+			check.Holds, check.Upper = true, finite(*c.Upper)
+		}
+		if r.Status.Checks = append(r.Status.Checks, check); c.Passed {
+			continue
+		}
+		if names, shown = append(names, c.Name), cmp.Or(shown, &checks[i]); &checks[i] != obstacle {
+			r.Failed = append(r.Failed, c)
+		}
+	}
+	if shown != nil {
+		setCondition(&r.Status, v1alpha1.ConditionAssumptionsHold, metav1.ConditionFalse, v1alpha1.ReasonChecksFailed,
+			fmt.Sprintf("Failed: %s. %s %s", strings.Join(names, ", "), shown.Seen, shown.Remedy))
 	} else {
 		setCondition(&r.Status, v1alpha1.ConditionAssumptionsHold, metav1.ConditionTrue, v1alpha1.ReasonChecksPassed,
 			fmt.Sprintf("All %d checks passed.", len(checks)))
 	}
 }
 
-// failures returns the names of the checks that failed, and their messages as one text.
-func failures(checks []evaluation.Check) (names []string, messages string) {
-	var each []string
-	for _, c := range checks {
-		if !c.Passed {
-			names, each = append(names, c.Name), append(each, c.Message)
-		}
-	}
-	return names, strings.Join(each, " ")
-}
-
 func logsReadOf(read logs.Summary) *v1alpha1.LogsRead {
 	counts := &v1alpha1.LogsRead{
 		Digest:         v1alpha1.Digest(read.Digest),
+		Plan:           strings.ToValidUTF8(read.Plan, ""),
 		RowsRead:       read.Read,
 		RowsKept:       read.Kept,
 		RowsSkipped:    read.Skipped.Total(),
@@ -167,8 +173,14 @@ func finiteIfSet(x *float64) *float64 {
 	return finite(*x)
 }
 
-// Figure writes a number to four significant digits, or whole if it has a few more.
+// Figure writes a number to four significant digits, or whole if it has a few more. What is no number is a word.
 func Figure(x float64) string {
+	switch {
+	case math.IsNaN(x):
+		return "unknown"
+	case math.IsInf(x, 0):
+		return "unbounded"
+	}
 	if size := math.Abs(x); size >= 1e3 && size < 1e9 {
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	}

@@ -110,7 +110,7 @@ func (j *Job) options() format.Options {
 	o := format.Options{
 		Format: from.Format, Rename: plain(from.Columns.Rename),
 		DateOrder: cells.DateOrder(from.DateOrder), Duplicates: format.Duplicates(from.Duplicates),
-		Followed: j.Interval() > 0,
+		Logger: j.loggerName(), Followed: j.Interval() > 0,
 	}
 	for _, name := range from.Header {
 		o.Header = append(o.Header, string(name))

@@ -61,5 +61,5 @@ func aboutLogs(err error) bool {
 // writtenText is the JSON of the specs, and the columns that need no naming.
 func (j *Job) writtenText() string {
 	text, _ := json.Marshal(j.evaluation.Spec) // Whatever is missing is only withheld.
-	return string(text) + j.family.statedText(j) + `"time" "timestamp" "unit" "episode" "reward" "propensity" "action" "done"`
+	return string(text) + j.family.statedText(j) + `"time" "timestamp" "unit" "episode" "reward" "propensity" "action" "done" "plangate_plan"`
 }

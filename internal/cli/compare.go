@@ -72,6 +72,7 @@ kind but its logger and its baseline. The exit code is 0 if any plan is Favourab
 
 func (r ranking) sections(ranked []assess.PlanReport) []terminal.Section {
 	lines := []string{"rank\tplan\tverdict\tplan less baseline"}
+	held := terminal.Section{Title: "Held by a check"}
 	refusals, warnings := terminal.Section{Title: "Refused"}, terminal.Section{Title: "Warnings"}
 	for i, s := range ranked {
 		if d := s.Status.Difference; d != nil {
@@ -81,6 +82,9 @@ func (r ranking) sections(ranked []assess.PlanReport) []terminal.Section {
 			lines = append(lines, fmt.Sprintf("-\t%s\t%s\t%s", s.Plan, s.Status.Verdict, reason))
 			refusals.Prose(fmt.Sprintf("%s: %s %s", s.Plan, s.Finding, s.Remedy))
 		}
+		if s.Status.HeldBy() != nil {
+			held.Prose(fmt.Sprintf("%s: %s %s", s.Plan, s.Finding, s.Remedy))
+		}
 		for _, warning := range s.Status.Warnings {
 			warnings.Prose(fmt.Sprintf("%s: %s", s.Plan, warning))
 		}
@@ -88,5 +92,5 @@ func (r ranking) sections(ranked []assess.PlanReport) []terminal.Section {
 	levels := terminal.Section{Title: "Intervals"}
 	levels.Prose(fmt.Sprintf("Each is at %.6g%%, so that all hold at once with %.6g%%. They compare a plan with the baseline: where two overlap, their order may be chance.",
 		100*r.EachConfidence, 100*r.Confidence))
-	return []terminal.Section{{Title: "Plans, best first, in PlanEvaluation " + r.Evaluation, Lines: aligned(lines)}, levels, refusals, warnings}
+	return []terminal.Section{{Title: "Plans, best first, in PlanEvaluation " + r.Evaluation, Lines: aligned(lines)}, levels, held, refusals, warnings}
 }

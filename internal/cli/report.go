@@ -102,6 +102,7 @@ func logsSection(a assessment) terminal.Section {
 	}
 	s := terminal.Section{Title: "Logs"}
 	s.Fact("rows", count(&read.RowsRead))
+	s.Fact("written by", read.Plan)
 	s.Fact("step", terminal.Figure(read.Step))
 	if read.Sorted {
 		s.Fact("order", "sorted, since the rows were out of order")
@@ -109,11 +110,15 @@ func logsSection(a assessment) terminal.Section {
 	if read.Objects > 1 {
 		s.Fact("files", count(&read.Objects))
 	}
+	filter := ", by logs.where"
+	if read.Plan != "" {
+		filter += " or as another Plan's"
+	}
 	for _, part := range []struct {
 		label, note string
 		n           int64
 	}{
-		{"filtered out", ", by logs.where", read.RowsFiltered},
+		{"filtered out", filter, read.RowsFiltered},
 		{"filtered out", ", by logs.since and logs.until", read.RowsOutOfRange},
 		{"skipped", ", by logs.duplicates", read.RowsDuplicate},
 		{"skipped", ", for an empty cell", read.RowsIncomplete},
@@ -135,8 +140,9 @@ func logsSection(a assessment) terminal.Section {
 
 func nextSection(a assessment) terminal.Section {
 	s := terminal.Section{Title: "Next"}
-	for _, way := range a.Remedy.Paragraphs() {
-		s.Prose(way)
+	s.Prose(a.Remedy.String())
+	for _, way := range a.Remedy.Others() {
+		s.Prose("Or " + strings.ToLower(way[:1]) + way[1:])
 	}
 	if advice := a.Status.Advice; advice != nil && advice.Step != nil && advice.Step.Policy != nil {
 		s.Prose("The smaller step, as a new Plan's spec:")

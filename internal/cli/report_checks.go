@@ -3,42 +3,34 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/internal/cli/terminal"
 )
 
-// checksSection gives failed checks in full, and passed ones in a line.
+// checksSection says what the failed checks saw, but for one that the verdict speaks of, and names the passed ones in a line.
 func checksSection(a assessment) terminal.Section {
 	s := terminal.Section{Title: "Checks"}
 	var passed []string
 	for _, c := range a.Status.Checks {
-		if c.Passed {
+		switch at := slices.IndexFunc(a.Failed, func(f evaluation.Check) bool { return f.Name == c.Name }); {
+		case c.Passed:
 			passed = append(passed, c.Name)
-			continue
+		case at < 0:
+			s.Prose(c.Name + " failed, as said above.")
+		default:
+			s.Prose(fmt.Sprintf("%s failed. %s", c.Name, a.Failed[at].Seen))
 		}
-		s.Prose(fmt.Sprintf("%s failed. %s", c.Name, c.Message))
+	}
+	if c := a.Status.LoggerCheck; c != nil && !c.Passed {
+		s.Prose(fmt.Sprintf("The logger seems to read %s when it sets %q (p = %s).", c.Column, c.Action, cmp.Or(terminal.Figure(c.PValue), "unknown")))
 	}
 	if len(passed) > 0 {
-		s.Prose("Passed: " + strings.Join(passed, ", ") + ".")
-	}
-	if c := a.Status.LoggerCheck; c != nil {
-		s.Prose(loggerFinding(c))
+		s.Fact("passed", strings.Join(passed, ", "))
 	}
 	return s
-}
-
-func loggerFinding(c *v1alpha1.LoggerCheck) string {
-	p := cmp.Or(terminal.Figure(c.PValue), "unknown")
-	if !c.Passed {
-		return fmt.Sprintf("The logger seems to read %s when it sets %q (p = %s).", c.Column, c.Action, p)
-	}
-	finding := fmt.Sprintf("The logger shows no sign of reading more than the state (p = %s).", p)
-	if c.Detectable != nil {
-		finding += fmt.Sprintf(" A partial correlation of %.2g would have shown.", *c.Detectable)
-	}
-	return finding
 }
 
 func warningsSection(a assessment) terminal.Section {

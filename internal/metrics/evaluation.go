@@ -23,7 +23,7 @@ var (
 	minEffectiveSamples = evaluationGauge("min_effective_samples", "The effective samples below which the evaluation is infeasible.")
 	effectiveRatio      = evaluationGauge("effective_ratio", "Effective samples as a share of samples.")
 	difference          = evaluationGauge("difference", "Plan less baseline: its value, and its lower and upper bounds.", "bound")
-	headroom            = evaluationGauge("tolerance_headroom", "The distance from the difference's worse bound to the tolerance. Positive passes.")
+	headroom            = evaluationGauge("tolerance_headroom", "The distance from the difference's worse bound, or from that of a check that holds the plan, to the tolerance. Positive passes.")
 	checkFailed         = evaluationGauge("check_failed", "1 for a check that failed, and 0 for one that passed.", "check")
 	lastSuccess         = evaluationGauge("last_success_timestamp_seconds", "When the logs last gave a verdict.")
 	interval            = evaluationGauge("interval_seconds", "The pause between looks at a log that is followed.")
@@ -97,6 +97,9 @@ func headroomOf(status v1alpha1.PlanEvaluationStatus) *float64 {
 	worst, sign := status.Difference.Upper, 1.0
 	if status.Goal == v1alpha1.GoalMaximize {
 		worst, sign = status.Difference.Lower, -1
+	}
+	if c := status.HeldBy(); c != nil {
+		worst, sign = c.Upper, 1
 	}
 	if worst == nil || status.Tolerance == nil {
 		return nil

@@ -17,3 +17,15 @@ func TestHeadroomIsMeasuredFromTheWorseBound(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanThatACheckHoldsHasNoHeadroom(t *testing.T) {
+	status := v1alpha1.PlanEvaluationStatus{
+		Goal: v1alpha1.GoalMaximize, Tolerance: new(1.0), Difference: &v1alpha1.Interval{Lower: new(2.0)}, Checks: []v1alpha1.Check{{Holds: true, Upper: new(3.0)}},
+	}
+	if got := *headroomOf(status); got != -2 {
+		t.Errorf("%g, want -2", got)
+	}
+	if status.Checks[0].Upper = nil; headroomOf(status) != nil {
+		t.Error("headroom without a bound")
+	}
+}

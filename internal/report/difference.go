@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
@@ -12,6 +13,8 @@ import (
 type difference struct {
 	lower, value, upper, threshold float64
 	passesAbove                    bool
+	// heldBy names a check that holds the plan wherever the interval lies.
+	heldBy string
 }
 
 func differenceOf(status v1alpha1.PlanEvaluationStatus) (difference, bool) {
@@ -28,6 +31,9 @@ func differenceOf(status v1alpha1.PlanEvaluationStatus) (difference, bool) {
 	}
 	if status.Goal == v1alpha1.GoalMaximize {
 		d.threshold, d.passesAbove = 0-d.threshold, true
+	}
+	if c := status.HeldBy(); c != nil {
+		d.heldBy = c.Name
 	}
 	return d, true
 }
@@ -54,6 +60,9 @@ func Bar(status v1alpha1.PlanEvaluationStatus) []string {
 	if d.passesAbove {
 		left, right = []rune("← fails "), " passes →"
 	}
+	if d.heldBy != "" {
+		left, right = []rune(strings.Replace(string(left), "passes", "clears", 1)), strings.Replace(right, "passes", "clears", 1)+"  (a check holds it)"
+	}
 	copy(legend[max(0, len(legend)-len(left)):], left)
 	return []string{string(bar), string(legend) + "┃" + right}
 }
@@ -68,14 +77,18 @@ func differenceChart(status v1alpha1.PlanEvaluationStatus) *chart {
 		Title: "The difference against the tolerance", Width: width, Height: bottom + 24,
 		Caption: "The dot is the estimate and the bar its interval. The plan passes if the whole bar lies in the green part.",
 	}
+	passes := "passes"
+	if d.heldBy != "" {
+		passes, c.Caption = "clears", "The dot is the estimate and the bar its interval. The check "+d.heldBy+" holds the plan even if the whole bar lies in the green part."
+	}
 	x := d.scale(0, width)
 	edge := x.at(d.threshold)
 	if d.passesAbove {
 		c.box("passing", edge, top, width, bottom)
-		c.label("strong", "middle", edge, top-9, "passes above "+assess.Figure(d.threshold))
+		c.label("strong", "middle", edge, top-9, passes+" above "+assess.Figure(d.threshold))
 	} else {
 		c.box("passing", 0, top, edge, bottom)
-		c.label("strong", "middle", edge, top-9, "passes below "+assess.Figure(d.threshold))
+		c.label("strong", "middle", edge, top-9, passes+" below "+assess.Figure(d.threshold))
 	}
 	c.line("axis", 0, bottom, width, bottom)
 	for _, tick := range x.ticks(9) {

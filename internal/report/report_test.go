@@ -51,3 +51,14 @@ func TestTheBarPutsAPassOnTheSideThatPasses(t *testing.T) {
 		}
 	}
 }
+
+func TestNoChartPassesAPlanThatACheckHolds(t *testing.T) {
+	status := v1alpha1.PlanEvaluationStatus{
+		Difference: &v1alpha1.Interval{Value: new(-2.0), Upper: new(-1.0)}, Tolerance: new(0.0), Checks: []v1alpha1.Check{{Name: "Drift", Holds: true}},
+	}
+	for _, text := range []string{Bar(status)[1], differenceChart(status).Caption} {
+		if strings.Contains(text, "passes") || !strings.Contains(text, "holds") {
+			t.Error(text)
+		}
+	}
+}

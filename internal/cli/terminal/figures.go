@@ -10,7 +10,7 @@ import (
 
 // Interval writes an estimate and its bounds.
 func Interval(i v1alpha1.Interval) string {
-	return fmt.Sprintf("%-10s [%s, %s]", cmp.Or(Figure(i.Value), "unknown"), cmp.Or(Figure(i.Lower), "-Inf"), cmp.Or(Figure(i.Upper), "+Inf"))
+	return fmt.Sprintf("%-10s [%s, %s]", cmp.Or(Figure(i.Value), "unknown"), cmp.Or(Figure(i.Lower), "unbounded"), cmp.Or(Figure(i.Upper), "unbounded"))
 }
 
 // Figure writes a number, or nothing for one that the status leaves out.
