@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/assess"
 	"github.com/plangate/plangate/internal/cli/exit"
@@ -26,12 +27,13 @@ func designCommand(result *exit.Outcome) *cobra.Command {
 	var (
 		flags   tableFlags
 		dithers []float64
+		logger  string
 	)
 	cmd := &cobra.Command{
 		Use:   "design -f FILE|DIR|-",
 		Short: "Show what each size of dither costs, and how many rows it needs for a verdict",
 		Long: `Show what each size of dither costs, and how many rows it needs for a verdict.
-It reads no logs, so the PlantModel needs dynamics and the PlanEvaluation a loggerRef.`,
+It reads no logs, so the PlantModel needs dynamics and the PlanEvaluation a loggerRef, or --logger.`,
 		Example: "  plangate design -f plan.yaml --dither 0.1,0.3,1",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -43,6 +45,9 @@ It reads no logs, so the PlantModel needs dynamics and the PlanEvaluation a logg
 			e, err := flags.find(cmd)
 			if err != nil {
 				return err
+			}
+			if logger != "" {
+				e.Object.Spec.LoggerRef = &v1alpha1.Reference{Name: logger}
 			}
 			levels, err := assess.Design(cmd.Context(), e.Store, e.Object, dithers)
 			if err != nil {
@@ -60,6 +65,7 @@ It reads no logs, so the PlantModel needs dynamics and the PlanEvaluation a logg
 	}
 	flags.addFlags(cmd)
 	cmd.Flags().Float64SliceVar(&dithers, "dither", nil, "the standard deviations to try on each action, in place of a range around the actions' spread")
+	cmd.Flags().StringVar(&logger, "logger", "", "the Plan that would add the dither, in place of the evaluation's loggerRef")
 	return cmd
 }
 

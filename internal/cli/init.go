@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,17 +22,21 @@ import (
 
 func initCommand() *cobra.Command {
 	var (
-		s     scaffold.Options
-		where []string
+		s             scaffold.Options
+		where, dither []string
 	)
 	cmd := &cobra.Command{
 		Use:   "init LOGFILE (--states A,B --actions U | --reward COLUMN)",
 		Short: "Print resources that evaluate a starting plan on a log",
-		Example: `  plangate init logs.csv --states T1,T2 --actions Q1,Q2 > plan.yaml
+		Example: `  plangate init logs.csv --states T1,T2 --actions Q1,Q2 --dither 5 > plan.yaml
   plangate init decisions.csv --reward quality --context task > plan.yaml
   plangate evaluate -f plan.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := completeInit(&s, args, where); err != nil {
+				return err
+			}
+			var err error
+			if s.Dither, err = parseDither(dither, s.Actions); err != nil {
 				return err
 			}
 			ctx, wipe := withProgress(cmd.Context(), cmd.ErrOrStderr())
@@ -48,6 +55,8 @@ func initCommand() *cobra.Command {
 	flags.StringSliceVar(&s.States, "states", nil, "the columns that a feedback plan steers")
 	flags.StringSliceVar(&s.Actions, "actions", nil, "the columns that it sets")
 	flags.StringSliceVar(&s.Inputs, "inputs", nil, "the columns that move the states and that no plan affects, such as a load")
+	flags.StringSliceVar(&dither, "dither", nil, "the standard deviation of the noise that the logger added on purpose: SD for every action, or ACTION=SD,...")
+	flags.BoolVar(&s.Randomised, "randomised", false, "your word that all of the actions' unexplained movement was deliberate, as in a test signal")
 	flags.StringVar(&s.Reward, "reward", "", "for a log of decisions, the column of each one's outcome")
 	flags.StringVar(&s.Goal, "goal", "Maximize", "Maximize or Minimize the reward")
 	flags.StringVar(&s.Action, "action", "", "the column of the decisions, if it is not called action")
@@ -58,11 +67,12 @@ func initCommand() *cobra.Command {
 	flags.StringVar(&s.Episode, "episode", "", "the column that tells runs apart, if it is not called episode")
 	flags.StringArrayVar(&where, "where", nil, "keep only rows with COLUMN=VALUE; repeat it for more values or columns")
 	flags.StringVar(&s.Name, "name", "", "the start of the resources' names, in place of the file's name")
-	for _, ofLoops := range []string{"states", "actions", "inputs"} {
+	for _, ofLoops := range []string{"states", "actions", "inputs", "dither", "randomised"} {
 		for _, ofDecisions := range []string{"reward", "goal", "action", "propensity", "context"} {
 			cmd.MarkFlagsMutuallyExclusive(ofLoops, ofDecisions)
 		}
 	}
+	cmd.MarkFlagsMutuallyExclusive("dither", "randomised")
 	return cmd
 }
 
@@ -94,6 +104,30 @@ func completeInit(s *scaffold.Options, args, where []string) error {
 		s.Where[column] = append(s.Where[column], value)
 	}
 	return nil
+}
+
+// parseDither returns a standard deviation for each action, or nil if none is stated.
+func parseDither(stated, actions []string) ([]float64, error) {
+	if len(stated) == 0 {
+		return nil, nil
+	}
+	spreads := make([]float64, len(actions))
+	for _, each := range stated {
+		cut := strings.LastIndexByte(each, '=')
+		spread, err := strconv.ParseFloat(strings.TrimSpace(each[cut+1:]), 64)
+		if err != nil || !(spread > 0 && spread*spread > 0) || math.IsInf(spread*spread, 0) || cut < 0 && len(stated) > 1 {
+			return nil, fmt.Errorf("--dither has %q; give one standard deviation above 0, or ACTION=SD for each action with a dither", each)
+		}
+		if cut < 0 {
+			return slices.Repeat([]float64{spread}, len(actions)), nil
+		}
+		at := slices.Index(actions, each[:cut])
+		if at < 0 || spreads[at] > 0 {
+			return nil, fmt.Errorf("--dither has %q; name each of --actions at most once, and nothing else", each)
+		}
+		spreads[at] = spread
+	}
+	return spreads, nil
 }
 
 var nameWord = regexp.MustCompile(`[a-z0-9]+`)

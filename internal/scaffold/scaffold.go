@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/logs/decisionlog"
-	"github.com/plangate/plangate/internal/logs/looplog"
 	"github.com/plangate/plangate/internal/manifest"
 	"github.com/plangate/plangate/internal/objects"
 )
@@ -21,6 +19,9 @@ type Options struct {
 	Where               map[string][]string
 
 	States, Inputs, Actions []string
+	// Dither is the standard deviation of each action's dither, if the user states any, and Randomised is logs.randomised.
+	Dither     []float64
+	Randomised bool
 
 	Reward, Goal, Action, Propensity string
 	Context                          []string
@@ -29,12 +30,12 @@ type Options struct {
 // A draft is what the template is filled from.
 type draft struct {
 	Options
-	Loop     loop.Draft
+	Loop     loopDraft
 	Decision tableDraft
 }
 
 // Resources returns manifests that evaluate a starting plan on the log in a source. The warning,
-// which may come with an error, says why the log can evaluate no plan.
+// which may come with an error, says why the plan cannot be evaluated on the log, or why none can pass.
 func Resources(ctx context.Context, source objects.Source, o Options) (manifests []byte, warning string, err error) {
 	d := draft{Options: o}
 	if warning, err = d.read(ctx, source); err != nil {
@@ -53,11 +54,8 @@ func Resources(ctx context.Context, source objects.Source, o Options) (manifests
 // read drafts from the log, and says so if that can evaluate no plan.
 func (d *draft) read(ctx context.Context, source objects.Source) (warning string, err error) {
 	if d.Reward == "" {
-		d.Loop, err = draftLoop(ctx, source, d.States, d.Inputs, looplog.Columns{Actions: d.Actions, Time: d.Time, Unit: d.Unit, Episode: d.Episode, Where: d.Where})
-		if r := d.Loop.Refusal; r != nil {
-			warning = fmt.Sprintf("these logs can evaluate no plan (%s). %s %s", r.Reason, r.Finding, r.Remedy)
-		}
-		return warning, err
+		d.Loop, err = draftLoop(ctx, source, d.Options)
+		return d.Loop.warning(), err
 	}
 	d.Decision, err = draftTable(ctx, source, decisionlog.Columns{
 		Reward: d.Reward, Action: d.Action, Propensity: d.Propensity, Context: d.Context, Time: d.Time, Unit: d.Unit, Episode: d.Episode, Where: d.Where,
