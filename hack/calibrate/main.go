@@ -6,19 +6,21 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"runtime/debug"
+	"slices"
 
 	"github.com/plangate/plangate/internal/calibration"
 )
 
 func main() {
-	settings := calibration.Settings{TruthSteps: 2_000_000}
-	flag.IntVar(&settings.Logs, "logs", 500, "logs for each row")
+	settings := calibration.Settings{TruthSteps: 400_000}
+	flag.IntVar(&settings.Logs, "logs", 200, "logs for each row")
 	flag.Uint64Var(&settings.FirstSeed, "seed", 0, "seed of each row's first log")
 	only := flag.String("rows", "", "run only the rows whose \"loop/name\" matches this regular expression")
-	plans := flag.Bool("plans", false, "show the default's counts for each plan too")
+	plans := flag.Bool("plans", false, "show each plan's counts under the default, its failed checks and refusals, and one false pass")
 	partitions := flag.Int("shards", 0, "judge the loops by the default alone, with each log shared among so many workers")
 	flag.Parse()
 	debug.SetGCPercent(800) // The heap is a few megabytes, and most of the time would go to collecting it.
@@ -53,13 +55,23 @@ func (p *printer) measure(table, name string, measure func() ([]calibration.Row,
 	}
 	for _, t := range rows[0].Tallies {
 		if p.plans {
-			fmt.Printf("    %-20s true difference %+.3g: %d estimated, %d passed, %d covered\n", t.Plan, t.Difference, t.Estimated, t.Passed, t.Covered)
+			explain(t)
 		}
 	}
 	for _, miss := range calibration.Misses(rows, 0) {
 		p.misses = append(p.misses, errors.New("missed: "+miss))
 	}
 	return nil
+}
+
+func explain(t calibration.Tally) {
+	fmt.Printf("    %-14s true difference %+.3g: %d estimated, %d passed, %d covered", t.Plan, t.Difference, t.Estimated, t.Passed, t.Covered)
+	for _, finding := range slices.Sorted(maps.Keys(t.Findings)) {
+		fmt.Printf("; %s %d", finding, t.Findings[finding])
+	}
+	if fmt.Println(); t.FalsePass != "" {
+		fmt.Println("        false pass at", t.FalsePass)
+	}
 }
 
 func run(settings calibration.Settings, only string, plans bool, partitions int) error {

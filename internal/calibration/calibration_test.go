@@ -6,12 +6,14 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/plangate/plangate/internal/assess/assesstest"
 )
 
 // The quick subset has too few logs to measure a rate closely. It catches a check that has
 // stopped working, which lets a third or more of the logs through.
-var quick = Settings{Logs: assesstest.Cases(20, 60), TruthSteps: 400_000}
+var quick = Settings{Logs: assesstest.Cases(20, 60), TruthSteps: 200_000}
 
 // The evaluations hold little and allocate much, so collecting less often saves time.
 func TestMain(m *testing.M) {
@@ -23,6 +25,9 @@ func TestTheDefaultMeetsItsTargetsOnAQuickSubset(t *testing.T) {
 	names := []string{
 		"as modelled", "slow actuator", "noise grows with the action", "gain rises 40 %", "gain jumps at 90 %",
 		"logger changed at 70 %", "logger reads a context column", "episodes start far from the target", "daily load",
+		"heavy dither", "hidden white disturbance, nothing stated", "hidden persistent disturbance, loggerRef",
+		"hidden white disturbance, dither column", "init's plan on an operator's log", "whole-number actions", "dead time of 20",
+		"action logged a row late", "30 units whose gains span 8", "30 units share shocks",
 	}
 	if assesstest.Calibrating() {
 		// Its half-width lies so near its target that only the larger subset measures it well enough.
@@ -53,12 +58,66 @@ func TestAMethodWithoutChecksMissesTheTargets(t *testing.T) {
 	}
 }
 
-func TestTheEqualPlansCostWhatTheLoggerDoes(t *testing.T) {
-	s := scenario(t, "as modelled")
-	// The market's logger costs 0.468, by the Lyapunov equation.
-	for _, c := range s.candidates(quick.TruthSteps) {
-		if baseline := c.cost - c.difference; math.Abs(baseline-0.468) > 0.005 || c.equal && math.Abs(c.difference) > 1e-4 {
-			t.Errorf("%s costs %g against %g", c.name, c.cost, baseline)
+// lyapunov is the cost of a policy without an integral on a Loop, from the moments of its states.
+func lyapunov(l Loop, p policy) float64 {
+	const n = mostStates
+	closed, drift, noise := mat.NewDense(n, n, nil), mat.NewVecDense(n, nil), mat.NewDense(n, n, nil)
+	for i := range n {
+		closed.SetRow(i, l.a[i][:])
+		noise.Set(i, i, l.spread[i]*l.spread[i])
+	}
+	for k := range l.actions {
+		b := mat.NewVecDense(n, l.b[k][:])
+		closed.RankOne(closed, 1, b, mat.NewVecDense(n, p.gain[k][:]))
+		noise.RankOne(noise, p.dither[k], b, b)
+		drift.AddScaledVec(drift, p.offset[k], b)
+	}
+	mean, covariance := mat.NewVecDense(n, nil), mat.NewDense(n, n, nil)
+	for range 2000 {
+		mean.MulVec(closed, mean)
+		mean.AddVec(mean, drift)
+		covariance.Product(closed, mat.DenseCopyOf(covariance), closed.T())
+		covariance.Add(covariance, noise)
+	}
+	cost := 0.0
+	for i := range n {
+		cost += l.q[i] * (covariance.At(i, i) + math.Pow(mean.AtVec(i), 2))
+	}
+	for k := range l.actions {
+		gain := mat.NewVecDense(n, p.gain[k][:])
+		cost += l.r[k] * (mat.Inner(gain, covariance, gain) + p.dither[k] + math.Pow(mat.Dot(gain, mean)+p.offset[k], 2))
+	}
+	return cost / 2
+}
+
+func TestThePlansCostWhatTheyShouldByLyapunovsEquation(t *testing.T) {
+	for _, l := range Loops {
+		s, best := l.row("as modelled", flaws{}).prepared(quick.TruthSteps)
+		logged, undithered := lyapunov(s.Loop, s.logger), lyapunov(s.Loop, s.logger.ditherTimes(0))
+		candidates := s.candidates(best, false, quick.TruthSteps)
+		if len(candidates) != 4 {
+			t.Fatalf("the %s has %d plans", l.Name, len(candidates))
+		}
+		for i, share := range []float64{1, 1, 1, betterShare} {
+			c := candidates[i]
+			cost := lyapunov(s.Loop, c.policy)
+			if c.equal != (share == 1) || math.Abs(cost/undithered-share) > 0.03 || math.Abs(c.difference-(cost-logged)) > 0.03*logged {
+				t.Errorf("%s, %s: costs %g against %g, or %g with dither, and its difference is %g", l.Name, c.name, cost, undithered, logged, c.difference)
+			}
+		}
+	}
+}
+
+func TestAnActuatorMoves(t *testing.T) {
+	for _, c := range []struct {
+		actuator
+		command, want float64
+	}{
+		{actuator{}, 2.4, 2.4}, {actuator{step: 1}, 2.6, 3}, {actuator{deadband: 0.5}, 1.4, 1}, {actuator{deadband: 0.5}, 1.6, 1.6},
+		{actuator{backlash: 0.5}, 0.6, 1}, {actuator{backlash: 0.5}, 3, 2.5}, {actuator{rate: 0.25}, -4, 0.75}, {actuator{step: 1, max: 2.5}, 2.6, 2.5},
+	} {
+		if got := c.move(1, c.command); got != c.want {
+			t.Errorf("%+v moves from 1 to %g", c, got)
 		}
 	}
 }

@@ -13,11 +13,16 @@ type judgement struct {
 	verdict    evaluation.Verdict
 	difference evaluation.Interval
 	flagged    bool
+	// findings names the checks that failed, or the refusal, and message is what the user was told.
+	findings []string
+	message  string
 }
 
 // A Judge evaluates plans on logs.
 type Judge struct {
 	Name string
+	// dithered is true for a judge that compares a plan with the logged cost alone, dither included.
+	dithered bool
 	// on prepares a log, so that it can be asked about several plans.
 	on func(s *Scenario, log evaluation.Blocks) func(context.Context, policy) (judgement, error)
 }
@@ -26,7 +31,7 @@ type Judge struct {
 var (
 	Weights = alone("weights alone", loop.MIS, loop.PDIS)
 	FQE     = alone("FQE alone", loop.FQE, loop.FQE)
-	Default = Judge{"default", throughResources}
+	Default = Judge{Name: "default", on: throughResources}
 )
 
 // Judges lists who judges a scenario, the default first. A growing log takes as long as all
@@ -35,7 +40,7 @@ func (s *Scenario) Judges(full bool) []Judge {
 	switch {
 	case full && s.looks > 0:
 		return []Judge{Default, FQE}
-	case full && s.logger.integral == 0:
+	case full && s.logger.integral == 0 && !s.fitted:
 		return []Judge{Default, FQE, Weights}
 	case s.looks > 0:
 		return nil
@@ -46,7 +51,7 @@ func (s *Scenario) Judges(full bool) []Judge {
 
 // alone is a method with the stated plant and logger, no history and no checks.
 func alone(name string, average, overHorizon loop.Method) Judge {
-	return Judge{name, func(s *Scenario, log evaluation.Blocks) func(context.Context, policy) (judgement, error) {
+	return Judge{Name: name, dithered: true, on: func(s *Scenario, log evaluation.Blocks) func(context.Context, policy) (judgement, error) {
 		return func(ctx context.Context, plan policy) (judgement, error) {
 			p := s.problem(plan)
 			p.Method, p.History, p.Unchecked = average, new(0), true
@@ -67,40 +72,61 @@ func alone(name string, average, overHorizon loop.Method) Judge {
 func (s *Scenario) problem(plan policy) loop.Problem {
 	n := s.states
 	p := loop.Problem{
-		States: s.stateNames(), Actions: []string{"u"}, Inputs: s.inputNames(), Context: s.contextNames(),
+		States: s.stateNames(), Actions: s.actionNames(), Inputs: s.inputNames(), Context: s.contextNames(),
 		Plant: &loop.Plant{}, Plan: s.stated(plan), Logger: s.stated(s.logger),
-		Cost: loop.Cost{R: [][]float64{{s.r}}}, Horizon: s.horizon,
+		Cost: loop.Cost{Q: diagonal(s.q[:n]), R: diagonal(s.r[:s.actions])}, Horizon: s.horizon,
 	}
 	if s.input == setPoint {
 		p.Cost.TargetInputs = append(s.inputNames(), make([]string, n-1)...)
 	}
+	variances := make([]float64, n)
 	for i := range n {
-		noise, weight := make([]float64, n), make([]float64, n)
-		noise[i], weight[i] = s.spread[i]*s.spread[i], s.q[i]
-		p.Plant.A, p.Plant.B = append(p.Plant.A, s.a[i][:n]), append(p.Plant.B, []float64{s.staleGain * s.b[i]})
-		p.Plant.Noise, p.Cost.Q = append(p.Plant.Noise, noise), append(p.Cost.Q, weight)
+		variances[i] = s.spread[i] * s.spread[i]
+		p.Plant.A = append(p.Plant.A, s.a[i][:n])
+		p.Plant.B = append(p.Plant.B, []float64{s.staleGain * s.b[0][i], s.staleGain * s.b[1][i]}[:s.actions])
 	}
+	p.Plant.Noise = diagonal(variances)
 	return p
+}
+
+func diagonal(entries []float64) (rows [][]float64) {
+	for i, entry := range entries {
+		rows = append(rows, make([]float64, len(entries)))
+		rows[i][i] = entry
+	}
+	return rows
 }
 
 func (s *Scenario) stated(p policy) loop.Plan {
 	if p.integral != 0 {
-		pid := loop.PID{}
-		for i, name := range s.stateNames() {
-			pid = append(pid, loop.PIDLoop{State: name, Action: "u", Kp: -p.gain[i]})
-		}
-		pid[0].Ki, pid[0].Setpoint, pid[0].Bias, pid[0].Dither = -p.integral, p.aim, p.offset, math.Sqrt(p.dither)
-		if s.input == setPoint {
-			pid[0].SetpointInput = s.inputNames()[0]
-		}
-		return pid
+		return s.statedPID(p)
 	}
 	if p.schedule == nil {
-		return loop.Policy{Gain: [][]float64{p.gain[:s.states]}, Offset: []float64{p.offset}, Covariance: [][]float64{{p.dither}}}
+		stated := loop.Policy{Offset: p.offset[:s.actions], Covariance: diagonal(p.dither[:s.actions])}
+		for k := range s.actions {
+			stated.Gain = append(stated.Gain, p.gain[k][:s.states])
+		}
+		return stated
 	}
 	var schedule loop.Schedule
 	for _, offset := range p.schedule {
 		schedule.Offsets = append(schedule.Offsets, []float64{offset})
 	}
 	return schedule
+}
+
+// statedPID has a loop from each state to each action.
+func (s *Scenario) statedPID(p policy) (pid loop.PID) {
+	for k, action := range s.actionNames() {
+		for i, state := range s.stateNames() {
+			pid = append(pid, loop.PIDLoop{State: state, Action: action, Kp: -p.gain[k][i]})
+		}
+		first := &pid[k*s.states]
+		first.Setpoint, first.Bias, first.Dither = p.aim, p.offset[k], math.Sqrt(p.dither[k])
+		if s.input == setPoint {
+			first.SetpointInput = s.inputNames()[0]
+		}
+	}
+	pid[0].Ki = -p.integral
+	return pid
 }

@@ -24,9 +24,9 @@ type Settings struct {
 // A Tally is how a judge did on one plan.
 type Tally struct {
 	Plan string
-	// Equal is true for a plan exactly as costly as the logger.
+	// Equal is true for a plan that is no better than the logger.
 	Equal bool
-	// Difference is the plan's true cost less the logger's.
+	// Difference is the plan's true cost less the logger's. It is +Inf for an unstable plan, and NaN if it varies.
 	Difference float64
 	// Logs counts the logs, Estimated those that were not refused, and Passed those with a
 	// favourable verdict at any look.
@@ -37,21 +37,31 @@ type Tally struct {
 	HalfWidths []float64
 	// Flagged counts the logs on which a check failed at the last look.
 	Flagged int
+	// Findings counts the logs by each check that failed, and each refusal, at the last look.
+	Findings map[string]int
+	// FalsePass is the seed and the message of the first log on which an equal plan passed.
+	FalsePass string
 }
 
 // A Row is how a judge did in a scenario.
 type Row struct {
 	Scenario Scenario
 	Judge    string
-	// Tallies has the equal plans, then the better one.
+	// Tallies has the equal plans, then the better one if there is one.
 	Tallies []Tally
 }
 
 // Measure runs the judges on the same logs of a scenario.
 func Measure(ctx context.Context, s Scenario, judges []Judge, settings Settings) ([]Row, error) {
-	candidates := s.candidates(settings.TruthSteps)
+	s, best := s.prepared(settings.TruthSteps)
 	var rows []Row
-	for _, judge := range judges {
+	var candidates []candidate
+	for i, judge := range judges {
+		if s.drafts {
+			candidates = []candidate{drafted}
+		} else if i == 0 || judge.dithered != judges[i-1].dithered {
+			candidates = s.candidates(best, judge.dithered, settings.TruthSteps)
+		}
 		tallies, err := tally(ctx, candidates, settings, func(ctx context.Context, random *rand.Rand) ([][]judgement, error) {
 			return s.judgeLog(ctx, judge, s.log(random), candidates)
 		})
@@ -79,8 +89,9 @@ func tally(ctx context.Context, candidates []candidate, settings Settings, judge
 	}
 	tallies := make([]Tally, len(candidates))
 	for c, candidate := range candidates {
-		tallies[c] = Tally{Plan: candidate.name, Equal: candidate.equal, Difference: candidate.difference}
-		for _, outcome := range outcomes {
+		tallies[c] = Tally{Plan: candidate.name, Equal: candidate.equal, Difference: candidate.difference, Findings: map[string]int{}}
+		for i, outcome := range outcomes {
+			tallies[c].note(settings.FirstSeed+uint64(i), outcome[c])
 			tallies[c].add(candidate, outcome[c])
 		}
 	}
@@ -88,6 +99,10 @@ func tally(ctx context.Context, candidates []candidate, settings Settings, judge
 }
 
 func (s *Scenario) judgeLog(ctx context.Context, judge Judge, log evaluation.Blocks, candidates []candidate) ([][]judgement, error) {
+	if s.drafts {
+		j, err := s.judgeDraft(ctx, log)
+		return [][]judgement{{j}}, err
+	}
 	judgements := make([][]judgement, len(candidates))
 	for look := range max(1, s.looks) {
 		seen := log
@@ -112,6 +127,18 @@ func count(holds bool) int {
 		return 1
 	}
 	return 0
+}
+
+// note keeps what explains the counts.
+func (t *Tally) note(seed uint64, looks []judgement) {
+	for _, finding := range looks[len(looks)-1].findings {
+		t.Findings[finding]++
+	}
+	for _, j := range looks {
+		if t.Equal && t.FalsePass == "" && j.verdict == evaluation.Favourable {
+			t.FalsePass = fmt.Sprintf("seed %d: %s", seed, j.message)
+		}
+	}
 }
 
 func (t *Tally) add(c candidate, looks []judgement) {

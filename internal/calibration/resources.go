@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -19,36 +16,60 @@ import (
 	"github.com/plangate/plangate/internal/assess/assesstest"
 )
 
+// An evidence is how the user accounts for the movement of the logged actions.
+type evidence int
+
+const (
+	statedLogger evidence = iota
+	nothingStated
+	ditherColumn
+	randomised
+)
+
+const logPath = "log"
+
+func (s *Scenario) store(log evaluation.Blocks) memoryStore {
+	return memoryStore{files: filesOf(s.csv(log), max(1, s.Partitions))}
+}
+
 // throughResources judges as the CLI and the controller do: resources and CSV in, status out.
 func throughResources(s *Scenario, log evaluation.Blocks) func(context.Context, policy) (judgement, error) {
-	files := filesOf(csvOf(s.problem(policy{}).Columns(), log), max(1, s.Partitions))
+	store := s.store(log)
 	return func(ctx context.Context, plan policy) (judgement, error) {
 		p := s.problem(plan)
-		store := memoryStore{files: files, Manifests: assess.Manifests{
-			PlantModels: map[string]*v1alpha1.PlantModel{"plant": {Spec: v1alpha1.PlantModelSpec{
-				States: p.States, Inputs: p.Inputs, Actions: p.Actions,
-				Dynamics: &v1alpha1.Dynamics{A: p.Plant.A, B: p.Plant.B, Noise: p.Plant.Noise},
-			}}},
-			Plans: map[string]*v1alpha1.Plan{"plan": planResource(p.Plan), "logger": planResource(p.Logger)},
-		}}
+		plant := v1alpha1.PlantModelSpec{States: p.States, Inputs: p.Inputs, Actions: p.Actions}
+		if !s.fitted {
+			plant.Dynamics = &v1alpha1.Dynamics{A: p.Plant.A, B: p.Plant.B, Noise: p.Plant.Noise}
+		}
+		store.Manifests = assess.Manifests{
+			PlantModels: map[string]*v1alpha1.PlantModel{"plant": {Spec: plant}},
+			Plans:       map[string]*v1alpha1.Plan{"plan": planResource(p.Plan), "logger": planResource(p.Logger)},
+		}
 		spec := v1alpha1.PlanEvaluationSpec{
-			PlantRef: v1alpha1.Reference{Name: "plant"}, PlanRef: v1alpha1.Reference{Name: "plan"}, LoggerRef: &v1alpha1.Reference{Name: "logger"},
+			PlantRef: v1alpha1.Reference{Name: "plant"}, PlanRef: v1alpha1.Reference{Name: "plan"},
 			Cost: &v1alpha1.Cost{Q: p.Cost.Q, R: p.Cost.R, TargetInputs: p.Cost.TargetInputs}, Horizon: int32(p.Horizon),
-			Logs: &v1alpha1.Logs{Path: "log", Columns: v1alpha1.LogColumns{Context: p.Context}},
+			Logs: &v1alpha1.Logs{Path: logPath, Columns: v1alpha1.LogColumns{Context: p.Context}, Randomised: s.evidence == randomised},
+		}
+		if s.evidence == statedLogger {
+			spec.LoggerRef = &v1alpha1.Reference{Name: "logger"}
 		}
 		if s.looks > 0 {
 			spec.Interval = &metav1.Duration{Duration: time.Minute}
 		}
-		job, err := assess.Resolve(ctx, store, &v1alpha1.PlanEvaluation{Spec: spec})
-		if err != nil {
-			return judgement{}, err
-		}
-		if s.Partitions > 0 {
-			job = job.WithExecutor(assesstest.Executor(store.work), s.Partitions)
-		}
-		report := job.Run(ctx)
-		return judgementOf(report.Status), report.Err
+		return s.assess(ctx, store, &v1alpha1.PlanEvaluation{Spec: spec})
 	}
+}
+
+func (s *Scenario) assess(ctx context.Context, store memoryStore, e *v1alpha1.PlanEvaluation) (judgement, error) {
+	job, err := assess.Resolve(ctx, store, e)
+	if err != nil {
+		return judgement{}, err
+	}
+	if s.Partitions > 0 {
+		job = job.WithExecutor(assesstest.Executor(store.work), s.Partitions)
+	}
+	report := job.Run(ctx)
+	return judgementOf(report.Status), report.Err
 }
 
 func planResource(plan loop.Plan) *v1alpha1.Plan {
@@ -77,29 +98,16 @@ func judgementOf(status v1alpha1.PlanEvaluationStatus) judgement {
 	if d := status.Difference; d != nil {
 		j.difference = evaluation.Interval{Lower: *cmp.Or(d.Lower, new(math.Inf(-1))), Upper: *cmp.Or(d.Upper, new(math.Inf(1)))}
 	}
-	return j
-}
-
-// csvOf writes a log to six significant digits.
-func csvOf(columns []string, log evaluation.Blocks) []byte {
-	header := strings.Join(columns, ",")
-	switch {
-	case log[0].Unit > 0:
-		header = "unit," + header
-	case log[0].Episode > 0:
-		header = "episode," + header
-	}
-	file := []byte(header + "\n")
-	for _, b := range log {
-		for row := range slices.Chunk(b.Values, len(columns)) {
-			if run := b.Unit + b.Episode; run > 0 {
-				file = append(strconv.AppendInt(file, int64(run), 10), ',')
-			}
-			for _, v := range row {
-				file = append(strconv.AppendFloat(file, v, 'g', 6, 64), ',')
-			}
-			file[len(file)-1] = '\n'
+	for _, check := range status.Checks {
+		if !check.Passed {
+			j.findings = append(j.findings, check.Name)
 		}
 	}
-	return file
+	if ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); ready != nil {
+		j.message = ready.Message
+	}
+	if refusal := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionInfeasibleEvaluation); refusal != nil && refusal.Status == metav1.ConditionTrue {
+		j.findings = append(j.findings, "refused: "+refusal.Reason)
+	}
+	return j
 }

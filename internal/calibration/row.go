@@ -18,11 +18,12 @@ func (r Row) FalsePasses() (worst float64) {
 }
 
 // Coverage is the least share, over the plans, of the intervals given that held the true
-// difference. A plan refused on most logs is left out, and with none left it is NaN.
+// difference. A plan refused on most logs is left out, as is one without a finite
+// difference, and with none left it is NaN.
 func (r Row) Coverage() float64 {
 	least := math.NaN()
 	for _, t := range r.Tallies {
-		if share := float64(t.Covered) / float64(t.Estimated); 2*t.Estimated >= t.Logs && !(least < share) {
+		if share := float64(t.Covered) / float64(t.Estimated); 2*t.Estimated >= t.Logs && t.Difference < math.Inf(1) && !(least < share) {
 			least = share
 		}
 	}
@@ -31,15 +32,15 @@ func (r Row) Coverage() float64 {
 
 func (r Row) better() Tally { return r.Tallies[len(r.Tallies)-1] }
 
-// Power is the share of logs on which the better plan passed, or NaN where a named plan took its place.
+// Power is the share of logs on which the better plan passed, or NaN where there is none.
 func (r Row) Power() float64 {
-	if r.Scenario.named != nil {
+	if r.better().Equal {
 		return math.NaN()
 	}
 	return float64(r.better().Passed) / float64(r.better().Logs)
 }
 
-// HalfWidth is the median half-width of the better plan's difference, or NaN.
+// HalfWidth is the median half-width of the last plan's difference, or NaN.
 func (r Row) HalfWidth() float64 {
 	widths := slices.Sorted(slices.Values(r.better().HalfWidths))
 	if len(widths) == 0 {

@@ -1,25 +1,10 @@
 package calibration
 
-import "math"
-
-// Loops lists the loops that every scenario is run on.
-var Loops = []Loop{
-	{
-		Name: "market", states: 2,
-		a: [mostStates]vector{{0.85, 0.15}, {0.25, 0.75}}, b: vector{-0.6, -0.2}, spread: vector{math.Sqrt(0.05), math.Sqrt(0.03)},
-		q: vector{2, 1}, r: 0.4, logger: policy{gain: vector{0.3, 0.2}, offset: 0.1, dither: 0.25},
-	},
-	{
-		Name: "mixer", states: 3,
-		a: [mostStates]vector{{0.6, 0.4, 0}, {-0.4, 0.6, 0.1}, {0.2, 0, 0.7}}, b: vector{0.8, 0.1, -0.3}, spread: vector{0.3, 0.2, 0.15},
-		q: vector{1, 1, 0.5}, r: 0.2, logger: policy{gain: vector{-0.1, -0.1, 0}, offset: -0.1, dither: 0.3},
-	},
-	{
-		Name: "queue", states: 2,
-		a: [mostStates]vector{{0.9, 0}, {0.3, 0.5}}, b: vector{-1.5, 0.2}, spread: vector{0.6, 0.3},
-		q: vector{1, 2}, r: 1, logger: policy{gain: vector{0.15, 0}, offset: 0.05, dither: 0.2},
-	},
-}
+import (
+	"fmt"
+	"math"
+	"slices"
+)
 
 // A Scenario is one row of the table: a system, how it is logged and what is asked.
 type Scenario struct {
@@ -30,6 +15,10 @@ type Scenario struct {
 	Late bool
 	// Slow is true where the log is too short for its slowest state.
 	Slow bool
+	// Unidentified is true where the log cannot identify the plant, so that the gate can only hold.
+	Unidentified bool
+	// Decidable is true where the better plan must pass, although the system is not exact.
+	Decidable bool
 	// Partitions, if positive, is how many files the default reads the log from, each by a worker of its own.
 	Partitions int
 
@@ -46,7 +35,31 @@ type Scenario struct {
 	staleGain float64
 	// named, if not nil, takes the place of the plan that is 20 % better.
 	named *policy
+	// further is a plan to judge beside the usual ones.
+	further further
+	// drafts judges the resources that init writes, in place of all those plans.
+	drafts bool
+	// asItIs keeps the logger from being detuned.
+	asItIs bool
+	// fitted leaves the dynamics out of the resources.
+	fitted   bool
+	evidence evidence
+	// loggedLate writes each action in the row after its own.
+	loggedLate bool
 }
+
+// A further plan is worse than the undithered logger.
+type further int
+
+const (
+	// between costs half way from the undithered logger to the dithered one.
+	between further = iota + 1
+	// unstable goes a tenth further from the tuned gain than it takes to make a unit unstable.
+	unstable
+)
+
+// A change makes a scenario differ from the plain one.
+type change = func(*Scenario)
 
 func trend(to float64) func(float64) float64 {
 	return func(progress float64) float64 { return 1 + (to-1)*progress }
@@ -63,16 +76,45 @@ func jump(at, to float64) func(float64) float64 {
 
 // Scenarios lists the rows for one loop.
 func Scenarios(l Loop) []Scenario {
-	row := func(name string, f flaws, changes ...func(*Scenario)) Scenario {
-		s := Scenario{Name: name, system: system{Loop: l, flaws: f}, rows: 4000, runs: 1, staleGain: 1}
-		for _, change := range changes {
-			change(&s)
-		}
-		return s
+	rows := slices.Concat(l.misfits(), l.confounders(), l.nonlinearities(), l.delays(), l.fleets())
+	if l.states > 1 {
+		return append(rows, l.row("pole at .995", flaws{}, slowLastState))
 	}
+	return append(rows, l.row("persistent unit at 20 steps", flaws{persistence: 0.9}, persistentUnit))
+}
+
+func (l Loop) row(name string, f flaws, changes ...change) Scenario {
+	s := Scenario{Name: name, system: system{Loop: l, flaws: f}, rows: 4000, runs: 1, staleGain: 1}
+	for _, change := range changes {
+		change(&s)
+	}
+	return s
+}
+
+// fittedRow is a row whose user states no dynamics.
+func (l Loop) fittedRow(name string, f flaws, changes ...change) Scenario {
+	s := l.row(name, f, changes...)
+	s.fitted = true
+	return s
+}
+
+func unidentified(s *Scenario) { s.Unidentified = true }
+func decidable(s *Scenario)    { s.Decidable = true }
+func asItIs(s *Scenario)       { s.asItIs = true }
+
+func stating(e evidence) change { return func(s *Scenario) { s.evidence = e } }
+func also(f further) change     { return func(s *Scenario) { s.further = f } }
+
+func ditherTimes(factor float64) change {
+	return func(s *Scenario) { s.logger = s.logger.ditherTimes(factor) }
+}
+
+// misfits are the rows whose user states the Loop and its logger.
+func (l Loop) misfits() []Scenario {
+	row := l.row
 	exact, late := func(s *Scenario) { s.Exact = true }, func(s *Scenario) { s.Late = true }
 	panel := func(units, rows int) func(*Scenario) {
-		return func(s *Scenario) { s.runs, s.rows, s.horizon, s.logger.dither = units, rows, 5, 1 }
+		return func(s *Scenario) { s.runs, s.rows, s.horizon, s.logger.dither = units, rows, 5, action{1, 1} }
 	}
 	return []Scenario{
 		row("as modelled", flaws{}, exact),
@@ -94,18 +136,98 @@ func Scenarios(l Loop) []Scenario {
 		row("logger changed at 70 %", flaws{dither: jump(0.7, 0.4)}),
 		row("logger changed at 95 %", flaws{dither: jump(0.95, 0.4)}, late),
 		row("logger changed at 98 %", flaws{dither: jump(0.98, 0.4)}, late),
-		row("logger reads a context column", flaws{demand: 0.2}),
-		row("pole at .995", flaws{}, slowLastState),
+		row("logger reads a context column", flaws{disturbance: disturbance{effect: vector{0.2}, answer: -0.1 / l.b[0][0], persistence: 0.5, logged: true}}),
 		row("episodes start far from the target", flaws{}, func(s *Scenario) { s.episodic, s.runs, s.rows, s.start = true, 200, 21, 1.5 }),
 		row("3,000 episodes of 5 steps", flaws{}, exact, panel(3000, 6), func(s *Scenario) { s.episodic = true }),
 		row("30 units of 200 steps", flaws{unitEffect: 0.25}, panel(30, 201)),
 		row("400 units of 12 steps", flaws{unitEffect: 0.25}, panel(400, 13)),
-		row("persistent unit at 20 steps", flaws{persistence: 0.9}, persistentUnit),
 		row("PI logger, PI plan", flaws{}, exact, integrating(noInput)),
 		row("moving set point", flaws{}, integrating(setPoint)),
-		row("moving set point, no dither", flaws{}, integrating(setPoint), func(s *Scenario) { s.logger.dither = 0 }),
+		row("moving set point, no dither", flaws{}, integrating(setPoint), ditherTimes(0)),
 		row("daily load", flaws{}, integrating(dailyLoad)),
+		row("light dither", flaws{}, ditherTimes(0.2), also(between)),
+		row("heavy dither", flaws{}, ditherTimes(4), also(between)),
 		row("99 looks at a growing log", flaws{}, exact, func(s *Scenario) { s.looks, s.rows = 99, 5000 }),
+	}
+}
+
+// confounders are the rows whose logger also answers a disturbance that is in no column.
+func (l Loop) confounders() (rows []Scenario) {
+	// The disturbance pushes as the first action does, and as hard as its dither. The logger cancels a share of it.
+	hidden := func(share, persistence float64) flaws {
+		size := math.Sqrt(l.logger.dither[0])
+		return flaws{disturbance: disturbance{effect: scaled(l.b[0], size), answer: -share * size, persistence: persistence}}
+	}
+	for i, name := range []string{"hidden white disturbance", "hidden persistent disturbance"} {
+		f := hidden(0.8, 0.8*float64(i))
+		rows = append(rows,
+			l.fittedRow(name+", nothing stated", f, stating(nothingStated), unidentified, asItIs),
+			l.fittedRow(name+", loggerRef", f, unidentified, asItIs),
+			l.fittedRow(name+", dither column", f, stating(ditherColumn), decidable),
+			// One set point cannot tell two actions apart.
+			l.fittedRow(name+", moving set point", f, stating(nothingStated), integrating(setPoint), ditherTimes(0), func(s *Scenario) { s.Unidentified = l.actions > 1 }),
+		)
+	}
+	return append(rows, l.fittedRow("init's plan on an operator's log", hidden(0.5, 0.5), unidentified, asItIs, func(s *Scenario) {
+		s.drafts, s.logger.dither[0] = true, 0
+	}))
+}
+
+// nonlinearities are the rows whose actuator, sensor or plant is not linear. None of it is declared.
+func (l Loop) nonlinearities() []Scenario {
+	through := func(name string, a actuator, changes ...change) Scenario {
+		return l.fittedRow(name, flaws{actuator: a}, append(changes, unidentified)...)
+	}
+	return []Scenario{
+		through("whole-number actions", actuator{step: 1}),
+		through("whole-number actions, randomised", actuator{step: 1}, stating(randomised)),
+		through("dead band", actuator{deadband: 0.6}),
+		through("backlash", actuator{backlash: 0.3}),
+		through("rate limit", actuator{rate: 0.15}),
+		l.fittedRow("coarse sensor", flaws{resolution: 4}),
+		l.fittedRow("utilisation is load over replicas", flaws{}, integrating(dividedLoad), unidentified, func(s *Scenario) { s.r[0] /= 20 }),
+	}
+}
+
+// delays are the rows whose actions arrive late, or are logged late.
+func (l Loop) delays() (rows []Scenario) {
+	for _, steps := range []int{4, 10, 20, 60} {
+		rows = append(rows, l.fittedRow(fmt.Sprint("dead time of ", steps), flaws{deadTime: [mostActions]int{steps, steps}}, damped, burdened))
+	}
+	if l.actions > 1 {
+		rows = append(rows, l.fittedRow("second action 12 steps late", flaws{deadTime: [mostActions]int{0, 12}}, damped, burdened))
+	}
+	// The logger is a test signal, which a late row does not contradict.
+	return append(rows, l.fittedRow("action logged a row late", flaws{spill: 0.45}, damped, ditherTimes(9), unidentified, also(unstable), func(s *Scenario) {
+		s.loggedLate, s.logger.gain = true, gains{}
+	}))
+}
+
+// damped makes the plant stable without feedback, and the logger gentle enough for its dead times.
+func damped(s *Scenario) {
+	for i, row := range s.a {
+		s.a[i] = scaled(row, 0.9)
+	}
+	for k, row := range s.logger.gain {
+		s.logger.gain[k] = scaled(row, 2/float64(2+s.deadTime[k]))
+	}
+}
+
+// burdened gives the actions steady work, so that a plan which shirks it looks cheap until its effect arrives.
+func burdened(s *Scenario) {
+	for k := range s.actions {
+		s.burden[k] = 2 * math.Sqrt(s.logger.dither[k])
+		s.logger.offset[k] = s.burden[k] + math.Abs(s.logger.offset[k])
+	}
+}
+
+// fleets are the rows of units that are logged side by side.
+func (l Loop) fleets() []Scenario {
+	fleet := func(s *Scenario) { s.runs, s.rows = 30, 134 }
+	return []Scenario{
+		l.fittedRow("30 units whose gains span 8", flaws{gainSpan: 8}, fleet, unidentified, also(unstable)),
+		l.fittedRow("30 units share shocks", flaws{shared: 0.5}, fleet, decidable),
+		l.fittedRow("30 units share shocks, gain jumps at 90 %", flaws{shared: 0.5, gain: jump(0.9, 1.4)}, fleet),
 	}
 }
 
@@ -114,24 +236,24 @@ const integralShare = 0.1
 
 // integrating gives the logger and the plans an integral term, and the system an input.
 func integrating(in input) func(*Scenario) {
-	return func(s *Scenario) { s.input, s.logger.integral = in, integralShare*s.logger.gain[0] }
+	return func(s *Scenario) { s.input, s.logger.integral = in, integralShare*s.logger.gain[0][0] }
 }
 
 // slowLastState makes the last state one that drifts slowly and that no action moves.
 func slowLastState(s *Scenario) {
 	last := s.states - 1
-	s.Slow, s.a[last], s.b[last], s.spread[last] = true, vector{}, 0, 0.04
+	s.Slow, s.a[last], s.b[0][last], s.b[1][last], s.spread[last] = true, vector{}, 0, 0, 0.04
 	s.a[last][last] = 0.995
 }
 
 // persistentUnit is one unit whose state and noise both persist, and an open-loop plan
-// around the logger's mean action. It is the same for every loop.
+// around the logger's mean action.
 func persistentUnit(s *Scenario) {
 	s.Loop = Loop{
-		Name: s.Loop.Name, states: 1, a: [mostStates]vector{{0.9}}, b: vector{1}, spread: vector{0.5},
-		q: vector{1}, r: 0.1, logger: policy{gain: vector{-0.1}, offset: 0.2, dither: 1},
+		Name: s.Loop.Name, states: 1, actions: 1, a: [mostStates]vector{{0.9}}, b: [mostActions]vector{{1}}, spread: vector{0.5},
+		q: vector{1}, r: action{0.1}, logger: policy{gain: gains{{-0.1}}, offset: action{0.2}, dither: action{1}},
 	}
-	s.horizon, s.rows, s.named = 20, 20*3200+1, &policy{}
+	s.horizon, s.rows, s.named, s.asItIs = 20, 20*3200+1, &policy{}, true
 	for step := range s.horizon {
 		s.named.schedule = append(s.named.schedule, 0.1+0.3*math.Cos(0.7*float64(step)))
 	}

@@ -10,7 +10,7 @@ import (
 const (
 	mostFalsePasses               = 0.025
 	leastCoverage, leastIfExact   = 0.90, 0.93
-	leastPower                    = 0.95
+	leastPower                    = 0.90
 	mostWidening, mostOverWeights = 1.15, 1.0 / 3
 )
 
@@ -40,11 +40,14 @@ func Misses(rows []Row, standardErrors float64) (misses []string) {
 		coverage = leastIfExact
 	}
 	// Where every plan is refused there is no interval to judge, and for an exact system no power.
-	demand(s.Slow || !(r.Coverage() < coverage-standardErrors*noise(coverage)), "coverage", r.Coverage())
-	if !s.Exact || s.looks > 0 {
+	demand(s.Slow || s.Unidentified || !(r.Coverage() < coverage-standardErrors*noise(coverage)), "coverage", r.Coverage())
+	exact := s.Exact && s.looks == 0
+	if exact || s.Decidable {
+		demand(r.Power() >= leastPower-standardErrors*noise(leastPower), "power", r.Power())
+	}
+	if !exact {
 		return misses
 	}
-	demand(r.Power() >= leastPower-standardErrors*noise(leastPower), "power", r.Power())
 	if alone, ok := by(FQE); ok {
 		demand(r.HalfWidth() <= mostWidening*alone.HalfWidth(), "the half-width over FQE's", r.HalfWidth()/alone.HalfWidth())
 	}

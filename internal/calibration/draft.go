@@ -1,0 +1,62 @@
+package calibration
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/internal/manifest"
+	"github.com/plangate/plangate/internal/scaffold"
+)
+
+// drafted stands for whatever plan init writes for a log. Its cost differs from log to log.
+var drafted = candidate{name: "init's own", difference: math.NaN(), equal: true}
+
+// draftSteps is the length of the simulations that tell whether a drafted plan is better than the logger.
+const draftSteps = 20_000
+
+// judgeDraft evaluates what plangate init writes for a log. The pass of a plan that is truly
+// better, by the cost that init wrote, is no false pass and is not counted.
+func (s *Scenario) judgeDraft(ctx context.Context, log evaluation.Blocks) (judgement, error) {
+	store := s.store(log)
+	text, warning, err := scaffold.Resources(ctx, store.Path(logPath), scaffold.Options{
+		Name: "draft", Path: logPath, States: s.stateNames(), Actions: s.actionNames(),
+	})
+	if err != nil && warning != "" {
+		return judgement{verdict: evaluation.Infeasible, findings: []string{"init wrote nothing"}}, nil
+	} else if err != nil {
+		return judgement{}, err
+	}
+	contents, err := manifest.Read([]string{"-"}, bytes.NewReader(text))
+	if err != nil {
+		return judgement{}, err
+	}
+	e := contents.Evaluations[0]
+	store.Manifests = e.Store
+	j, err := s.assess(ctx, store, e.Object)
+	if err != nil || j.verdict != evaluation.Favourable {
+		return j, err
+	}
+	written, cost := store.Plans[e.Object.Spec.PlanRef.Name].Spec.Policy, e.Object.Spec.Cost
+	if written == nil || cost.R != nil {
+		return j, errors.New("init wrote a plan or a cost that the simulator cannot run")
+	}
+	priced, plan := *s, policy{}
+	priced.r = action{}
+	for i := range s.states {
+		priced.q[i], priced.target[i] = cost.Q[i][i], cost.Target[i]
+	}
+	copy(plan.offset[:], written.Offset)
+	for k, row := range written.Gain {
+		copy(plan.gain[k][:], row)
+	}
+	for k, row := range written.Covariance {
+		plan.dither[k] = row[k]
+	}
+	if priced.truth(&plan, draftSteps) < priced.undithered(draftSteps) {
+		j.verdict, j.findings = evaluation.Inconclusive, append(j.findings, "passed, and truly better")
+	}
+	return j, nil
+}
