@@ -20,11 +20,12 @@ func main() {
 	flag.IntVar(&settings.Logs, "logs", 200, "logs for each row")
 	flag.Uint64Var(&settings.FirstSeed, "seed", 0, "seed of each row's first log")
 	only := flag.String("rows", "", "run only the rows whose \"loop/name\" matches this regular expression")
+	all := flag.Bool("all", false, "run each row on every loop, as -rows does, and compare the methods alone on the first")
 	plans := flag.Bool("plans", false, "show each plan's counts under the default, its failed checks and refusals, and one false pass")
 	partitions := flag.Int("shards", 0, "judge the loops by the default alone, with each log shared among so many workers")
 	flag.Parse()
 	debug.SetGCPercent(800) // The heap is a few megabytes, and most of the time would go to collecting it.
-	if err := run(settings, *only, *plans, *partitions); err != nil {
+	if err := run(settings, *only, *all, *plans, *partitions); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -74,18 +75,22 @@ func explain(t calibration.Tally) {
 	}
 }
 
-func run(settings calibration.Settings, only string, plans bool, partitions int) error {
+func run(settings calibration.Settings, only string, all, plans bool, partitions int) error {
 	chosen, err := regexp.Compile(only)
 	if err != nil {
 		return err
 	}
 	p, ctx := printer{chosen: chosen, plans: plans}, context.Background()
-	for i, loop := range calibration.Loops {
-		for _, s := range calibration.Scenarios(loop) {
-			s.Partitions = partitions
-			if judges := s.Judges(i == 0 && partitions == 0); err == nil && len(judges) > 0 {
-				err = p.measure(loop.Name, s.Name, func() ([]calibration.Row, error) { return calibration.Measure(ctx, s, judges, settings) })
-			}
+	scenarios := calibration.Dealt()
+	if all || only != "" {
+		scenarios = calibration.Table()
+	}
+	for _, s := range scenarios {
+		s.Partitions = partitions
+		// The targets for the exact model's half-width need the comparison.
+		judges := s.Judges((all || s.Exact) && s.Loop.Name == calibration.Loops[0].Name && partitions == 0)
+		if err == nil {
+			err = p.measure(s.Loop.Name, s.Name, func() ([]calibration.Row, error) { return calibration.Measure(ctx, s, judges, settings) })
 		}
 	}
 	for _, b := range calibration.Bandits() {

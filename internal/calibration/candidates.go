@@ -11,7 +11,7 @@ const (
 	betterShare, bestShare = 0.8, 0.6
 	// roughly is how many times shorter than the truth's the simulations of a search are.
 	roughly = 20
-	// hair is the share by which a plan may miss the cost that it was made for.
+	// hair is the share by which a plan may cost more than it was made to. It never costs less.
 	hair = 0.002
 )
 
@@ -42,16 +42,16 @@ func (t tuning) bolder(by float64) (p policy) {
 	return p
 }
 
-// tuned scales each action's LQ gain down for as long as that pays, as it does with a dead time.
+// tuned scales each action's LQ gain for as long as that pays, as it does with a dead time or a dead band.
 func (s *Scenario) tuned(steps int) tuning {
 	best := tuning{lq: s.lqGain(), times: action{1, 1}, offset: s.burden, integrating: s.logger.integral != 0}
 	least := s.truth(new(best.bolder(0)), steps)
-	for _, factors := range []action{{0.6, 0.6}, {0.6, 1}, {1, 0.6}}[:2*s.actions-1] {
+	for _, factors := range []action{{1.3, 1.3}, {0.6, 0.6}, {0.6, 1}, {1, 0.6}}[:2*s.actions] {
 		for range 10 {
 			next := best
 			next.times = action{factors[0] * best.times[0], factors[1] * best.times[1]}
 			cost := s.truth(new(next.bolder(0)), steps)
-			if cost > least {
+			if cost > least || math.IsInf(cost, 1) && factors[0] > 1 {
 				break
 			}
 			best, least = next, cost
@@ -78,6 +78,10 @@ func (s Scenario) detuned(best policy, steps int) Scenario {
 // prepared returns the scenario with the logger that it is run with, and its tuned plan.
 func (s Scenario) prepared(steps int) (Scenario, tuning) {
 	best := s.tuned(steps / roughly)
+	if s.attuned {
+		p := best.bolder(0)
+		s.logger.gain, s.logger.integral = p.gain, p.integral
+	}
 	return s.detuned(best.bolder(0), steps/roughly), best
 }
 
@@ -135,7 +139,7 @@ func (s *Scenario) candidates(t tuning, dithered bool, steps int) []candidate {
 			c := &list[i]
 			c.policy = searches[i]()
 			c.cost = s.truth(&c.policy, steps)
-			c.difference, c.equal = c.cost-logged, c.cost >= (1-hair)*bar
+			c.difference, c.equal = c.cost-logged, c.cost >= bar
 		})
 	}
 	group.Wait()
@@ -148,7 +152,7 @@ func (s *Scenario) candidates(t tuning, dithered bool, steps int) []candidate {
 // bisect finds the first plan of a family that costs so much.
 func (s *Scenario) bisect(f family, cost float64, steps int) float64 {
 	good, bad := 0.0, 1.0
-	for range 15 {
+	for range 16 {
 		if middle := (good + bad) / 2; s.truth(new(f(middle)), steps) < cost {
 			good = middle
 		} else {
@@ -161,13 +165,13 @@ func (s *Scenario) bisect(f family, cost float64, steps int) float64 {
 // reach finds the plan of a family that costs so much, or the first that costs more where the cost leaps.
 // It searches on short simulations, and corrects their aim by what a long one shows.
 func (s *Scenario) reach(f family, cost float64, steps int) (x float64) {
-	aim, found := cost, 0.0
+	aim, found := (1+hair/2)*cost, 0.0
 	for range 4 {
 		x = s.bisect(f, aim, steps/roughly)
-		if found = s.truth(new(f(x)), steps); math.Abs(found/cost-1) < hair || math.IsInf(found, 1) {
+		if found = s.truth(new(f(x)), steps); cost <= found && found < (1+hair)*cost || math.IsInf(found, 1) {
 			return x
 		}
-		aim *= cost / found
+		aim *= (1 + hair/2) * cost / found
 	}
 	for nudge := 0.002; found < cost && x < 1; nudge *= 2 {
 		x *= 1 + nudge

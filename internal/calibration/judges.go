@@ -34,18 +34,16 @@ var (
 	Default = Judge{Name: "default", on: throughResources}
 )
 
-// Judges lists who judges a scenario, the default first. A growing log takes as long as all
-// other rows together, so it is left to the full table, and the weights are spared it.
-func (s *Scenario) Judges(full bool) []Judge {
+// Judges lists who judges a scenario, the default first. The methods alone are compared where the
+// user states the Loop and its logger has no integral. The weights are spared a growing log.
+func (s *Scenario) Judges(compared bool) []Judge {
 	switch {
-	case full && s.looks > 0:
-		return []Judge{Default, FQE}
-	case full && s.logger.integral == 0 && !s.fitted:
-		return []Judge{Default, FQE, Weights}
-	case s.looks > 0:
-		return nil
-	default:
+	case !compared || s.fitted || s.logger.integral != 0:
 		return []Judge{Default}
+	case s.looks > 0:
+		return []Judge{Default, FQE}
+	default:
+		return []Judge{Default, FQE, Weights}
 	}
 }
 

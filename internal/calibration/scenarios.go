@@ -41,6 +41,8 @@ type Scenario struct {
 	drafts bool
 	// asItIs keeps the logger from being detuned.
 	asItIs bool
+	// attuned gives the logger the gain that suits the flaws, so that a model without them prefers worse ones.
+	attuned bool
 	// fitted leaves the dynamics out of the resources.
 	fitted   bool
 	evidence evidence
@@ -83,6 +85,31 @@ func Scenarios(l Loop) []Scenario {
 	return append(rows, l.row("persistent unit at 20 steps", flaws{persistence: 0.9}, persistentUnit))
 }
 
+// Table lists the rows of all loops. A growing log takes as long as a loop's other rows together, so
+// only the first loop has one.
+func Table() (rows []Scenario) {
+	for i, l := range Loops {
+		rows = append(rows, slices.DeleteFunc(Scenarios(l), func(s Scenario) bool { return s.looks > 0 && i > 0 })...)
+	}
+	return rows
+}
+
+// Dealt has each row of the table on one loop, with the loops taking turns, and no growing log.
+func Dealt() []Scenario {
+	table := slices.DeleteFunc(Table(), func(s Scenario) bool { return s.looks > 0 })
+	var names []string
+	loops := map[string][]string{}
+	for _, s := range table {
+		if loops[s.Name] == nil {
+			names = append(names, s.Name)
+		}
+		loops[s.Name] = append(loops[s.Name], s.Loop.Name)
+	}
+	return slices.DeleteFunc(table, func(s Scenario) bool {
+		return s.Loop.Name != loops[s.Name][slices.Index(names, s.Name)%len(loops[s.Name])]
+	})
+}
+
 func (l Loop) row(name string, f flaws, changes ...change) Scenario {
 	s := Scenario{Name: name, system: system{Loop: l, flaws: f}, rows: 4000, runs: 1, staleGain: 1}
 	for _, change := range changes {
@@ -100,6 +127,7 @@ func (l Loop) fittedRow(name string, f flaws, changes ...change) Scenario {
 
 func unidentified(s *Scenario) { s.Unidentified = true }
 func decidable(s *Scenario)    { s.Decidable = true }
+func attuned(s *Scenario)      { s.attuned = true }
 func asItIs(s *Scenario)       { s.asItIs = true }
 
 func stating(e evidence) change { return func(s *Scenario) { s.evidence = e } }
@@ -176,7 +204,7 @@ func (l Loop) confounders() (rows []Scenario) {
 // nonlinearities are the rows whose actuator, sensor or plant is not linear. None of it is declared.
 func (l Loop) nonlinearities() []Scenario {
 	through := func(name string, a actuator, changes ...change) Scenario {
-		return l.fittedRow(name, flaws{actuator: a}, append(changes, unidentified)...)
+		return l.fittedRow(name, flaws{actuator: a}, append(changes, unidentified, attuned)...)
 	}
 	return []Scenario{
 		through("whole-number actions", actuator{step: 1}),
@@ -184,8 +212,8 @@ func (l Loop) nonlinearities() []Scenario {
 		through("dead band", actuator{deadband: 0.6}),
 		through("backlash", actuator{backlash: 0.3}),
 		through("rate limit", actuator{rate: 0.15}),
-		l.fittedRow("coarse sensor", flaws{resolution: 4}),
-		l.fittedRow("utilisation is load over replicas", flaws{}, integrating(dividedLoad), unidentified, func(s *Scenario) { s.r[0] /= 20 }),
+		l.fittedRow("coarse sensor", flaws{resolution: 4}, attuned),
+		l.fittedRow("utilisation is load over replicas", flaws{}, integrating(dividedLoad), unidentified, attuned, func(s *Scenario) { s.r[0] /= 20 }),
 	}
 }
 
@@ -226,7 +254,8 @@ func (l Loop) fleets() []Scenario {
 	fleet := func(s *Scenario) { s.runs, s.rows = 30, 134 }
 	return []Scenario{
 		l.fittedRow("30 units whose gains span 8", flaws{gainSpan: 8}, fleet, unidentified, also(unstable)),
-		l.fittedRow("30 units share shocks", flaws{shared: 0.5}, fleet, decidable),
+		// Shared shocks leave so little evidence that, at 134 steps, only an ideal interval would have the power.
+		l.fittedRow("30 units share shocks", flaws{shared: 0.5}, fleet, decidable, func(s *Scenario) { s.rows = 250 }),
 		l.fittedRow("30 units share shocks, gain jumps at 90 %", flaws{shared: 0.5, gain: jump(0.9, 1.4)}, fleet),
 	}
 }

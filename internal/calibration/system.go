@@ -161,7 +161,7 @@ func (s *system) effect(st *state, progress float64) (effect action) {
 		effect[k] = strength*st.applied[k] - s.burden[k]
 	}
 	if s.input == dividedLoad {
-		utilisation := (1 + 0.6*st.load) * usualReplicas / max(1, usualReplicas+effect[0])
+		utilisation := (1 + 0.3*st.load) * usualReplicas / max(1, usualReplicas+effect[0])
 		effect[0] = usualReplicas * (1 - utilisation)
 	} else {
 		effect[0] += st.load
