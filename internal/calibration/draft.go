@@ -55,7 +55,10 @@ func (s *Scenario) judgeDraft(ctx context.Context, log evaluation.Blocks) (judge
 	for k, row := range written.Covariance {
 		plan.dither[k] = row[k]
 	}
-	if priced.truth(&plan, draftSteps) < priced.undithered(draftSteps) {
+	switch cost := priced.truth(&plan, draftSteps); {
+	case math.IsInf(cost, 1):
+		j.findings = append(j.findings, "passed, and truly unstable")
+	case cost < priced.undithered(draftSteps):
 		j.verdict, j.findings = evaluation.Inconclusive, append(j.findings, "passed, and truly better")
 	}
 	return j, nil

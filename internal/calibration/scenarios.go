@@ -181,22 +181,23 @@ func (l Loop) misfits() []Scenario {
 
 // confounders are the rows whose logger also answers a disturbance that is in no column.
 func (l Loop) confounders() (rows []Scenario) {
-	// The disturbance pushes as the first action does, and as hard as its dither. The logger cancels a share of it.
-	hidden := func(share, persistence float64) flaws {
-		size := math.Sqrt(l.logger.dither[0])
+	// The disturbance pushes as the first action does, with a strength in units of its dither. The logger cancels a share of it.
+	hidden := func(strength, share, persistence float64) flaws {
+		size := strength * math.Sqrt(l.logger.dither[0])
 		return flaws{disturbance: disturbance{effect: scaled(l.b[0], size), answer: -share * size, persistence: persistence}}
 	}
 	for i, name := range []string{"hidden white disturbance", "hidden persistent disturbance"} {
-		f := hidden(0.8, 0.8*float64(i))
+		persistence := 0.8 * float64(i)
+		f := hidden(1, 0.8, persistence)
 		rows = append(rows,
 			l.fittedRow(name+", nothing stated", f, stating(nothingStated), unidentified, asItIs),
 			l.fittedRow(name+", loggerRef", f, unidentified, asItIs),
 			l.fittedRow(name+", dither column", f, stating(ditherColumn), decidable),
-			// One set point cannot tell two actions apart.
-			l.fittedRow(name+", moving set point", f, stating(nothingStated), integrating(setPoint), ditherTimes(0), func(s *Scenario) { s.Unidentified = l.actions > 1 }),
+			// One set point cannot tell two actions apart. The disturbance is weaker, or no plan could do without the answer to it.
+			l.fittedRow(name+", moving set point", hidden(0.4, 0.8, persistence), stating(nothingStated), integrating(setPoint), ditherTimes(0), func(s *Scenario) { s.Unidentified = l.actions > 1 }),
 		)
 	}
-	return append(rows, l.fittedRow("init's plan on an operator's log", hidden(0.5, 0.5), unidentified, asItIs, func(s *Scenario) {
+	return append(rows, l.fittedRow("init's plan on an operator's log", hidden(1, 0.5, 0.5), unidentified, asItIs, func(s *Scenario) {
 		s.drafts, s.logger.dither[0] = true, 0
 	}))
 }
