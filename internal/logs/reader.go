@@ -33,19 +33,27 @@ func NewReader(source objects.Source, wanted format.Selection, t Tuning) *Reader
 	return &Reader{Snapshot: s, sortBytes: t.SortBytes, table: format.Table{Snapshot: s, Formats: formats, Wanted: wanted, ChunkBytes: t.ChunkBytes, Workers: t.Workers}}
 }
 
+// Select changes the columns that later scans read.
+func (r *Reader) Select(wanted format.Selection) {
+	r.unsort()
+	r.table.Wanted = wanted
+}
+
 // ScanInto gives every row to a stage. The caller sets stopped to any error of its own visitor, which is then no fault of the log.
 func (r *Reader) ScanInto(ctx context.Context, stopped *error, to Stage) error {
 	item := table.NewMemoryItem(ctx)
 	defer item.Release()
 	err := r.scanRows(ctx, table.Metered(to, item))
-	if err == nil && r.stats.NoRows != nil && !r.partial {
-		err = r.stats.NoRows
+	var plan string
+	if err == nil && !r.partial {
+		plan, err = PartitionStats{Plans: r.stats.Plans, HasWhole: r.stats.HasWhole, NoRows: r.stats.NoRows}.check()
 	}
 	var summary Summary
 	if err == nil {
 		summary, err = to.Finish(r.stats.Skipped)
 	}
 	if err == nil {
+		summary.Plan = plan
 		r.summary = &summary
 	} else if *stopped == nil {
 		err = r.locate(err)

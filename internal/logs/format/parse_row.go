@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/plangate/plangate/internal/logs/cells"
 	"github.com/plangate/plangate/internal/logs/table"
@@ -32,6 +33,9 @@ func (p *Parser) ParseRow(line int64) error {
 	case r.Presence == table.Whole:
 		p.stats.HasWhole = true
 	}
+	if p.plan != Absent {
+		p.countPlan(p.cells[p.plan].Text, r.Presence == table.Whole)
+	}
 	for _, text := range p.presentTexts {
 		p.textsAt(at)[text.slot] = cells.Label(p.cells[text.place].Text)
 	}
@@ -49,6 +53,10 @@ func (p *Parser) applyFilters(line int64) (kept bool, _ error) {
 		if p.stats.Skipped.OutOfRange++; p.episode == Absent {
 			return false, nil // It lies before or after every row of its run that is kept.
 		}
+	case kept && p.dropsOthers && !p.mayBeLogger(p.cells[p.plan].Text):
+		p.stats.Skipped.Filtered++
+		p.stats.hasMatch = true
+		p.countPlan(p.cells[p.plan].Text, false)
 	case kept:
 		return true, nil
 	default:
@@ -84,10 +92,11 @@ func (p *Parser) parseValues(values []float64, line int64) (table.Presence, erro
 	switch {
 	case empty == 0:
 		return table.Whole, nil
-	case !lacksState && empty == len(p.values)-p.observed:
-		return table.Actionless, nil
-	default:
+	case lacksState || slices.ContainsFunc(values[p.observed+p.dithers:len(p.values)], cells.IsFinite):
 		return table.Incomplete, nil
+	default:
+		clear(values[p.observed:][:p.dithers])
+		return table.Actionless, nil
 	}
 }
 

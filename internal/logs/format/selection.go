@@ -11,6 +11,8 @@ type Selection struct {
 	Numbers, Texts []Column
 	// Observed counts the first numbers, which a run's last row needs as well.
 	Observed int
+	// Dithers counts the numbers after those. In a row without actions, they may be empty and are read as 0.
+	Dithers int
 	// Time, Unit and Episode are empty for the columns with the usual names.
 	Time, Unit, Episode string
 	Where               map[string][]string
@@ -44,7 +46,7 @@ func (s Selection) Required() (names []string) {
 
 // Sought lists, as the file would spell them, the names of all columns that might be read.
 func (s Selection) Sought() (names []string) {
-	all := slices.AppendSeq([]string{cmp.Or(s.Time, "time"), cmp.Or(s.Time, "timestamp"), cmp.Or(s.Unit, "unit"), cmp.Or(s.Episode, "episode")}, maps.Keys(s.Where))
+	all := slices.AppendSeq([]string{cmp.Or(s.Time, "time"), cmp.Or(s.Time, "timestamp"), cmp.Or(s.Unit, "unit"), cmp.Or(s.Episode, "episode"), PlanColumn}, maps.Keys(s.Where))
 	for _, c := range slices.Concat(s.Numbers, s.Texts) {
 		all = append(all, c.Name)
 	}
