@@ -78,7 +78,6 @@ type CheckTable[Subject any] struct {
 // applies. Shifts are measured from the reference, a difference in cost.
 func (t CheckTable[Subject]) Run(ctx context.Context, subject Subject, c Comparison, reference float64) (Comparison, []Check, error) {
 	var checks []Check
-	unchecked := c.Difference.Upper
 	for _, checker := range t.Checkers {
 		f, err := checker.Run(subject, ctx)
 		if err != nil {
@@ -103,12 +102,6 @@ func (t CheckTable[Subject]) Run(ctx context.Context, subject Subject, c Compari
 				f.Relaxed = &Comparison{Plan: unknown, Difference: unknown}
 			}
 			c, checks = c.Holding(*f.Relaxed), append(checks, t.failure(checker.Name, f, reference))
-		}
-	}
-	// What widened the difference is as much in doubt in a further one. Without a bound it holds the plan by itself.
-	for _, check := range checks {
-		if check.beyond != nil && c.Bounded() {
-			*check.Upper += c.Difference.Upper - unchecked
 		}
 	}
 	return c, checks, nil

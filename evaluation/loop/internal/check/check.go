@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/certificate"
@@ -44,8 +45,6 @@ type subject struct {
 	byModel evaluation.Comparison
 	// transients is the logger's lasting cost less the logs' mean, once that is seen to matter.
 	transients float64
-	// replayed is set once the plant is seen to remember more than the sums reach.
-	replayed *replay.Replay
 }
 
 // The names of the checks that callers tell apart.
@@ -54,14 +53,20 @@ const (
 	Timing = "Timing"
 )
 
-// checks lists every check, in the order in which they run.
-var checks = evaluation.CheckTable[*subject]{
-	Checkers: []evaluation.Checker[*subject]{
+type checker = evaluation.Checker[*subject]
+
+// The checks, in the order in which they run.
+var (
+	// grounds ask whether the log is evidence at all. A failure allows no pass.
+	grounds = []checker{
 		{Name: Timing, Run: (*subject).checkTiming},
 		{Name: "Cost", Run: (*subject).checkCost},
 		{Name: "Actuator", Run: (*subject).checkActuator},
 		{Name: "Evidence", Run: (*subject).checkEvidence},
 		{Name: "Stability", Run: (*subject).checkStability},
+	}
+	// relaxing checks have a relaxed fit.
+	relaxing = []checker{
 		{Name: "Shocks", Run: (*subject).checkShocks},
 		{Name: "Context", Run: (*subject).checkContext},
 		{Name: "Targets", Run: (*subject).checkTargets},
@@ -75,18 +80,24 @@ var checks = evaluation.CheckTable[*subject]{
 		{Name: "Noise", Run: (*subject).checkNoise},
 		{Name: "Agreement", Run: (*subject).checkAgreement},
 		{Name: "Outliers", Run: (*subject).checkOutliers},
+	}
+	// rivals set the plan against a further baseline, which it must beat on the relaxed fits too.
+	rivals = []checker{
 		{Name: "Logger", Run: (*subject).checkLogger},
 		{Name: "Dither", Run: (*subject).checkDither},
-	},
-	Unbounded: "With that allowed for, these logs cannot bound the plan's cost or show its loop to be stable.",
-}
+	}
+)
 
 // Run returns the method's comparison, widened to hold every relaxed fit, and what each check saw.
 func Run(ctx context.Context, in Input) (evaluation.Comparison, []evaluation.Check, error) {
+	return run(ctx, in, slices.Concat(grounds, relaxing, rivals))
+}
+
+func run(ctx context.Context, in Input, checkers []checker) (evaluation.Comparison, []evaluation.Check, error) {
 	s, widened := &subject{Input: in, byModel: in.Comparison}, in.Comparison
 	if in.Method.Basis != certificate.LinearFit {
 		var err error
-		if s.byModel, err = in.Fits.Compare(ctx, sums.AllRows, estimator.LoggedBaseline); err != nil {
+		if s.byModel, err = in.Fits.ByModel(ctx); err != nil {
 			return evaluation.Comparison{}, nil, err
 		}
 	}
@@ -101,7 +112,8 @@ func Run(ctx context.Context, in Input) (evaluation.Comparison, []evaluation.Che
 		s.plain.Logger = nil
 	}
 	s.Regression = s.plain
-	return checks.Run(ctx, s, widened, s.byModel.Difference.Value)
+	table := evaluation.CheckTable[*subject]{Checkers: checkers, Unbounded: "With that allowed for, these logs cannot bound the plan's cost or show its loop to be stable."}
+	return table.Run(ctx, s, widened, s.byModel.Difference.Value)
 }
 
 func passed(seen string) evaluation.Finding { return evaluation.Finding{Passed: true, Seen: seen} }

@@ -20,7 +20,7 @@ func (s *subject) checkContext(ctx context.Context) (evaluation.Finding, error) 
 	}
 	joined := s.WithLags(s.History)
 	joined.Problem = s.WithContext.WithLags(s.History)
-	joined.Instruments = s.Instruments
+	joined.Instruments, joined.Baseline, joined.Logger = s.Instruments, s.Baseline, s.Logger
 	var others, columns []int
 	for _, at := range joined.Causes() {
 		if column := joined.Column(at); column >= s.Observed() && column < joined.Observed() {

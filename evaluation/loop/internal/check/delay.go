@@ -18,8 +18,11 @@ func (s *subject) checkDelay(ctx context.Context) (evaluation.Finding, error) {
 	if !s.Structure.Long {
 		return passed(fmt.Sprintf("Nothing from %d to %s back moves the plant.", sums.MaxLags+1, steps(s.Structure.Tested))), nil
 	}
-	s.replayed = replay.New(s.plain.Problem, s.Structure, s.Rows, s.Level)
-	relaxed, err := s.replayed.Compare(ctx)
+	replayed := replay.New(s.plain.Problem, s.Structure, s.Rows, s.Level)
+	if s.DitherTaken != 0 {
+		replayed.TakeDither(len(s.Dithers))
+	}
+	relaxed, err := replayed.Compare(ctx)
 	seen := fmt.Sprintf("The plant remembers more than %s, as it does with a slow part or a slow disturbance that is in no column.", steps(sums.MaxLags))
 	if dead := slices.Max(s.Structure.DeadTimes); dead > sums.MaxLags {
 		seen = fmt.Sprintf("The action %q takes %s to move the states.", s.ActionNames()[slices.Index(s.Structure.DeadTimes, dead)], steps(dead))

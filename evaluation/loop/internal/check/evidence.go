@@ -60,8 +60,7 @@ func (s *subject) checkLogger(ctx context.Context) (evaluation.Finding, error) {
 		return evaluation.Finding{}, nil
 	}
 	seen, remedy := s.contradiction()
-	stated := *s.Fits.Logger
-	c, err := s.against(ctx, stated.WithDitherOf(s.Plan, s.Actions))
+	c, err := s.against(ctx, s.Fits.Logger)
 	return evaluation.Finding{Seen: seen, Remedy: remedy, Required: &c}, err
 }
 

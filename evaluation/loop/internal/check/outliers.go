@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/plangate/plangate/evaluation"
-	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
@@ -15,12 +14,7 @@ func (s *subject) checkOutliers(ctx context.Context) (evaluation.Finding, error)
 	if count == 0 {
 		return passed("No row is outlying."), nil
 	}
-	// The episodes' costs cannot be taken apart by row, so over a horizon the logger is modelled.
-	logger := estimator.LoggedBaseline
-	if s.Horizon > 0 {
-		logger = estimator.ModelledBaseline
-	}
-	relaxed, err := s.Compare(ctx, sums.RowSet{sums.EveryRow: 1, sums.OutlyingRow: -1}, logger)
+	relaxed, err := s.Compare(ctx, sums.RowSet{sums.EveryRow: 1, sums.OutlyingRow: -1}, s.RowwiseBaseline())
 	if d := relaxed.Difference; relaxed.Bounded() && d.Lower <= s.byModel.Difference.Value && s.byModel.Difference.Value <= d.Upper {
 		return passed(fmt.Sprintf("The %.0f outlying rows do not carry the answer.", count)), err
 	}

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/plangate/plangate/evaluation"
-	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
@@ -21,12 +20,8 @@ func (s *subject) checkShocks(ctx context.Context) (evaluation.Finding, error) {
 	if s.Summary.Units < sums.FewestClusters || len(s.Summary.Timeline) < fewestWindowGroups {
 		return evaluation.Finding{}, nil
 	}
-	r, logger := s.atLevel(), estimator.LoggedBaseline
-	if s.Horizon > 0 {
-		logger = estimator.ModelledBaseline
-	}
-	statistic, starts := r.Statistic(r.LinearModel, logger), s.starts()
-	byTime, err := evaluation.Jackknife{Groups: s.stretchEvidence(s.Summary.Timeline, timeGroups), Level: r.Level}.Compare(ctx, func(e evaluation.Sums) (float64, float64) {
+	statistic, starts := s.Statistic(s.LinearModel, s.RowwiseBaseline()), s.starts()
+	byTime, err := evaluation.Jackknife{Groups: s.stretchEvidence(s.Summary.Timeline, timeGroups), Level: s.Fits.Level}.Compare(ctx, func(e evaluation.Sums) (float64, float64) {
 		return statistic(evaluation.Total([]evaluation.Sums{e, starts}))
 	})
 	byTime.Plan = byTime.Plan.Moved(s.byModel.Plan.Value - byTime.Plan.Value)

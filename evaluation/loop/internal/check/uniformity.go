@@ -57,19 +57,7 @@ func (s *subject) compareParts(parts []evaluation.Sums, how string) (_ evaluatio
 	}
 	whole := fit.WholeEvidence(s.Problem, s.Summary)
 	pooled, _ := s.LinearModel(whole)
-	total, logger := linalg.Square(whole[fit.PooledGram]), fit.Logger(s.Problem, whole)
-	// The logs' own cost is the mean of its parts' already.
-	values := func(m model.Model) (plan, baseline float64) {
-		switch plan = m.Value(s.Plan, s.Cost); {
-		case s.Baseline != nil:
-			return plan, m.Value(*s.Baseline, s.Cost)
-		case s.Horizon > 0:
-			return plan, m.Value(logger, s.Cost)
-		default:
-			return plan, 0
-		}
-	}
-	pooledPlan, pooledBaseline := values(pooled)
+	total := linalg.Square(whole[fit.PooledGram])
 	planShift, shift := 0.0, 0.0
 	for g, e := range evidence {
 		share := grams[g].At(0, 0) / total.At(0, 0)
@@ -86,6 +74,10 @@ func (s *subject) compareParts(parts []evaluation.Sums, how string) (_ evaluatio
 		}
 		// A part's own fit overstates how it differs, by the share of the test that is chance.
 		genuine := slopes.BeyondChance()
+		values := func(m model.Model) (plan, baseline float64) {
+			return s.Statistic(func(evaluation.Sums) (model.Model, bool) { return m, true }, s.RowwiseBaseline())(e)
+		}
+		pooledPlan, pooledBaseline := values(towards(0))
 		plan, baseline := values(towards(genuine))
 		distance, _ := fit.TestSplit(total, grams[g], s.Causes(), s.NextStates(), 1)
 		further := towards(genuine + disagreement*math.Sqrt(genuine/max(1, distance.Statistic)))

@@ -19,6 +19,8 @@ type Regression struct {
 	Level   evaluation.Level
 	// MustSettle leaves a fit without a value if the plan's loop is unstable on it.
 	MustSettle bool
+	// DitherTaken is the share of [Regression.PriceOfDither] that is taken off the logs' cost, to compare like with like.
+	DitherTaken float64
 }
 
 // WithLags is a copy of the regression, and of its problem, with another history.
@@ -41,8 +43,8 @@ func (r *Regression) LinearModel(e evaluation.Sums) (model.Model, bool) {
 // A modelFit fits a model to evidence, or reports that it cannot.
 type modelFit func(evaluation.Sums) (model.Model, bool)
 
-// A baselineFit values the logger, for a problem that names no other baseline.
-type baselineFit func(p *model.Problem, m model.Model, e evaluation.Sums) float64
+// A BaselineFit values the logger, for a problem that names no other baseline.
+type BaselineFit func(p *model.Problem, m model.Model, e evaluation.Sums) float64
 
 // LoggedBaseline is the logs' own mean cost.
 func LoggedBaseline(_ *model.Problem, _ model.Model, e evaluation.Sums) float64 {
@@ -64,8 +66,16 @@ func ModelledBaseline(p *model.Problem, m model.Model, e evaluation.Sums) float6
 	return m.Value(fit.Logger(p, e), p.Cost)
 }
 
+// RowwiseBaseline values the logger on any set of rows. Episodes' costs cannot be taken apart by row, so over a horizon it is modelled.
+func (r *Regression) RowwiseBaseline() BaselineFit {
+	if r.Horizon > 0 {
+		return ModelledBaseline
+	}
+	return LoggedBaseline
+}
+
 // Statistic values the plan and the baseline in the fitted model.
-func (r *Regression) Statistic(fitted modelFit, logger baselineFit) evaluation.Statistic {
+func (r *Regression) Statistic(fitted modelFit, logger BaselineFit) evaluation.Statistic {
 	return func(e evaluation.Sums) (plan, baseline float64) {
 		m, ok := fitted(e)
 		switch {
@@ -73,10 +83,18 @@ func (r *Regression) Statistic(fitted modelFit, logger baselineFit) evaluation.S
 			return math.NaN(), math.NaN()
 		case r.Baseline != nil:
 			return m.Value(r.Plan, r.Cost), m.Value(*r.Baseline, r.Cost)
+		case r.DitherTaken != 0:
+			return m.Value(r.Plan, r.Cost), logger(r.Problem, m, e) - r.DitherTaken*r.PriceOfDither(m, e)
 		default:
 			return m.Value(r.Plan, r.Cost), logger(r.Problem, m, e)
 		}
 	}
+}
+
+// PriceOfDither is what all that the fitted logger leaves unexplained costs it, beyond what the plan's dither would.
+func (r *Regression) PriceOfDither(m model.Model, e evaluation.Sums) float64 {
+	logger := fit.Logger(r.Problem, e)
+	return m.Value(logger, r.Cost) - m.Value(logger.WithDitherOf(r.Plan, r.Actions), r.Cost)
 }
 
 // diverges reports whether a plan that must settle does not. Over a horizon it has a value
@@ -102,12 +120,17 @@ func (r *Regression) Jackknife(evidence []evaluation.Sums) evaluation.Jackknife 
 }
 
 // Compare estimates by Model on the given rows.
-func (r *Regression) Compare(ctx context.Context, rows sums.RowSet, logger baselineFit) (evaluation.Comparison, error) {
+func (r *Regression) Compare(ctx context.Context, rows sums.RowSet, logger BaselineFit) (evaluation.Comparison, error) {
 	return r.Jackknife(r.Evidence(rows)).Compare(ctx, r.Statistic(r.LinearModel, logger))
 }
 
+// ByModel estimates by Model on all rows.
+func (r *Regression) ByModel(ctx context.Context) (evaluation.Comparison, error) {
+	return r.Compare(ctx, sums.AllRows, LoggedBaseline)
+}
+
 func byModel(ctx context.Context, in Input) (Estimate, error) {
-	c, err := in.Regression.Compare(ctx, sums.AllRows, LoggedBaseline)
+	c, err := in.Regression.ByModel(ctx)
 	return Estimate{Comparison: c, History: in.Regression.History}, err
 }
 

@@ -30,6 +30,8 @@ type Replay struct {
 	table     *table
 	level     evaluation.Level
 	groups    []evaluation.Sums
+	// logger, if not nil, takes the place of the logs.
+	logger *fittedLogger
 }
 
 // New sums the structure's terms over stretches of the rows.
@@ -44,31 +46,26 @@ func New(p *model.Problem, s *Structure, rows *sums.Rows, level evaluation.Level
 	return r
 }
 
+// TakeDither makes the baseline the logger as the rows show it, given no more dither than the plan has. If so many of
+// the last observed columns are dither, one for each action, only that is taken away.
+func (r *Replay) TakeDither(dithers int) {
+	if dithers != r.problem.Actions {
+		dithers = 0
+	}
+	r.logger = fitLogger(r.table, r.problem.Layout, r.structure.Tested, dithers, r.problem.Plan.Steady().Noise)
+}
+
 // Compare sets the plan against the problem's baseline, or else against the logs' own cost.
 func (r *Replay) Compare(ctx context.Context) (evaluation.Comparison, error) {
-	if baseline := r.problem.Baseline; baseline != nil {
-		return r.Against(ctx, *baseline)
-	}
-	logged := r.costs(response{}, asLogged{})
-	return r.compare(ctx, func(response) tally { return logged })
-}
-
-// Against sets the plan against a stated policy.
-func (r *Replay) Against(ctx context.Context, policy model.Policy) (evaluation.Comparison, error) {
-	return r.compare(ctx, func(plant response) tally { return r.costs(plant, statedController(policy, r.problem.Actions)) })
-}
-
-// AgainstLogger sets the plan against the logger as the rows show it, given no more dither than the plan has. If so many
-// of the last observed columns are dither, one for each action, only that is taken away.
-func (r *Replay) AgainstLogger(ctx context.Context, dithers int) (evaluation.Comparison, error) {
-	logger := fitLogger(r.table, r.problem.Layout, r.structure.Tested, dithers, r.problem.Plan.Steady().Noise)
-	return r.compare(ctx, func(plant response) tally { return r.costs(plant, logger) })
-}
-
-func (r *Replay) compare(ctx context.Context, baseline func(plant response) tally) (evaluation.Comparison, error) {
+	p, logged := r.problem, r.costs(response{}, asLogged{})
 	return evaluation.Jackknife{Groups: r.groups, Level: r.level}.Compare(ctx, func(e evaluation.Sums) (float64, float64) {
-		plant := r.plant(e)
-		return r.costs(plant, statedController(r.problem.Plan, r.problem.Actions)).mean(e[presence]), baseline(plant).mean(e[presence])
+		plant, baseline := r.plant(e), logged
+		if p.Baseline != nil {
+			baseline = r.costs(plant, statedController(*p.Baseline, p.Actions))
+		} else if r.logger != nil {
+			baseline = r.costs(plant, r.logger)
+		}
+		return r.costs(plant, statedController(p.Plan, p.Actions)).mean(e[presence]), baseline.mean(e[presence])
 	})
 }
 
