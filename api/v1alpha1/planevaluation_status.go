@@ -56,6 +56,10 @@ type PlanEvaluationStatus struct {
 	// +listType=atomic
 	// +optional
 	Checks []Check `json:"checks,omitempty"`
+	// For a loop, the source of the movement from which the actions' effect is known. Without one, the plan cannot pass.
+	// +kubebuilder:validation:MaxLength=32
+	// +optional
+	Evidence string `json:"evidence,omitempty"`
 	// Whether the logged actions read anything but the state. It reports and does not refuse.
 	// +optional
 	LoggerCheck *LoggerCheck `json:"loggerCheck,omitempty"`

@@ -1255,6 +1255,11 @@ spec:
                 required:
                 - history
                 type: object
+              evidence:
+                description: For a loop, the source of the movement from which the
+                  actions' effect is known. Without one, the plan cannot pass.
+                maxLength: 32
+                type: string
               following:
                 description: With interval, what one look at the log hands on to the
                   next.

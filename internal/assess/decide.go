@@ -15,7 +15,7 @@ func (j *Job) decide(found result) Report {
 	c := found.certification()
 	r := j.certified(c)
 	found.describe(&r)
-	j.withholdPlan(r.Status.Inputs.Logs)
+	r.Status.Inputs.Logs.Plan = j.shownPlan(r.Status.Inputs.Logs.Plan)
 	if c.refusal != nil {
 		advice, general := found.advice(0)
 		r.adviseRefused(c.refusal, advice, general)
@@ -43,7 +43,7 @@ func (j *Job) decide(found result) Report {
 			r.Finding = fmt.Sprintf("The check %s holds plan %s, although its interval of %s clears the tolerance of %s.",
 				obstacle.Name, j.referents.Plan.Name, bounds(difference), j.toleranceText(tolerance))
 		}
-		r.Finding, r.Remedy = r.Finding+" "+obstacle.Seen, Remedy{j.namingLogger(obstacle.Remedy, r.Status.Inputs.Logs.Plan)}
+		r.Finding, r.Remedy = r.Finding+" "+obstacle.Seen, Remedy{obstacle.Remedy}
 	}
 	j.adviseEstimated(&r, tolerance, obstacle != nil)
 	r.conclude(metav1.ConditionTrue, string(verdict))

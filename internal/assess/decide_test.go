@@ -3,7 +3,6 @@ package assess
 import (
 	"math"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -128,16 +127,5 @@ func TestACheckHoldsAPlanWhoseIntervalClears(t *testing.T) {
 		if *passed.Status.Difference.Value = -1.5; (PlanReport{Report: held}).shownLoss() <= (PlanReport{Report: passed}).shownLoss() {
 			t.Error("a plan that is held ranks above one that passes")
 		}
-	}
-}
-
-func TestAHoldNamesThePlanThatTheLogNames(t *testing.T) {
-	s := newScene(t)
-	s.e.Spec.LoggerRef = nil
-	job := s.job(t)
-	result := clearing(job, math.Inf(1))
-	result.read.Plan = "v1"
-	if advice := job.decide(result).Status.Advice.Message; !strings.HasPrefix(advice, `Add loggerRef: {name: "v1"}`) {
-		t.Errorf("the advice is %q", advice)
 	}
 }

@@ -83,3 +83,18 @@ func TestADitherThatCannotBeReadIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryWayOfReadingNamesTheSameOutliers(t *testing.T) {
+	b := newBucket(t)
+	b.e.Spec.LoggerRef = nil
+	lines := ditheredRuns(30000)
+	for _, i := range []int{60, 20010} {
+		lines[i] = fmt.Sprintf("%d,%d,-70,0,0\n", i, i/50)
+	}
+	b.cut("time,episode,level,valve_dither,valve", lines, []int{12000, 20000})
+	for _, r := range []Report{b.run(t, nil, 0), b.run(t, newCache(), 0), b.run(t, nil, 3)} {
+		if checks := fmt.Sprint(r.Status.Checks); !strings.Contains(checks, "row 62 of part-0.csv and row 12 of part-2.csv") {
+			t.Error(r.Finding, checks)
+		}
+	}
+}

@@ -36,18 +36,10 @@ func (j *Job) checkLogger(read *v1alpha1.LogsRead) error {
 	return nil
 }
 
-// namingLogger makes exact a check's remedy that asks for a stated logger, if the log names its Plan. That Plan
-// is not taken unasked: it is known only once the log is read, so no digest or watch would cover it.
-func (j *Job) namingLogger(remedy, plan string) string {
-	if plan == "" || j.evaluation.Spec.LoggerRef != nil || !strings.Contains(remedy, "loggerRef") && !strings.Contains(remedy, "logs.randomised") {
-		return remedy
+// shownPlan is the name of the log's Plan as a status may have it: empty if only a server has said it.
+func (j *Job) shownPlan(name string) string {
+	if j.withholds() && name != j.loggerName() {
+		return ""
 	}
-	return fmt.Sprintf("Add loggerRef: {name: %q}, since the column %s says that this Plan wrote the log.", plan, format.PlanColumn)
-}
-
-// withholdPlan takes out the name of the log's Plan, if only a server has said it.
-func (j *Job) withholdPlan(read *v1alpha1.LogsRead) {
-	if j.withholds() && read.Plan != j.loggerName() {
-		read.Plan = ""
-	}
+	return strings.ToValidUTF8(name, "")
 }

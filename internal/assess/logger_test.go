@@ -81,3 +81,15 @@ func TestAFollowedLogWaitsForTheLoggersRows(t *testing.T) {
 	b.writtenBy("v0")
 	wantState(t, b.run(t, nil, 0).Status, "Reconciling", v1alpha1.ReasonAwaitingRows, `and not "v1"`)
 }
+
+func TestAHoldNamesThePlanThatTheLogNames(t *testing.T) {
+	b := newBucket(t)
+	b.writtenBy("v1")
+	stated := b.e.Spec.LoggerRef
+	b.e.Spec.LoggerRef = nil
+	wantState(t, b.run(t, nil, 0).Status, "Stalled", "Inconclusive", `Add loggerRef: {name: "v1"}`)
+	b.e.Spec.LoggerRef = stated
+	if r := b.run(t, nil, 0); r.Status.Verdict != v1alpha1.VerdictFavourable || r.Status.Evidence != "StatedLogger" {
+		t.Errorf("on the evidence %q: %s", r.Status.Evidence, r.Finding)
+	}
+}

@@ -31,6 +31,9 @@ func (j *Job) loopProblem() loop.Problem {
 	if spec.Logs != nil {
 		p.Context, p.Randomised = spec.Logs.Columns.Context, spec.Logs.Randomised
 	}
+	if logger := j.referents.Logger; logger != nil {
+		p.LoggerName = "Plan " + logger.Name
+	}
 	if spec.History != nil {
 		p.History = new(int(*spec.History))
 	}

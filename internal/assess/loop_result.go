@@ -9,6 +9,7 @@ import (
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/format"
 )
 
 const (
@@ -16,6 +17,8 @@ const (
 	maxColumnName = 256
 	// notableDitherShare is the share of a gain from which a pass speaks of the dither.
 	notableDitherShare = 0.5
+	// evidenceCheck fails where the actions' movement has no known source.
+	evidenceCheck = "Evidence"
 )
 
 // A loopResult is the library's result for a job, with what was read for it.
@@ -34,7 +37,18 @@ func (l loopResult) comparison() (float64, evaluation.Interval, bool) {
 	return l.Estimate.Baseline, l.Estimate.Difference, true
 }
 
-func (l loopResult) checks() []evaluation.Check { return l.Checks }
+// checks advises a log that lacks evidence, and names its Plan, to state that as the logger. It is not taken
+// unasked: it is known only once the log is read, so no digest or watch would cover it.
+func (l loopResult) checks() []evaluation.Check {
+	checks, plan := slices.Clone(l.Checks), l.job.shownPlan(l.read.Plan)
+	for i, c := range checks {
+		if c.Name == evidenceCheck && l.Evidence == "" && plan != "" && l.job.referents.Logger == nil {
+			checks[i].Remedy = fmt.Sprintf("Add loggerRef: {name: %q}, since the column %s says that this Plan wrote the log.", plan, format.PlanColumn)
+			checks[i].Message = c.Seen + " " + checks[i].Remedy
+		}
+	}
+	return checks
+}
 
 func (l loopResult) describe(r *Report) {
 	counts, plant := logsReadOf(l.read), l.job.referents.Plant.Spec
@@ -48,6 +62,7 @@ func (l loopResult) describe(r *Report) {
 		return
 	}
 	r.Status.Estimate = loopEstimateOf(*l.Estimate, l.Horizon)
+	r.Status.Evidence = string(l.Evidence)
 	r.warn(l.Warnings...)
 	if c := l.LoggerCheck; c != nil {
 		r.Status.LoggerCheck = &v1alpha1.LoggerCheck{

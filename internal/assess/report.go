@@ -133,7 +133,7 @@ func (r *Report) setChecks(checks []evaluation.Check, obstacle *evaluation.Check
 func logsReadOf(read logs.Summary) *v1alpha1.LogsRead {
 	counts := &v1alpha1.LogsRead{
 		Digest:         v1alpha1.Digest(read.Digest),
-		Plan:           strings.ToValidUTF8(read.Plan, ""),
+		Plan:           read.Plan,
 		RowsRead:       read.Read,
 		RowsKept:       read.Kept,
 		RowsSkipped:    read.Skipped.Total(),

@@ -72,7 +72,6 @@ func initCommand() *cobra.Command {
 			cmd.MarkFlagsMutuallyExclusive(ofLoops, ofDecisions)
 		}
 	}
-	cmd.MarkFlagsMutuallyExclusive("dither", "randomised")
 	return cmd
 }
 

@@ -29,8 +29,6 @@ func flawedTank(rows int, flaw func(row int, level, valve float64) (float64, flo
 }
 
 func TestReportsOnFlawedLogsAreShortAndHaveOnlyNumbers(t *testing.T) {
-	const messageWords, reportWords = 130, 400
-	noNumber := regexp.MustCompile(`NaN|Inf\b|%!`)
 	flaws := map[string]func(int, float64, float64) (float64, float64){
 		"none":        func(_ int, x, u float64) (float64, float64) { return x, u },
 		"still state": func(_ int, _, u float64) (float64, float64) { return 1, u },
@@ -59,31 +57,39 @@ func TestReportsOnFlawedLogsAreShortAndHaveOnlyNumbers(t *testing.T) {
 						Plans:       map[string]*v1alpha1.Plan{"v1": assesstest.Logger(), "v2": plan},
 						ConfigMaps:  map[string]*corev1.ConfigMap{"logs": logs},
 					}, e)}
-					want := func(text string, words int) {
-						if at := noNumber.FindStringIndex(text); at != nil {
-							t.Errorf("%s, %d rows, %s, %s: %s", flaw, rows, name, method, text[max(0, at[0]-150):at[1]])
-						} else if n := len(strings.Fields(text)); n > words {
-							t.Errorf("%s, %d rows, %s, %s: %d words in\n%s", flaw, rows, name, method, n, text)
-						}
-					}
-					for _, c := range a.Status.Conditions {
-						want(c.Message, messageWords)
-					}
-					for _, c := range a.Status.Checks {
-						want(c.Message, messageWords)
-					}
-					written := func(write func(io.Writer, []assessment) error) string {
-						var out bytes.Buffer
-						if err := write(&out, []assessment{a}); err != nil {
-							t.Fatal(err)
-						}
-						return out.String()
-					}
-					want(written(writeReports), reportWords)
-					want(written(writeMarkdown), reportWords+50)
-					want(written(writeHTML), math.MaxInt)
+					wantReadable(t, fmt.Sprintf("%s, %d rows, %s, %s", flaw, rows, name, method), a)
 				}
 			}
 		}
 	}
+}
+
+// wantReadable checks each message of an assessment, and each report of it.
+func wantReadable(t *testing.T, name string, a assessment) {
+	t.Helper()
+	const messageWords, reportWords = 130, 400
+	noNumber := regexp.MustCompile(`NaN|Inf\b|%!`)
+	want := func(text string, words int) {
+		if at := noNumber.FindStringIndex(text); at != nil {
+			t.Errorf("%s: %s", name, text[max(0, at[0]-150):at[1]])
+		} else if n := len(strings.Fields(text)); n > words {
+			t.Errorf("%s: %d words in\n%s", name, n, text)
+		}
+	}
+	for _, c := range a.Status.Conditions {
+		want(c.Message, messageWords)
+	}
+	for _, c := range a.Status.Checks {
+		want(c.Message, messageWords)
+	}
+	written := func(write func(io.Writer, []assessment) error) string {
+		var out bytes.Buffer
+		if err := write(&out, []assessment{a}); err != nil {
+			t.Fatal(err)
+		}
+		return out.String()
+	}
+	want(written(writeReports), reportWords)
+	want(written(writeMarkdown), reportWords+50)
+	want(written(writeHTML), math.MaxInt)
 }

@@ -36,6 +36,7 @@ func certificateSection(a assessment) terminal.Section {
 	c := a.Status.Certificate
 	s := terminal.Section{Title: "Certificate"}
 	s.Fact("method", c.Method)
+	s.Fact("evidence", a.Status.Evidence)
 	s.Fact("samples", count(&c.Samples))
 	if c.EffectiveSamples != nil {
 		s.Fact("effective samples", fmt.Sprintf("%.1f", *c.EffectiveSamples))

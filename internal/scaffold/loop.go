@@ -93,12 +93,11 @@ func fit(ctx context.Context, log evaluation.Log, o Options) (loop.Draft, error)
 		}
 		return nil
 	})
-	if d = roundDraft(d, sizes[:observed], sizes[observed:]); !o.Randomised {
-		d.Logger.Covariance = nil
-		for i, spread := range o.Dither {
-			d.Logger.Covariance = append(d.Logger.Covariance, make([]float64, len(o.Dither)))
-			d.Logger.Covariance[i][i] = toDigits(spread*spread, 12)
-		}
+	d = roundDraft(d, sizes[:observed], sizes[observed:])
+	d.Logger.Covariance = nil
+	for i, spread := range o.Dither {
+		d.Logger.Covariance = append(d.Logger.Covariance, make([]float64, len(o.Dither)))
+		d.Logger.Covariance[i][i] = toDigits(spread*spread, 12)
 	}
 	return d, err
 }

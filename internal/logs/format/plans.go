@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// PlanColumn, where a log has it, names the Plan that wrote each row.
+	// PlanColumn names the Plan that wrote each row, where a log has it.
 	PlanColumn = "plangate_plan"
 	// countedPlans is how many names a PlanCounts keeps, and maxPlanName the longest that a Plan can have.
 	countedPlans = 4
