@@ -42,6 +42,9 @@ func EvidenceOf(e *v1alpha1.PlanEvaluation, now v1alpha1.Referents) Evidence {
 	if e.Status.Difference != nil {
 		evidence.Difference = *e.Status.Difference
 	}
+	if c := e.Status.HeldBy(); c != nil {
+		evidence.HeldBy = c.Name
+	}
 	explains := v1alpha1.ConditionEvaluated
 	if evidence.Verdict == v1alpha1.VerdictInfeasible {
 		explains = v1alpha1.ConditionInfeasibleEvaluation

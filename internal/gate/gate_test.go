@@ -194,7 +194,7 @@ func TestAGateThatHoldsNothingSaysSo(t *testing.T) {
 func TestARefusalGivesVerdictIntervalAndEvaluation(t *testing.T) {
 	e := says("a", "b", unfavourable)
 	e.Difference = v1alpha1.Interval{Value: new(0.25), Lower: new(0.125)}
-	want := `"b" is held: PlanEvaluation a-b is Unfavourable: the cost changes by +0.25 [+0.125, +Inf], and the tolerance is 0. Improve the plan.`
+	want := `"b" is held: PlanEvaluation a-b is Unfavourable: the cost changes by +0.25 [+0.125, unbounded], and the tolerance is 0. Improve the plan.`
 	if got := gate.Status(newGate(), running("a"), []gate.Evidence{e}).Held[0].Message; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

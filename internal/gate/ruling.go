@@ -38,6 +38,8 @@ type Evidence struct {
 	RolledOut time.Time
 	// LogsGone says that there is no verdict because the logs cannot be had.
 	LogsGone bool
+	// HeldBy names a check that holds the plan whatever its interval.
+	HeldBy string
 	// Cause is the reason for an Infeasible verdict, or for the lack of a verdict.
 	Cause string
 }
@@ -93,13 +95,16 @@ func (e Evidence) objection() string {
 		measure, goal = quote(e.Reward), fmt.Sprintf(" (goal: %s)", e.Goal)
 	}
 	figures := fmt.Sprintf("%s%s changes by %s [%s, %s], and the tolerance is %.4g", measure, goal,
-		figure(e.Difference.Value, "an unknown amount"), figure(e.Difference.Lower, "-Inf"), figure(e.Difference.Upper, "+Inf"), e.Tolerance)
+		figure(e.Difference.Value, "an unknown amount"), figure(e.Difference.Lower, "unbounded"), figure(e.Difference.Upper, "unbounded"), e.Tolerance)
 	switch e.Verdict {
 	case v1alpha1.VerdictFavourable:
 		return ""
 	case v1alpha1.VerdictUnfavourable:
 		return fmt.Sprintf("%s is Unfavourable: %s. Improve the plan.", subject, figures)
 	case v1alpha1.VerdictInconclusive:
+		if e.HeldBy != "" {
+			return fmt.Sprintf("%s is Inconclusive: the check %.64s holds the plan. Its status says what to do.", subject, e.HeldBy)
+		}
 		return fmt.Sprintf("%s is Inconclusive: %s. More logs may decide.", subject, figures)
 	case v1alpha1.VerdictInfeasible:
 		return fmt.Sprintf("%s is Infeasible (InfeasibleEvaluation: %.40s): the logs cannot evaluate the plan%s, so there is no interval. Its status says what would help.", subject, e.Cause, goal)

@@ -15,7 +15,7 @@ func (s *subject) checkDelay(ctx context.Context) (evaluation.Finding, error) {
 	if s.Structure.Tested <= sums.MaxLags+1 {
 		return evaluation.Finding{}, nil
 	}
-	if !s.Structure.Long {
+	if !s.Structure.Long(s.designEffect()) {
 		return passed(fmt.Sprintf("Nothing from %d to %s back moves the plant.", sums.MaxLags+1, steps(s.Structure.Tested))), nil
 	}
 	replayed := replay.New(s.plain.Problem, s.Structure, s.Rows, s.Level)

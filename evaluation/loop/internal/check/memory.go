@@ -30,7 +30,7 @@ func (s *subject) checkMemory(ctx context.Context) (evaluation.Finding, error) {
 	if deepest <= read {
 		return passed(fmt.Sprintf("The runs are too short to test for memory beyond %s.", steps(read))), nil
 	}
-	if !fit.LagsMatter(s.Problem, s.Summary, read, deepest) && read == s.History {
+	if !fit.LagsMatter(s.Problem, s.Summary, read, deepest, s.designEffect()) && read == s.History {
 		f := passed(fmt.Sprintf("Beyond a history of %s, the past (tested to %s) does not move the plant.", steps(read), steps(deepest)))
 		if read == 0 {
 			return f, nil

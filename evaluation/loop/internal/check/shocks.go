@@ -48,3 +48,6 @@ func (s *subject) starts() (only evaluation.Sums) {
 	}
 	return only
 }
+
+// designEffect is how many times too large shared shocks make a statistic that takes the rows to be independent.
+func (s *subject) designEffect() float64 { return max(1, s.Level.Inflation*s.Level.Inflation) }

@@ -18,8 +18,17 @@ func (s *subject) checkTiming(context.Context) (evaluation.Finding, error) {
 	if fit.DeepestUseful(s.Layout, s.Summary, 1) == 0 {
 		return evaluation.Finding{}, nil
 	}
-	logger := s.Identification.Logger
-	if late := logger != nil && logger.Outcome == excitation.Late; logger.BorneOut() || !late && !s.ditherIsLate() && !s.actionIsLate() {
+	var late bool
+	switch logger := s.Identification.Logger; {
+	case logger.BorneOut() && len(s.Dithers) == 0:
+	case logger.Contradicted() && logger.Outcome == excitation.Late:
+		late = true
+	case len(s.Dithers) > 0:
+		late = s.ditherIsLate()
+	default:
+		late = s.actionIsLate()
+	}
+	if !late {
 		return passed("Each action is logged in the row of the state that it was taken in."), nil
 	}
 	return evaluation.Finding{
@@ -38,7 +47,7 @@ func explainsOwnRow(l model.Layout, gram linalg.Matrix, indices []int) bool {
 func (s *subject) ditherIsLate() bool {
 	l := s.WithHistory(1)
 	l.Instruments = model.Instruments{Dithers: len(s.Dithers)}
-	return len(s.Dithers) > 0 && explainsOwnRow(l, s.Summary.Gram(l), l.DithersAt(0))
+	return explainsOwnRow(l, s.Summary.Gram(l), l.DithersAt(0))
 }
 
 // actionIsLate asks the actions. A logger that reads the state explains it too, but not as its surprise alone,
@@ -60,6 +69,6 @@ func (s *subject) actionIsLate() bool {
 	for lag := range deep.History + 1 {
 		observed, actions = append(observed, deep.ObservedAt(lag)...), append(actions, deep.ActionsAt(lag)...)
 	}
-	return !s.Structure.Long && !fit.TestMore(gram, l.Known(), l.ActionsAt(0), l.NextStates()).Rejects() &&
+	return !s.Structure.Long(1) && !fit.TestMore(gram, l.Known(), l.ActionsAt(0), l.NextStates()).Rejects() &&
 		!fit.TestMore(s.Summary.Gram(deep), observed, actions, deep.NextStates()).Rejects()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/internal/linalg"
@@ -46,45 +47,36 @@ func (s *subject) checkLoads(context.Context) (evaluation.Finding, error) {
 // compareParts is Chow's test of some parts of the log. If they differ, the plan's cost is the mean of its costs on
 // their own plants, which is more than its cost on their mean plant, and it must be stable on each.
 func (s *subject) compareParts(parts []evaluation.Sums, how string) (_ evaluation.Finding, differ bool) {
-	evidence := fit.Evidence(s.Problem, s.Summary, parts, sums.AllRows)
-	grams := make([]linalg.Matrix, len(parts))
+	evidence := slices.DeleteFunc(fit.Evidence(s.Problem, s.Summary, parts, sums.AllRows), func(e evaluation.Sums) bool { return e[fit.PooledGram][0] == 0 })
+	grams := make([]linalg.Matrix, len(evidence))
 	for g, e := range evidence {
 		grams[g] = linalg.Square(e[fit.PooledGram])
 	}
-	slopes := fit.TestSlopes(grams, s.Causes(), s.NextStates())
-	if !slopes.Rejects() {
+	if !fit.TestSlopes(grams, s.Causes(), s.NextStates()).Rejects() {
 		return evaluation.Finding{}, false
 	}
 	whole := fit.WholeEvidence(s.Problem, s.Summary)
 	pooled, _ := s.LinearModel(whole)
-	total := linalg.Square(whole[fit.PooledGram])
+	total, shares := linalg.Square(whole[fit.PooledGram]), make([]float64, len(grams))
+	for g := range evidence {
+		shares[g] = grams[g].At(0, 0) / total.At(0, 0)
+		evidence[g].Add(fallback*shares[g], whole)
+	}
 	planShift, shift := 0.0, 0.0
-	for g, e := range evidence {
-		share := grams[g].At(0, 0) / total.At(0, 0)
-		if share == 0 {
-			continue
-		}
-		e.Add(fallback*share, whole)
-		own, _ := s.LinearModel(e)
-		// towards is the plant at a share of the way from the pooled one to the part's.
-		towards := func(share float64) model.Model {
+	for g, distance := range fit.Shrink(total, grams, s.Causes(), s.NextStates()) {
+		own, _ := s.LinearModel(evidence[g])
+		// values is the plan's and the baseline's on the plant at a share of the way from the pooled one to the part's.
+		values := func(share float64) (plan, baseline float64) {
 			m := pooled
 			m.Plant = model.LinearPlant{Stages: carried(pooled.Linear().Stages, own.Linear().Stages, share-1), Inputs: own.Linear().Inputs}
-			return m
+			return s.Statistic(func(evaluation.Sums) (model.Model, bool) { return m, true }, s.RowwiseBaseline())(evidence[g])
 		}
-		// A part's own fit overstates how it differs, by the share of the test that is chance.
-		genuine := slopes.BeyondChance()
-		values := func(m model.Model) (plan, baseline float64) {
-			return s.Statistic(func(evaluation.Sums) (model.Model, bool) { return m, true }, s.RowwiseBaseline())(e)
+		pooledPlan, pooledBaseline := values(0)
+		plan, baseline := values(1)
+		if further, _ := values(1 + min(1, disagreement/distance)); math.IsNaN(further) {
+			plan = further
 		}
-		pooledPlan, pooledBaseline := values(towards(0))
-		plan, baseline := values(towards(genuine))
-		distance, _ := fit.TestSplit(total, grams[g], s.Causes(), s.NextStates(), 1)
-		further := towards(genuine + disagreement*math.Sqrt(genuine/max(1, distance.Statistic)))
-		if s.MustSettle && s.Plan.Steps == 0 && !model.CloseLoop(s.Layout, further.Linear().Steady(), s.Plan.Steady()).Stable() {
-			plan = math.NaN()
-		}
-		planShift, shift = planShift+share*(plan-pooledPlan), shift+share*(plan-baseline-pooledPlan+pooledBaseline)
+		planShift, shift = planShift+shares[g]*(plan-pooledPlan), shift+shares[g]*(plan-baseline-pooledPlan+pooledBaseline)
 	}
 	if math.IsNaN(shift) {
 		return failed(s.byModel.Unbounded(), fmt.Sprintf("The plant's response differs %s, and where it differs most the plan's loop may be unstable.", how), ""), true

@@ -107,9 +107,15 @@ func (r *Regression) diverges(m model.Model) bool {
 	return !model.CloseLoop(m.Layout, plant.Steady(), r.Plan.Steady()).Stable()
 }
 
+// The time to value a plan grows with the cube of the model's size, so a large one has fewer replicates.
+const largeModel, largeModelGroups = 16, 24
+
 // Jackknife gives intervals over the groups' evidence. With a horizon, only the groups
 // that hold a start inform the baseline.
 func (r *Regression) Jackknife(evidence []evaluation.Sums) evaluation.Jackknife {
+	if r.Size() > largeModel {
+		evidence = evaluation.Merged(evidence, largeModelGroups)
+	}
 	informed := 0
 	for _, e := range evidence {
 		if !math.IsNaN(fit.MeanLoggedCost(e)) {

@@ -37,7 +37,7 @@ func (c HistoryChoice) ReadsLog() bool { return !c.Unchecked || c.Stated == nil 
 func (c HistoryChoice) Choose(p *model.Problem, summary *sums.Summary) Histories {
 	shown := 0
 	if c.ReadsLog() {
-		shown = furthestLag(p.Layout, summary, func(history int) bool { return LagsMatter(p, summary, history-1, history) })
+		shown = furthestLag(p.Layout, summary, func(history int) bool { return LagsMatter(p, summary, history-1, history, 1) })
 	}
 	method := shown
 	for method > 0 && c.Narrow && p.WithHistory(method).Size()-1 > sums.MostNarrow {
@@ -66,14 +66,14 @@ func furthestLag(l model.Layout, summary *sums.Summary, matters func(history int
 }
 
 // LagsMatter reports whether the lags after one history, up to another, explain the next state
-// or, over a horizon, the next inputs.
-func LagsMatter(p *model.Problem, summary *sums.Summary, from, to int) bool {
+// or, over a horizon, the next inputs, allowing for a design effect.
+func LagsMatter(p *model.Problem, summary *sums.Summary, from, to int, designEffect float64) bool {
 	l := p.WithHistory(to)
 	gram := summary.Gram(l)
 	further := func(at int) bool { return at >= l.At(from+1, 0) && at < l.Size() }
 	explain := func(causes, effects []int) bool {
 		nearer := slices.DeleteFunc(slices.Clone(causes), further)
-		return ResidualsOf(gram, nearer, effects).Against(ResidualsOf(gram, causes, effects)).Rejects()
+		return ResidualsOf(gram, nearer, effects).Against(ResidualsOf(gram, causes, effects)).Over(designEffect).Rejects()
 	}
 	return explain(l.Causes(), l.NextStates()) || p.Horizon > 0 && l.Inputs > 0 && explain(inputStage(l, gram).Reads, l.NextInputs())
 }

@@ -36,8 +36,42 @@ func TestSlopes(parts []linalg.Matrix, inputs, outputs []int) Test {
 	return together.Against(apart)
 }
 
-// BeyondChance is the share of the statistic that chance does not explain.
-func (t Test) BeyondChance() float64 { return max(0, 1-t.freedom/t.Statistic) }
+// Shrink draws each part's coefficients toward the whole's, as far as their spread is chance (empirical Bayes). It does so
+// by adding to the part's sums. It returns how far each part's slopes then lie from the whole's, in standard errors.
+func Shrink(whole linalg.Matrix, parts []linalg.Matrix, inputs, outputs []int) (distances []float64) {
+	pooled, _ := model.Regress(whole, inputs, outputs)
+	floor := linalg.Scaled(100*linalg.Dependence, linalg.Identity(len(outputs)))
+	precision := linalg.Factorise(linalg.Plus(pooled.Noise, 1, floor)).Inverse()
+	apart := func(gram linalg.Matrix) linalg.Matrix {
+		own, _ := model.Regress(gram, inputs, outputs)
+		return linalg.Plus(own.Coefficients, -1, pooled.Coefficients)
+	}
+	// The spread of each input's coefficients is the DerSimonian-Laird estimate, in units of the noise.
+	excess, weights := make([]float64, len(inputs)), make([]float64, len(inputs))
+	for _, gram := range parts {
+		errors, squares := linalg.Factorise(linalg.Pick(gram, inputs, inputs)).Inverse(), linalg.Sandwich(linalg.Transpose(apart(gram)), precision)
+		for i := range inputs {
+			if variance := errors.At(i, i); variance > 0 {
+				excess[i], weights[i] = excess[i]+squares.At(i, i)/variance-float64(len(outputs)), weights[i]+1/variance
+			}
+		}
+	}
+	for _, gram := range parts {
+		for i := 1; i < len(inputs); i++ {
+			// An input's coefficients may differ in one output alone, so the excess is not shared out among them.
+			row := make([]float64, linalg.Rows(gram))
+			row[inputs[i]] = 1
+			for j, at := range outputs {
+				row[at] = pooled.Coefficients.At(j, i)
+			}
+			floats.AddScaled(linalg.Data(gram), weights[i]/max(1, excess[i]), linalg.Data(linalg.Outer(row, row)))
+		}
+		sum := linalg.Gather(gram.RawRowView(0), inputs)
+		centred := linalg.Plus(linalg.Pick(gram, inputs, inputs), -1/sum[0], linalg.Outer(sum, sum))
+		distances = append(distances, math.Sqrt(linalg.TraceOf(precision, linalg.Sandwich(apart(gram), centred))))
+	}
+	return distances
+}
 
 // A Dispersion is how much a regression's scores vary from one stretch of time to the next, over what independent rows
 // would give. It is more where units share shocks. Neighbours are compared, so a slow change does not count.

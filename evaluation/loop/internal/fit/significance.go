@@ -20,6 +20,9 @@ type Test struct{ Statistic, freedom float64 }
 // ChiSquared is the test of a statistic with so many degrees of freedom.
 func ChiSquared(statistic float64, freedom int) Test { return Test{statistic, float64(freedom)} }
 
+// Over is the test with its statistic divided by a factor.
+func (t Test) Over(factor float64) Test { return Test{t.Statistic / factor, t.freedom} }
+
 // PValue is the chance of a statistic as large while the assumption holds.
 func (t Test) PValue() float64 {
 	if !(t.freedom > 0 && t.Statistic > 0) {

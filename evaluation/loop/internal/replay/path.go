@@ -1,79 +1,87 @@
 package replay
 
 import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
-// A response is how some columns depart from the log, given how terms do.
+// A response is how some columns depart from the log, given how terms do. A term is the difference of two running
+// sums, so the response is kept as weights on those.
 type response struct {
-	terms []Term
-	// weights has each term's coefficients, divided by its length.
+	taps []tap
+	// weights has, for each column that responds, one weight for each tap.
 	weights [][]float64
+}
+
+// A tap is a column's running sum, some steps back.
+type tap struct {
+	column int
+	back   uint8
 }
 
 // responseOf keeps the terms of a regression that can depart from the log.
 func responseOf(terms []Term, r model.LinearGaussian, departs func(Term) bool) (out response) {
-	byTerm := linalg.Transpose(r.Coefficients)
+	out.weights = make([][]float64, linalg.Rows(r.Coefficients))
+	add := func(at tap, term int, factor float64) {
+		fresh := len(out.taps) == 0 || out.taps[len(out.taps)-1] != at
+		if fresh {
+			out.taps = append(out.taps, at)
+		}
+		for i := range out.weights {
+			if fresh {
+				out.weights[i] = append(out.weights[i], 0)
+			}
+			out.weights[i][len(out.taps)-1] += factor * r.Coefficients.At(i, term)
+		}
+	}
 	for i, at := range r.Reads {
 		if t := terms[at]; t.To > 0 && departs(t) {
-			weights := byTerm.RawRowView(i)
-			for j := range weights {
-				weights[j] /= float64(t.To - t.From)
-			}
-			out.terms, out.weights = append(out.terms, t), append(out.weights, weights)
+			add(tap{t.Column, uint8(t.From)}, i, 1/float64(t.To-t.From))
+			add(tap{t.Column, uint8(t.To)}, i, -1/float64(t.To-t.From))
 		}
 	}
 	return out
 }
 
-// remembered is the number of steps that a path keeps: a power of 2 beyond the longest reach.
-const remembered = 256
-
 // A path is a replay's departures from the log.
 type path struct {
-	// running has, for the last steps, the sum of each column's departures before that step.
-	running []float64
-	width   int
-	// now counts the steps, and since is the first that may have departed.
-	now, since int
-	// departure is the present step's.
-	departure []float64
+	// running has the sum of each column's departures up to each of the last 256 steps, which is beyond the longest reach.
+	running [][256]float64
+	now     uint8
+	// departure is the present step's, and tapped is room for a response's taps.
+	departure, tapped []float64
 }
 
 func newPath(width int) *path {
-	return &path{running: make([]float64, remembered*width), width: width, departure: make([]float64, width)}
+	return &path{running: make([][256]float64, width), departure: make([]float64, width)}
 }
 
 // rejoin puts the path back on the log.
 func (p *path) rejoin() {
-	p.since = p.now
 	clear(p.departure)
-	clear(p.before(p.now))
-}
-
-func (p *path) before(step int) []float64 {
-	at := max(step, p.since) % remembered * p.width
-	return p.running[at : at+p.width]
+	clear(p.running)
 }
 
 // record notes the present step's departures, so far as they are known.
 func (p *path) record() {
-	last, next := p.before(p.now), p.before(p.now+1)
 	for column, departure := range p.departure {
-		next[column] = last[column] + departure
+		p.running[column][p.now] = p.running[column][p.now-1] + departure
 	}
 }
 
 // respond writes a response to the steps recorded.
 func (p *path) respond(out []float64, r response) {
-	clear(out)
-	for i, t := range r.terms {
-		sum := p.before(p.now + 1 - t.From)[t.Column] - p.before(p.now + 1 - t.To)[t.Column]
-		for j, weight := range r.weights[i] {
-			out[j] += weight * sum
-		}
+	p.tapped = slices.Grow(p.tapped[:0], len(r.taps))[:len(r.taps)]
+	for i, t := range r.taps {
+		p.tapped[i] = p.running[t.column][p.now-t.back]
+	}
+	for i, weights := range r.weights {
+		out[i] = floats.Dot(weights, p.tapped)
 	}
 }
 
@@ -88,7 +96,7 @@ type controller interface {
 const (
 	// settlingSteps is the most steps for which a controller runs before a unit's first row, so that its
 	// memory is what it would long have been. It does so on the mean of the first settlingRows.
-	settlingSteps, settlingRows = 3000, 32
+	settlingSteps, settlingRows = 2000, 32
 )
 
 // follow runs a controller on a plant along the rows. It shows visit each row that has a cost, with the replay's values and those of the step before.

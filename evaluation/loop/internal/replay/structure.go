@@ -32,9 +32,14 @@ type Structure struct {
 	model.Equation
 	// DeadTimes has, for each action, the steps that pass before it moves any state.
 	DeadTimes []int
-	// Tested is how far back the rows allowed a test. Long says that what lies beyond the lagged sums matters.
+	// Tested is how far back the rows allowed a test, and beyond is that of the terms which lagged sums do not reach.
 	Tested int
-	Long   bool
+	beyond fit.Test
+}
+
+// Long reports whether the plant remembers more than lagged sums reach, allowing for a design effect.
+func (s *Structure) Long(designEffect float64) bool {
+	return slices.Max(s.DeadTimes) >= near || s.beyond.Over(designEffect).Rejects()
 }
 
 // Reach is the number of rows that the plant reads.
@@ -63,7 +68,7 @@ func Choose(rows *sums.Rows, seen model.Layout) *Structure {
 	causes, outputs := among(terms, c.isCause), among(terms, c.isOutput)
 	nearer := among(terms, func(t Term) bool { return c.isCause(t) && t.To <= near })
 	s.DeadTimes = c.deadTimes(terms, gram, s.Tested)
-	s.Long = slices.Max(s.DeadTimes) >= near || fit.ResidualsOf(gram, nearer, outputs).Against(fit.ResidualsOf(gram, causes, outputs)).Rejects()
+	s.beyond = fit.ResidualsOf(gram, nearer, outputs).Against(fit.ResidualsOf(gram, causes, outputs))
 	if latest := slices.Max(s.DeadTimes); latest > 0 {
 		terms = c.terms(s.DeadTimes, max(latest+1, c.longestReach(latest+edges[len(edges)-1])))
 		gram = c.gramOf(terms)
