@@ -208,3 +208,30 @@ func (g *Groups) List() []Sums {
 	}
 	return list
 }
+
+// Stretches are the content of some Groups as plain data, whose encoding is always the same.
+type Stretches struct {
+	// Shift is the power of two of their length. Firsts has the first key of each of Sums, in order.
+	Shift  uint
+	Firsts []int64
+	Sums   []Sums
+}
+
+// Stretches returns those that hold anything. They share their tables with the groups.
+func (g *Groups) Stretches() Stretches {
+	s := Stretches{Shift: g.shift}
+	for _, key := range slices.Sorted(maps.Keys(g.stretches)) {
+		if sums := g.stretches[key]; len(sums) > 0 {
+			s.Firsts, s.Sums = append(s.Firsts, key<<g.shift), append(s.Sums, sums)
+		}
+	}
+	return s
+}
+
+// AddStretches is Join for the stretches of other groups, at their own keys.
+func (g *Groups) AddStretches(s Stretches) {
+	g.Match(&Groups{shift: s.Shift})
+	for i, first := range s.Firsts {
+		g.Add(first, s.Sums[i])
+	}
+}

@@ -61,6 +61,13 @@ type PlanSpec struct {
 	// A choice among labelled actions, as a router, a recommender or an agent makes. It needs no PlantModel.
 	// +optional
 	Decision *Decision `json:"decision,omitempty"`
+
+	// The time of the last row that the plan was fitted on, such as 2027-01-31T09:30:00Z. Rows up to that second are left out, because they would flatter it.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Format=date-time
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-][01]\d:[0-5]\d)$`
+	// +optional
+	TrainedUntil *metav1.Time `json:"trainedUntil,omitempty"`
 }
 
 // A Policy is affine feedback with Gaussian dither. An omitted part is zero.

@@ -416,6 +416,13 @@ spec:
                 x-kubernetes-validations:
                 - message: names must be distinct
                   rule: self.all(a, self.exists_one(b, a == b))
+              trainedUntil:
+                description: The time of the last row that the plan was fitted on,
+                  such as 2027-01-31T09:30:00Z. Rows up to that second are left out,
+                  because they would flatter it.
+                format: date-time
+                pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-][01]\d:[0-5]\d)$
+                type: string
             type: object
             x-kubernetes-validations:
             - message: 'a Plan''s spec is immutable: create a Plan with a new name'

@@ -23,7 +23,7 @@ func (rows Rows) AppendBlock(b *rowblock.Block) Rows {
 		}
 		mark := b.Mark(i)
 		rows = append(rows, Row{
-			Line: line, Reward: b.Rewards[i], Propensity: b.Propensities[i], Scores: [2]float64{cell(b.Scores[0], i), cell(b.Scores[1], i)},
+			Line: line, Time: cell(b.Times, i), Reward: b.Rewards[i], Propensity: b.Propensities[i], Scores: [2]float64{cell(b.Scores[0], i), cell(b.Scores[1], i)},
 			ModelReward: cell(b.ModelRewards, i), ModelValue: cell(b.ModelValues, i), Unit: cell(b.Units, i),
 			Action: labels.Action, Context: labels.Context, Permitted: labels.Permitted,
 			Continues: mark&rowblock.Continues != 0, Pending: mark&rowblock.Pending != 0, Unfinished: mark&rowblock.Unfinished != 0,
@@ -33,7 +33,7 @@ func (rows Rows) AppendBlock(b *rowblock.Block) Rows {
 }
 
 // cell is zero in a column that is empty.
-func cell[T float64 | string](column []T, i int) (value T) {
+func cell[T int64 | float64 | string](column []T, i int) (value T) {
 	if i < len(column) {
 		return column[i]
 	}
@@ -64,11 +64,11 @@ func fill(b *rowblock.Block, rows []Row, actions bool) {
 	for _, column := range []*[]float64{&b.Rewards, &b.Propensities, &b.Scores[0], &b.Scores[1], &b.ModelRewards, &b.ModelValues} {
 		*column = blank(*column, n)
 	}
-	b.Lines, b.Units, b.Marks = blank(b.Lines, n), blank(b.Units, n), blank(b.Marks, n)
+	b.Lines, b.Times, b.Units, b.Marks = blank(b.Lines, n), blank(b.Times, n), blank(b.Units, n), blank(b.Marks, n)
 	labelled := actions
 	for i := range rows {
 		r := &rows[i]
-		b.Lines[i], b.Rewards[i], b.Propensities[i], b.Units[i] = r.Line, r.Reward, r.Propensity, r.Unit
+		b.Lines[i], b.Times[i], b.Rewards[i], b.Propensities[i], b.Units[i] = r.Line, r.Time, r.Reward, r.Propensity, r.Unit
 		b.Scores[0][i], b.Scores[1][i], b.ModelRewards[i], b.ModelValues[i] = r.Scores[0], r.Scores[1], r.ModelReward, r.ModelValue
 		b.Marks[i] = rowblock.Continues.If(r.Continues) | rowblock.Pending.If(r.Pending) | rowblock.Unfinished.If(r.Unfinished)
 		labelled = labelled || len(r.Context) > 0

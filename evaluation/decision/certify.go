@@ -8,6 +8,7 @@ import (
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision/internal/certificate"
 	"github.com/plangate/plangate/evaluation/decision/internal/contexts"
+	"github.com/plangate/plangate/evaluation/decision/internal/series"
 	"github.com/plangate/plangate/evaluation/decision/internal/sums"
 	"github.com/plangate/plangate/evaluation/internal/samplesize"
 )
@@ -21,11 +22,20 @@ const (
 	lowestOctave = -6
 )
 
+// supports has one for the plan and, if there is a baseline, one for that.
+func (t *Tally) supports(groups sums.Groups) (supports []*certificate.Support) {
+	for i, plan := range t.totals.Plans {
+		divisions := []series.Series{sums.MeanWeights(groups.ByUnit, i), sums.MeanWeights(groups.InTime, i)}
+		supports = append(supports, certificate.NewSupport(plan, divisions, t.show))
+	}
+	return supports
+}
+
 // certify judges the plan's weights and then the baseline's.
-func (t *Tally) certify() Certificate {
-	c := t.certifyPlan(t.totals.Plans[0])
+func (t *Tally) certify(supports []*certificate.Support) Certificate {
+	c := t.certifyPlan(t.totals.Plans[0], supports[0])
 	if c.Certified() && len(t.totals.Plans) > 1 {
-		if other := t.certifyPlan(t.totals.Plans[1]); !other.Certified() {
+		if other := t.certifyPlan(t.totals.Plans[1], supports[1]); !other.Certified() {
 			other.Refusal = other.Refusal.OfBaseline()
 			return other
 		}
@@ -33,11 +43,11 @@ func (t *Tally) certify() Certificate {
 	return c
 }
 
-func (t *Tally) certifyPlan(plan *sums.Plan) Certificate {
-	support, samples := certificate.NewSupport(plan, t.show), certificate.CountSamples(plan, t.totals.Episodes, t.spec.Discount)
+func (t *Tally) certifyPlan(plan *sums.Plan, support *certificate.Support) Certificate {
+	samples := certificate.CountSamples(plan, t.totals.Episodes, t.spec.Discount)
 	c := Certificate{
 		Method: t.problem.method(), Refusal: cmp.Or(support.Refusal(), samples.Refusal(t.problem.settings().Needed())),
-		Samples: t.totals.Episodes, EffectiveSamples: samples.Effective, EffectiveByStep: samples.ByStep, Weights: describeWeights(plan),
+		Samples: t.totals.Episodes, EffectiveSamples: samples.Effective, EffectiveByStep: samples.ByStep, Weights: describeWeights(plan, support),
 	}
 	weakest := support.Weakest()
 	for _, in := range weakest[:min(len(weakest), mostSupports)] {
@@ -54,10 +64,10 @@ func (t *Tally) show(label string) string {
 	return label
 }
 
-func describeWeights(plan *sums.Plan) Weights {
+func describeWeights(plan *sums.Plan, support *certificate.Support) Weights {
 	h, overall := plan.Histogram, plan.Contexts().Overall
 	w := Weights{
-		Mean: overall.Mean(), MeanError: math.Sqrt(overall.Variance() / max(1, overall.Rows-1)),
+		Mean: overall.Mean(), MeanError: support.MeanError(),
 		Median: h.Quantile(0.5), P90: h.Quantile(0.9), P99: h.Quantile(0.99), Max: h.Quantile(1),
 	}
 	for power, rows := range h.Octaves {

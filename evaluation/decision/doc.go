@@ -2,7 +2,7 @@
 // or agent (the plan) would earn, from the logs of the one in production (the logger, or behaviour policy).
 //
 // State a [Problem], and give it to [Evaluate] with a [Log], such as [Rows]. The [Result] has a [Certificate],
-// which says whether the log can answer at all, an [Estimate] with intervals, and a verdict.
+// which says whether the log can answer at all, an [Estimate] with intervals, checks of what those assume, and a verdict.
 //
 // The methods are forms of importance sampling: each row is weighed by the plan's probability of the logged
 // action over the logger's. The log is read once, in memory that does not grow with its length. The

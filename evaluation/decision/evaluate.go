@@ -33,11 +33,13 @@ func (t *Tally) Evaluate(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	result.Goal = cmp.Or(t.problem.Goal, Maximize)
-	if result.Certificate = t.certify(); !result.Certificate.Certified() {
+	groups := t.totals.Groups()
+	supports := t.supports(groups)
+	if result.Certificate = t.certify(supports); !result.Certificate.Certified() {
 		result.advice = t.advise(result.Certificate)
 		return result, nil
 	}
-	if result.Estimate, err = t.estimate(ctx); err != nil {
+	if result.Estimate, result.Checks, err = t.estimate(ctx, groups, supports); err != nil {
 		return Result{}, err
 	}
 	result.Warnings = warnings(result, t.totals.Rewards, t.spec.Bounds)
@@ -58,26 +60,29 @@ func count(t *sums.Totals) (Result, error) {
 	return result, nil
 }
 
-func (t *Tally) estimate(ctx context.Context) (*Estimate, error) {
+func (t *Tally) estimate(ctx context.Context, groups sums.Groups, supports []*certificate.Support) (*Estimate, []evaluation.Check, error) {
 	totals, level := t.totals, t.problem.settings().Level()
 	if t.problem.Growing {
 		level.Growing = totals.Episodes
 	}
 	var missing []float64
-	for _, plan := range totals.Plans {
-		missing = append(missing, certificate.NewSupport(plan, t.show).Missing())
+	for _, support := range supports {
+		missing = append(missing, support.Missing())
 	}
-	c, err := estimator.Compare(ctx, forms[t.problem.method()], totals, t.spec.Bounds, missing, level)
+	c, err := estimator.Compare(ctx, forms[t.problem.method()], totals, groups, t.spec.Bounds, missing, level)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	e := &Estimate{
-		Reward: c.Plan, StandardError: c.PlanError, Baseline: c.Baseline, Difference: c.Difference, DegreesOfFreedom: &c.Freedom,
-		EffectiveRewards: samplesize.Effective(totals.Weighted, totals.WeightedSquares),
-		Clipping:         t.spec.ClipRule, ClippedShare: totals.Plans[0].Clipped / totals.Length,
-	}
+	freedom := new(c.Freedom)
 	if t.problem.Growing && t.spec.AllowsExact() && !totals.Episodic() {
-		e.Difference, e.DegreesOfFreedom = estimator.Exact(c.Difference.Value, totals, t.spec.Bounds, level.Confidence), nil
+		// The exact interval takes the rows for independent, so it must hold the groups' too.
+		exact := estimator.Exact(c.Difference.Value, totals, t.spec.Bounds, level.Confidence)
+		c.Difference, freedom = exact.Holding(c.Difference.Lower, c.Difference.Upper), nil
 	}
-	return e, nil
+	c, checks, err := subject{t, groups.InTime, c, level}.check(ctx)
+	return &Estimate{
+		Reward: c.Plan, StandardError: c.PlanError, Baseline: c.Baseline, Difference: c.Difference, DegreesOfFreedom: freedom,
+		EffectiveRewards: samplesize.Effective(totals.Weighted, totals.WeightedSquares),
+		Clipping:         t.spec.ClipRule, ClippedShare: totals.Plans[0].Clipped / totals.Length, MissingShare: min(1, missing[0]),
+	}, checks, err
 }

@@ -10,6 +10,9 @@ import (
 type Row struct {
 	// Line says where the row is, in errors.
 	Line int64
+	// Time says when the decision was made, in any unit, such as [time.Time.UnixMicro] gives. An episode has that
+	// of its first row. A log with fewer than 8 different times is taken to be in the order of time.
+	Time int64
 	// Reward may be NaN in a row that is Pending or Unfinished.
 	Reward float64
 	// Propensity is the logger's probability of the logged action.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision/internal/contexts"
 	"github.com/plangate/plangate/evaluation/decision/internal/sums"
 )
@@ -18,6 +19,14 @@ const (
 	Maximize Goal = "Maximize"
 	Minimize Goal = "Minimize"
 )
+
+// loss is a difference in reward as a cost.
+func (g Goal) loss(d evaluation.Interval) evaluation.Interval {
+	if g == Minimize {
+		return d
+	}
+	return evaluation.Interval{Value: -d.Value, Lower: -d.Upper, Upper: -d.Lower}
+}
 
 // A Plan gives each action a probability: it is Scored, or a Table.
 type Plan interface {
@@ -58,6 +67,9 @@ type Problem struct {
 	Context []string
 	// HasModel says that rows have ModelReward and ModelValue.
 	HasModel bool
+	// UnnamedUnit is a column, if the log's reader found one, whose values repeat and keep one action each
+	// although it is not Row.Unit. It allows no pass.
+	UnnamedUnit string
 
 	Goal Goal
 	// Min and Max bound one step's reward. A reward outside them is an error.

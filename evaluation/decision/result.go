@@ -58,8 +58,8 @@ type Estimate struct {
 	// Baseline is the baseline's reward, and Difference the plan's less that.
 	Baseline   float64
 	Difference evaluation.Interval
-	// DegreesOfFreedom is that of Student's t. It is nil if the difference's interval is the
-	// exact one for a growing log.
+	// DegreesOfFreedom is that of the standard error, which is by unit or else by stretch of time. It is nil if the
+	// difference's interval holds the exact one for a growing log.
 	DegreesOfFreedom *float64
 	// EffectiveRewards is (Σ w r)² / Σ (w r)²: thousands of effective rows may hold a few clicks.
 	EffectiveRewards float64
@@ -67,6 +67,8 @@ type Estimate struct {
 	// share of the weight that it took away.
 	Clipping     string
 	ClippedShare float64
+	// MissingShare is the share of the plan that the log may not cover. The intervals count it at the worst reward.
+	MissingShare float64
 }
 
 // A Result is what Evaluate found.
@@ -74,6 +76,8 @@ type Result struct {
 	Certificate Certificate
 	// Estimate is nil if the certificate refuses.
 	Estimate *Estimate
+	// Checks come with an estimate, whose difference already holds what they found.
+	Checks []evaluation.Check
 	// Warnings are whole sentences.
 	Warnings []string
 	// Goal is Maximize or Minimize.
@@ -88,12 +92,12 @@ type Result struct {
 }
 
 // Advice says how to get from this result to a verdict at the given tolerance. It is empty if there
-// is one. A Step is the share of decisions to give to the plan, with the rest left to the logger.
+// is one, or if a check stands in the way. A Step is the share of decisions to give to the plan, with the rest left to the logger.
 func (r Result) Advice(tolerance float64) evaluation.Advice {
-	if r.Verdict(tolerance) != evaluation.Inconclusive {
+	if r.Verdict(tolerance) != evaluation.Inconclusive || evaluation.Obstacle(r.Checks, tolerance) != nil {
 		return r.advice
 	}
-	return evaluation.Advice{Samples: samplesize.ToDecide(r.loss(), tolerance, r.Certificate.Samples)}
+	return evaluation.Advice{Samples: samplesize.ToDecide(r.Loss(), tolerance, r.Certificate.Samples)}
 }
 
 // Verdict judges the result against how much worse than the baseline the plan may be.
@@ -101,14 +105,8 @@ func (r Result) Verdict(tolerance float64) evaluation.Verdict {
 	if r.Estimate == nil {
 		return evaluation.Infeasible
 	}
-	return evaluation.Decide(r.loss(), tolerance)
+	return evaluation.Decide(r.Loss(), tolerance, r.Checks...)
 }
 
-// loss is the difference as a cost.
-func (r Result) loss() evaluation.Interval {
-	d := r.Estimate.Difference
-	if r.Goal == Minimize {
-		return d
-	}
-	return evaluation.Interval{Value: -d.Value, Lower: -d.Upper, Upper: -d.Lower}
-}
+// Loss is the estimate's difference as a cost: how much worse than the baseline the plan is, whatever the goal.
+func (r Result) Loss() evaluation.Interval { return r.Goal.loss(r.Estimate.Difference) }

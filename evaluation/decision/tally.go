@@ -13,8 +13,8 @@ import (
 // [Evaluate] makes its own, so a caller needs one only to sum a log in parts or to cache its sums.
 //
 // A log may be cut anywhere between episodes. The parts' tallies, joined in order, give the whole log's
-// certificate and point estimates, up to rounding. So they do its intervals if it has several units.
-// Otherwise the jackknife's stretches end at slightly different episodes, and are as many and as valid.
+// certificate and point estimates, up to rounding. So they do its intervals and checks if its rows have times.
+// Otherwise the stretches end at slightly different episodes, and are as many and as valid.
 type Tally struct {
 	problem Problem
 	spec    *sums.Spec
@@ -25,7 +25,7 @@ type Tally struct {
 var ErrOtherProblem = sums.ErrOtherSpec
 
 // Key is a digest of all that decides the problem's sums, so one [Tally] serves every problem with the
-// same key. Goal, MinEffective, Confidence, Growing and Withhold are not in it, nor is whether the method scales
+// same key. Goal, MinEffective, Confidence, Growing, UnnamedUnit and Withhold are not in it, nor is whether the method scales
 // its weights: IPS has the sums of SNIPS, and DR those of SNDR. It says nothing of the log.
 func (p Problem) Key() string { return p.sumSpec().Key() }
 

@@ -42,9 +42,12 @@ func Compare(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, plans
 		}
 		jobs = append(jobs, j)
 	}
+	if err := leaveOutTraining(jobs...); err != nil {
+		return nil, err
+	}
 	reports, err := assess(ctx, nil, jobs...)
 	if err != nil {
-		return nil, err
+		return nil, jobs[0].explainTraining(err)
 	}
 	var ranked []PlanReport
 	for i, r := range reports {

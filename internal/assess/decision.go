@@ -74,7 +74,7 @@ func (decisionFamily) outline(j *Job) Outline {
 	}
 	return Outline{
 		Goal:   fmt.Sprintf("%s %s", goal, spec.RewardColumn()),
-		Topics: []Topic{TopicReward, TopicEstimator, TopicWeights, TopicSupport, TopicLogs, TopicWarnings},
+		Topics: []Topic{TopicReward, TopicChecks, TopicEstimator, TopicWeights, TopicSupport, TopicLogs, TopicWarnings},
 	}
 }
 
@@ -148,8 +148,11 @@ func (e decisionEvaluator) Close() {
 func (e decisionEvaluator) evaluateRows(ctx context.Context) ([]result, error) {
 	results := make([]result, len(e.jobs))
 	for _, g := range e.groups {
-		found := make([]decision.Result, len(g.jobs))
-		read, err := g.log.Read(ctx, func(decision.Log) error { return evaluateTogether(ctx, g.jobs, found, g.log.Log) })
+		var found []decision.Result
+		read, err := g.log.Read(ctx, func(decision.Log) (err error) {
+			found, err = g.evaluate(ctx)
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -160,13 +163,37 @@ func (e decisionEvaluator) evaluateRows(ctx context.Context) ([]result, error) {
 	return results, nil
 }
 
-// evaluateTogether scans the log once: the first job's scan is the evaluation of the others, on a log
+func (g *scanGroup) evaluate(ctx context.Context) ([]decision.Result, error) {
+	tallies, results := make([]*decision.Tally, len(g.jobs)), make([]decision.Result, len(g.jobs))
+	if err := sumTogether(ctx, g.jobs, tallies, g.log.Log); err != nil {
+		return nil, err
+	}
+	sample, err := g.log.Sample(ctx)
+	if err != nil {
+		return nil, err
+	}
+	unit := sample.UnnamedUnit()
+	for i, j := range g.jobs {
+		problem := j.decisionProblem()
+		problem.UnnamedUnit = unit
+		tally, err := tallies[i].Under(problem)
+		if err == nil {
+			results[i], err = tally.Evaluate(ctx)
+		}
+		if err != nil {
+			return nil, j.locate(err)
+		}
+	}
+	return results, nil
+}
+
+// sumTogether scans the log once: the first job's scan is the summing of the others, on a log
 // that shows it their rows.
-func evaluateTogether(ctx context.Context, jobs []*Job, results []decision.Result, log decision.BlockLog) (err error) {
+func sumTogether(ctx context.Context, jobs []*Job, tallies []*decision.Tally, log decision.BlockLog) (err error) {
 	own := log
 	if len(jobs) > 1 {
 		own = decisionlog.BlockScanner(func(ctx context.Context, actions bool, visit func(*rowblock.Block) error) error {
-			return evaluateTogether(ctx, jobs[1:], results[1:], decisionlog.BlockScanner(func(ctx context.Context, theirs bool, others func(*rowblock.Block) error) error {
+			return sumTogether(ctx, jobs[1:], tallies[1:], decisionlog.BlockScanner(func(ctx context.Context, theirs bool, others func(*rowblock.Block) error) error {
 				return log.ScanBlocks(ctx, actions || theirs, func(b *rowblock.Block) error {
 					if err := visit(b); err != nil {
 						return jobs[0].locate(err)
@@ -176,7 +203,7 @@ func evaluateTogether(ctx context.Context, jobs []*Job, results []decision.Resul
 			}))
 		})
 	}
-	results[0], err = decision.Evaluate(ctx, jobs[0].decisionProblem(), own)
+	tallies[0], err = decision.Sum(ctx, jobs[0].decisionProblem(), own)
 	return jobs[0].locate(err)
 }
 

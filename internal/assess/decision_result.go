@@ -12,6 +12,9 @@ import (
 // maxContextName is the schema's bound on a support's context.
 const maxContextName = 512
 
+// notableMissingShare is the share of a plan without support from which an inconclusive answer speaks of it.
+const notableMissingShare = 0.01
+
 // A decisionResult is the library's result for a job, with what was read for it.
 type decisionResult struct {
 	decision.Result
@@ -41,7 +44,7 @@ func (d decisionResult) comparison() (float64, evaluation.Interval, bool) {
 	return d.Estimate.Baseline, d.Estimate.Difference, true
 }
 
-func (decisionResult) checks() []evaluation.Check { return nil }
+func (d decisionResult) checks() []evaluation.Check { return d.Checks }
 
 func (d decisionResult) describe(r *Report) {
 	r.Status.Goal, r.Status.Inputs.Logs = v1alpha1.Goal(d.Goal), decisionsReadOf(d.Result, d.read)
@@ -68,9 +71,9 @@ func (d decisionResult) explain(verdict evaluation.Verdict, tolerance float64) (
 	if d.Episodes > 0 {
 		span = "an episode"
 	}
-	worse, rule := e.Difference, "below "+Figure(tolerance)
+	worse, rule := d.Loss(), "below "+Figure(tolerance)
 	if d.Goal == decision.Maximize {
-		worse, rule = evaluation.Interval{Value: -worse.Value, Lower: -worse.Upper, Upper: -worse.Lower}, "above "+Figure(0-tolerance)
+		rule = "above " + Figure(0-tolerance)
 	}
 	var outcome string
 	switch verdict {
@@ -81,6 +84,11 @@ func (d decisionResult) explain(verdict evaluation.Verdict, tolerance float64) (
 	default:
 		outcome, remedy = "only part of it does", j.inconclusiveRemedy(worse, e.Baseline, tolerance,
 			"These logs set no bound on the loss. %s, or state reward.min and max.")
+		if worse.Upper < tolerance {
+			outcome = "all of it does, but a check holds the plan"
+		} else if e.MissingShare >= notableMissingShare {
+			outcome += fmt.Sprintf(". It counts %.2g%% of the plan at the worst reward, because the mean weight leaves open whether the logger ever does that much of it", 100*e.MissingShare)
+		}
 	}
 	return fmt.Sprintf("%s Plan %s gets %s %s %s. With a tolerance of %s it must lie %s, and %s.", d.goalSentence(), j.referents.Plan.Name,
 		Figure(e.Reward.Value), span, j.against(e.Baseline, e.Difference), j.toleranceText(tolerance), rule, outcome), remedy

@@ -116,7 +116,7 @@ func (j *Job) guard(work func() (Report, error)) (r Report) {
 		}
 		if err != nil {
 			r = j.newReport()
-			r.fail(j.withhold(j.explainCut(j.locate(err))))
+			r.fail(j.withhold(j.explainCut(j.explainTraining(j.locate(err)))))
 		}
 	}()
 	r, err = work()

@@ -119,7 +119,7 @@ func outdates(status *v1alpha1.PlanEvaluationStatus, pass *v1alpha1.Pass) bool {
 		return false
 	}
 	d := status.Difference
-	return d == nil || d.Value == nil || status.Tolerance == nil || *d.Value > min(pass.Tolerance, *status.Tolerance)
+	return d == nil || d.Value == nil || status.Tolerance == nil || *lossOf(status).Value > min(pass.Tolerance, *status.Tolerance)
 }
 
 func moreRowsMayDecide(status *v1alpha1.PlanEvaluationStatus) bool {

@@ -27,6 +27,8 @@ type Job struct {
 	referents  v1alpha1.Referents
 	family     family
 	site       Site
+	// trained is the Plan whose trainedUntil starts the log, if one does.
+	trained *v1alpha1.Plan
 	// source has no credentials. A run reads from the one that connect returns.
 	source objects.Source
 	// sums has the cache and the executor, if there are any.
@@ -47,7 +49,7 @@ func Resolve(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) (*Job
 	}
 	j, err := resolve(ctx, store, e, e.Spec.Logs)
 	if err == nil {
-		err = j.family.checkComplete(j)
+		err = cmp.Or(j.family.checkComplete(j), leaveOutTraining(j))
 	}
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision"
@@ -25,13 +26,15 @@ type Bandit struct {
 	// looks, if positive, is how often the log is judged as it grows, and bounded states the rewards' range.
 	looks   int
 	bounded bool
+	// router, if set, takes the place of all the above but the name.
+	router *router
 }
 
 // Bandits lists the rows for decisions.
 func Bandits() []Bandit {
 	common, even := [3]float64{0.3, 0.4, 0.5}, [3]float64{0.2, 0.6, 0.2}
 	heavy := [3]float64{0.01, 0.98, 0.01}
-	return []Bandit{
+	return append([]Bandit{
 		{Name: "common rewards", logger: even, means: common, episodes: 4000, steps: 1},
 		{Name: "rare rewards", logger: even, means: [3]float64{0.0005, 0.002, 0.0035}, episodes: 10000, steps: 1},
 		{Name: "heavy weights", logger: heavy, means: common, episodes: 10000, steps: 1},
@@ -41,7 +44,7 @@ func Bandits() []Bandit {
 		{Name: "episodes of 5 steps", logger: even, means: common, episodes: 4000, steps: 5},
 		{Name: "500 looks, reward bounds stated", logger: even, means: common, episodes: 5000, steps: 1, looks: 500, bounded: true},
 		{Name: "500 looks, no bounds", logger: even, means: common, episodes: 5000, steps: 1, looks: 500},
-	}
+	}, routers()...)
 }
 
 func pick(probabilities [3]float64, random *rand.Rand) int {
@@ -107,6 +110,10 @@ func (b Bandit) wagers() (list []wager) {
 
 // Measure runs the default on logs of the bandit.
 func (b Bandit) Measure(ctx context.Context, settings Settings) (Row, error) {
+	if b.router != nil {
+		tallies, err := b.router.measure(ctx, settings)
+		return b.row(tallies), err
+	}
 	wagers := b.wagers()
 	candidates := make([]candidate, len(wagers))
 	for i, w := range wagers {
@@ -120,7 +127,7 @@ func (b Bandit) Measure(ctx context.Context, settings Settings) (Row, error) {
 				if err != nil {
 					return nil, err
 				}
-				j := judgement{verdict: result.Verdict(0)}
+				j := judgement{verdict: result.Verdict(0), flagged: slices.ContainsFunc(result.Checks, func(c evaluation.Check) bool { return !c.Passed })}
 				if j.verdict != evaluation.Infeasible {
 					j.difference = result.Estimate.Difference
 				}
@@ -129,7 +136,15 @@ func (b Bandit) Measure(ctx context.Context, settings Settings) (Row, error) {
 		}
 		return judgements, nil
 	})
-	return Row{Scenario: Scenario{Name: b.Name, system: system{Loop: Loop{Name: "decisions"}}}, Judge: Default.Name, Tallies: tallies}, err
+	return b.row(tallies), err
+}
+
+func (b Bandit) row(tallies []Tally) Row {
+	s := Scenario{Name: b.Name, system: system{Loop: Loop{Name: "decisions"}}}
+	if r := b.router; r != nil {
+		s.Late, s.Slow = r.leaks, r.uncovered
+	}
+	return Row{Scenario: s, Judge: Default.Name, Tallies: tallies}
 }
 
 func (b Bandit) problem(w wager) decision.Problem {

@@ -16,6 +16,8 @@ const rounds = 2
 type assignment struct {
 	Partitions []partition
 	Cut        []uint64
+	// Before counts the objects that come before the first partition.
+	Before int
 }
 
 // A partition is some consecutive objects, and what their reader must be told of the others.
@@ -31,7 +33,7 @@ func (s *Scan) extend(ctx context.Context, by summer, from *aggregate, objects [
 	if len(objects) == 0 {
 		return from, nil
 	}
-	a := &assignment{Partitions: divide(objects, max(1, count))}
+	a := &assignment{Partitions: divide(objects, max(1, count)), Before: len(from.entries())}
 	a.Partitions[0].Midway = from != nil
 	for range rounds {
 		merged, again := from, false

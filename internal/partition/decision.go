@@ -37,12 +37,14 @@ func (l *DecisionLog) Evaluate(ctx context.Context, s *Scan) (result decision.Re
 		return result, read, err
 	}
 	var whole *decision.Tally
+	problem := l.problem
+	problem.UnnamedUnit = merged.decision.rows.Sample.UnnamedUnit()
 	read, err = l.ReadBoundaries(merged.decision.rows, s.listing.Source, settled, func(log decision.Log) error {
 		held, err := decision.Sum(ctx, l.problem, log)
 		if err != nil {
 			return err
 		}
-		if whole, err = merged.decision.sums.Under(l.problem); err == nil {
+		if whole, err = merged.decision.sums.Under(problem); err == nil {
 			whole, err = whole.Join(held)
 		}
 		return err
@@ -88,9 +90,13 @@ func (s decisionSummer) key() string { return s.log.problem.Key() }
 
 func (s decisionSummer) params() params { return params{Settled: s.settled} }
 
-func (s decisionSummer) sum(ctx context.Context, _ *aggregate, a *assignment, i int) (_ partialSums, err error) {
+func (s decisionSummer) sum(ctx context.Context, before *aggregate, a *assignment, i int) (_ partialSums, err error) {
 	of, p := a.Partitions[i], &decisionPartial{}
-	from := decisionlog.PartitionParams{Midway: of.Midway, Settled: s.settled, Cut: a.Cut}
+	from := decisionlog.PartitionParams{Midway: of.Midway, Before: a.Before, Settled: s.settled, Cut: a.Cut}
+	for _, earlier := range a.Partitions[:i] {
+		from.Before += len(earlier.Objects)
+	}
+	from.Sampled = before != nil && before.decision.rows != nil && before.decision.rows.Sample.Full()
 	p.Rows, err = s.log.ReadPartition(ctx, of.Objects, from, func(log decision.Log) error {
 		sums, err := decision.Sum(ctx, s.log.problem, log)
 		if err == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -18,6 +19,9 @@ import (
 // The most contexts that get a row of a starting table, and the most actions in a row.
 const draftContexts, draftActions = 32, 256
 
+// leastCovered is the share of the logger's probability that a context's logged actions need, for a row of its own.
+const leastCovered = 0.9
+
 // A tableDraft is a start on a decision plan.
 type tableDraft struct {
 	Table []v1alpha1.DecisionRow
@@ -29,11 +33,17 @@ type tableDraft struct {
 type actionCounts struct {
 	context []string
 	rows    int
-	actions map[string]int
+	actions map[string]actionCount
 }
 
-// draftTable makes a table that leans toward each context's commonest action. It looks at no
-// reward, so the same logs can evaluate it without favour.
+// An actionCount is an action's rows, and the sum of their inverse propensities.
+type actionCount struct {
+	rows    int
+	inverse float64
+}
+
+// draftTable makes a table that leans toward each context's likeliest action. It goes by the propensities, and
+// not by any reward or by how often chance drew an action, so the same logs can evaluate it without favour.
 func draftTable(ctx context.Context, source objects.Source, columns decisionlog.Columns) (tableDraft, error) {
 	columns.NeedsAction = true
 	var (
@@ -42,18 +52,18 @@ func draftTable(ctx context.Context, source objects.Source, columns decisionlog.
 		byContext map[string]*actionCounts
 	)
 	_, err := decisionlog.New(source, columns).Read(ctx, func(log decision.Log) error {
-		overall, byContext = &actionCounts{actions: map[string]int{}}, map[string]*actionCounts{}
+		overall, byContext = &actionCounts{actions: map[string]actionCount{}}, map[string]*actionCounts{}
 		pairs := 0
 		return log.Scan(ctx, func(rows []decision.Row) error {
 			for _, row := range rows {
 				key := strings.Join(row.Context, "\x00")
 				if byContext[key] == nil {
-					byContext[key] = &actionCounts{context: slices.Clone(row.Context), actions: map[string]int{}}
+					byContext[key] = &actionCounts{context: slices.Clone(row.Context), actions: map[string]actionCount{}}
 				}
-				if byContext[key].count(row.Action) == 1 {
+				if byContext[key].count(row) == 1 {
 					pairs++
 				}
-				overall.count(row.Action)
+				overall.count(row)
 				d.Explores = d.Explores || row.Propensity < 1
 			}
 			if len(byContext) > rowblock.MaxContexts || pairs > rowblock.MaxPairs {
@@ -74,7 +84,7 @@ func draftTable(ctx context.Context, source objects.Source, columns decisionlog.
 		for i, column := range columns.Context {
 			when[column] = v1alpha1.CellValue(byContext[key].context[i])
 		}
-		if len(when) > 0 {
+		if _, covered := byContext[key].shares(); len(when) > 0 && covered >= leastCovered {
 			d.Table = append(d.Table, v1alpha1.DecisionRow{When: when, Probabilities: byContext[key].leaning()})
 		}
 	}
@@ -82,19 +92,40 @@ func draftTable(ctx context.Context, source objects.Source, columns decisionlog.
 	return d, nil
 }
 
-func (c *actionCounts) count(action string) int {
+func (c *actionCounts) count(row decision.Row) int {
 	c.rows++
-	c.actions[action]++
-	return c.actions[action]
+	a := c.actions[row.Action]
+	if a.rows++; row.Propensity > 0 && row.Propensity <= 1 {
+		a.inverse += 1 / row.Propensity
+	} else {
+		a.inverse++ // The evaluation will name the row.
+	}
+	c.actions[strings.Clone(row.Action)] = a
+	return a.rows
 }
 
-// leaning leaves each action four fifths of its logged share, in whole thousandths, and gives the rest to the commonest.
+// shares has the logger's probability of each logged action, which is the harmonic mean of its propensities, and their sum.
+func (c *actionCounts) shares() (shares map[string]float64, sum float64) {
+	shares = map[string]float64{}
+	for _, action := range slices.Sorted(maps.Keys(c.actions)) {
+		shares[action] = float64(c.actions[action].rows) / c.actions[action].inverse
+		sum += shares[action]
+	}
+	return shares, sum
+}
+
+// leaning leaves each action four fifths of the logger's share, in whole thousandths, and gives the rest to the likeliest.
 func (c *actionCounts) leaning() map[string]float64 {
-	const whole, kept = 1000, 800
-	actions := commonest(c.actions, func(n int) int { return n }, draftActions)
+	const whole, kept, hair = 1000, 800, 1e-6
+	shares, sum := c.shares()
+	thousandths := map[string]int{}
+	for action, share := range shares {
+		thousandths[action] = int(math.Floor(kept*share/max(1, sum) + hair))
+	}
+	actions := commonest(thousandths, func(n int) int { return n }, draftActions)
 	probabilities, rest := map[string]float64{}, whole
 	for _, action := range actions[1:] {
-		if share := kept * c.actions[action] / c.rows; share > 0 {
+		if share := thousandths[action]; share > 0 {
 			probabilities[action], rest = float64(share)/whole, rest-share
 		}
 	}

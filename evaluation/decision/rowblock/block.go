@@ -5,7 +5,7 @@ import "errors"
 // A Block is some rows, column by column. The columns mean what the fields of a decision.Row do.
 // A column has a value for each of Lines, or is empty if the log or the problem has no use for it.
 type Block struct {
-	Lines                     []int64
+	Lines, Times              []int64
 	Rewards, Propensities     []float64
 	Scores                    [2][]float64
 	ModelRewards, ModelValues []float64

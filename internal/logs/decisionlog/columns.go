@@ -2,9 +2,12 @@ package decisionlog
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/plangate/plangate/internal/logs/format"
+	"github.com/plangate/plangate/internal/logs/format/vowpalwabbit"
 )
 
 // Columns names what to read from a log of decisions.
@@ -49,6 +52,7 @@ const (
 	doneAt
 	planScorerAt
 	baselineScorerAt
+	tagAt
 	contextAt
 )
 
@@ -72,11 +76,20 @@ func (c Columns) Selection() format.Selection {
 			doneAt:           {Name: cmp.Or(c.Done, "done"), Optional: c.Done == ""},
 			planScorerAt:     {Name: c.Scores[0].ByColumn, Shared: true},
 			baselineScorerAt: {Name: c.Scores[1].ByColumn, Shared: true},
+			tagAt:            {},
 		},
 		Time: c.Time, Unit: c.Unit, Episode: c.Episode, Where: c.Where, Options: c.Options,
-		KeepEveryRow: true, TimeOptional: c.SettleAfter == 0,
+		KeepEveryRow: true, TimeOptional: c.SettleAfter == 0 && c.Time == "",
 	}
 	s.Observed = len(s.Numbers)
+	// Where a format numbers the actions and tags them too, a table may name either.
+	switch {
+	case !c.NeedsAction || c.Action != "" && c.Action != "action":
+	case slices.ContainsFunc(c.Actions, func(action string) bool { return strings.Trim(action, "0123456789") != "" }):
+		s.Texts[actionAt].Derived = vowpalwabbit.Tag
+	case len(c.Actions) > 0:
+		s.Texts[tagAt].Derived = vowpalwabbit.Tag
+	}
 	for _, name := range c.Context {
 		s.Texts = append(s.Texts, format.Column{Name: name, Shared: true})
 	}

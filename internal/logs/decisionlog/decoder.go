@@ -3,6 +3,7 @@ package decisionlog
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/plangate/plangate/evaluation/decision/rowblock"
@@ -20,6 +21,8 @@ type decoder struct {
 	visit   func(*rowblock.Block) error
 	// settling gives settled, once the first object is open.
 	settling func() float64
+	// before counts the log's objects that come before those being read.
+	before int
 
 	shape    table.Shape
 	episodes episodes
@@ -113,12 +116,25 @@ func (d *decoder) gather(b table.Batch) {
 			gatherColumn(*column, b.Values[place:], d.from, width)
 		}
 	}
+	out.Times = withLength(out.Times, n)
+	for i, at := range d.from {
+		out.Times[i] = d.timeOf(&b.Rows[at])
+	}
 	if d.shape.Unit != "" {
 		out.Units = withLength(out.Units, n)
 		for i, at := range d.from {
 			out.Units[i] = b.Rows[at].Unit
 		}
 	}
+}
+
+// timeOf is a row's time in microseconds or, if it has none, its line in the whole log.
+func (d *decoder) timeOf(r *table.Row) int64 {
+	if d.shape.Time == "" || math.IsNaN(r.Time) {
+		return table.JoinLine(d.before, r.Line)
+	}
+	const latest = 1 << 62
+	return int64(max(-latest, min(latest, r.Time*(1e6/cells.PerSecond(r.Time)))))
 }
 
 func gatherColumn(column, values []float64, from []int32, width int) {

@@ -28,6 +28,7 @@ type labelEncoder struct {
 	// known has a vocabulary for each text.
 	known []vocabulary
 	lists lists
+	tags  tags
 
 	// numbers finds a combination by its key. By number, texts has each one's texts, as a batch does,
 	// and marks what they say of its episode.
@@ -41,7 +42,7 @@ type labelEncoder struct {
 }
 
 func newLabelEncoder(s table.Shape, c Columns, actions bool) labelEncoder {
-	l := labelEncoder{shape: s, known: make([]vocabulary, contextAt), numbers: map[string]int32{}, hints: make([]int32, 1<<hintBits)}
+	l := labelEncoder{shape: s, tags: tags{}, known: make([]vocabulary, contextAt), numbers: map[string]int32{}, hints: make([]int32, 1<<hintBits)}
 	for i, score := range c.Scores {
 		l.scorers[i] = cells.Label(score.ByValue)
 	}
@@ -148,6 +149,9 @@ func (l *labelEncoder) read(texts []string) (labels rowblock.Labels, done bool, 
 				"is %s, and the Plan's decision.scoredBy needs %s, so column %s holds another plan's probability; score the log with this plan",
 				cells.Quote(have), cells.Quote(want), cells.Quote(l.shape.Numbers[planScoreAt+i]))}
 		}
+	}
+	if fault := l.tags.note(texts[actionAt], texts[tagAt]); fault != nil {
+		return labels, false, fault
 	}
 	labels = rowblock.Labels{Action: texts[actionAt], Context: texts[contextAt:]}
 	if column := columns[permittedAt]; column != "" {

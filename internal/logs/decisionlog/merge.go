@@ -24,11 +24,14 @@ type MergeState struct {
 	order    []uint64
 	heldRows int
 	passed   table.KeySet
+	// Sample is that of all the partitions.
+	Sample Sample
+	tags   tags
 }
 
 // Bytes is about the memory that the state takes.
 func (m *MergeState) Bytes() int {
-	return m.PartitionStats.Bytes() + heldRowBytes*m.heldRows + 8*m.passed.Len()
+	return m.PartitionStats.Bytes() + heldRowBytes*m.heldRows + 8*m.passed.Len() + m.Sample.Bytes
 }
 
 // Merge returns the state with one more partition. If it also returns the keys of episodes, those were
@@ -38,6 +41,11 @@ func (m *MergeState) Merge(p *Partition) (_ *MergeState, cut []uint64, err error
 	if next.PartitionStats, err = m.PartitionStats.Merge(p.PartitionStats); err != nil {
 		return nil, nil, err
 	}
+	var agree bool
+	if next.tags, agree = m.tags.with(p.Tags); !agree {
+		return nil, nil, logs.ErrNotMergeable // One reader can say at which row.
+	}
+	next.Sample = m.Sample.with(p.Sample)
 	for _, key := range p.Passed {
 		if m.held[key] != nil || m.passed.Has(key) {
 			cut = append(cut, key)
@@ -82,6 +90,7 @@ func (d *Log) ReadBoundaries(m *MergeState, source string, settled float64, use 
 	err = use(BlockScanner(func(_ context.Context, actions bool, visit func(*rowblock.Block) error) error {
 		rows = &decoder{log: d, settling: func() float64 { return settled }, actions: actions, visit: visit}
 		rows.Begin(s)
+		maps.Copy(rows.labels.tags, m.tags)
 		for _, key := range order {
 			for _, e := range m.held[key] {
 				if err := s.InPieces(e.batch(places), rows.Write); err != nil {

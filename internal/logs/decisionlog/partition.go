@@ -13,8 +13,12 @@ import (
 type PartitionParams struct {
 	// Midway says that the partition is not the first.
 	Midway bool
+	// Before counts the objects of the earlier partitions.
+	Before int
 	// Settled is the whole log's.
 	Settled float64
+	// Sampled says that the earlier partitions gave all the rows that a [Sample] takes.
+	Sampled bool
 	// Cut has the keys, sorted, of episodes that are known to lie in several partitions.
 	Cut []uint64
 }
@@ -25,6 +29,8 @@ type Partition struct {
 	// Held is the episodes that its reader was not shown, and Passed the keys of the others, sorted.
 	Held   []heldEpisode
 	Passed []uint64
+	Sample Sample
+	Tags   tags
 }
 
 // ReadPartition is Read for the named objects, as one partition of the log. Use is shown only episodes that
@@ -34,9 +40,14 @@ func (d *Log) ReadPartition(ctx context.Context, names []string, from PartitionP
 	if err != nil {
 		return nil, err
 	}
-	var buf *boundaryBuffer
+	var (
+		buf    *boundaryBuffer
+		rows   *decoder
+		sample Sample
+	)
 	waiting := map[int]bool{}
 	blocks := d.scanning(r, func() float64 { return from.Settled }, func(to *decoder) logs.Stage {
+		rows, to.before = to, from.Before
 		visit := to.visit
 		to.visit = func(b *rowblock.Block) error {
 			for i, mark := range b.Marks {
@@ -50,7 +61,12 @@ func (d *Log) ReadPartition(ctx context.Context, names []string, from PartitionP
 		buf = &boundaryBuffer{to: to, from: from}
 		return buf
 	})
-	stats, err := r.ReadStats(ctx, func() error { return use(blocks) }, func() error { return blocks.exhaust(ctx) })
+	stats, err := r.ReadStats(ctx, func() (err error) {
+		if err = use(blocks); err == nil && buf != nil && !from.Sampled {
+			sample, err = d.sample(ctx, r, buf.shape)
+		}
+		return err
+	}, func() error { return blocks.exhaust(ctx) })
 	if err != nil {
 		return nil, d.restate(err)
 	}
@@ -60,5 +76,5 @@ func (d *Log) ReadPartition(ctx context.Context, names []string, from PartitionP
 	if buf.units != nil {
 		stats.Keys = logs.KeysOf(buf.shape)
 	}
-	return &Partition{PartitionStats: stats, Held: buf.held, Passed: buf.passed}, nil
+	return &Partition{PartitionStats: stats, Held: buf.held, Passed: buf.passed, Sample: sample, Tags: rows.labels.tags}, nil
 }

@@ -16,6 +16,7 @@ type Layout struct {
 	values, texts []int
 	observed      int
 	everyRow      bool
+	timeOptional  bool
 	// time, unit and episode are absent in a log without them.
 	time, unit, episode int
 	where               []filter
@@ -87,9 +88,7 @@ func (h Header) locate(s Selection) (Layout, error) {
 	if err == nil && l.window != nil && l.time == Absent {
 		err = &objects.InputError{Source: h.source, Row: h.Line, Window: true, Problem: "has no time column, and logs.since and logs.until need one; name it in logs.columns.time"}
 	}
-	if s.TimeOptional && l.episode == Absent && l.window == nil {
-		l.time = Absent
-	}
+	l.timeOptional = s.TimeOptional && l.episode == Absent && l.window == nil
 	l.index()
 	return l, err
 }
@@ -181,8 +180,17 @@ func (l *Layout) isFiltered() bool { return len(l.where) > 0 || l.window != nil 
 func (l *Layout) shape() table.Shape {
 	return table.Shape{
 		Source: l.source, Width: len(l.values), Numbers: l.namesOf(l.values), Texts: l.namesOf(l.texts),
-		Time: l.ColumnName(l.time), Unit: l.ColumnName(l.unit), Episode: l.ColumnName(l.episode), MayFilter: l.isFiltered(),
+		Time: l.ColumnName(l.time), Unit: l.ColumnName(l.unit), Episode: l.ColumnName(l.episode), MayFilter: l.isFiltered(), Unread: l.unread(),
 	}
+}
+
+func (l *Layout) unread() (names []string) {
+	for place := range l.Names {
+		if name := l.ColumnName(place); name != "" && !l.uses(place) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (l *Layout) namesOf(places []int) (names []string) {

@@ -122,6 +122,10 @@ func (p *Parser) parseKeys(r *table.Row, line int64) (placed bool, err error) {
 	r.Line = p.lineBase + line
 	for _, place := range p.keys {
 		switch c := &p.cells[place]; {
+		case place == p.time && p.timeOptional:
+			if r.Time, err = p.parseTime(c, line); err != nil {
+				r.Time = math.NaN()
+			}
 		case c.IsEmpty() && p.everyRow:
 			return false, p.CellFault(line, place, "is empty, and leaving out a decision could bias the answer; fill it in")
 		case c.IsEmpty() && p.time == Absent:

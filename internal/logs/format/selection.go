@@ -16,7 +16,7 @@ type Selection struct {
 	Where               map[string][]string
 	// KeepEveryRow says that no row is left out for an empty cell: a number that it lacks is NaN.
 	KeepEveryRow bool
-	// TimeOptional says that time is needed only to order episodes.
+	// TimeOptional says that a time which cannot be read is NaN, unless episodes or a window need it.
 	TimeOptional bool
 	Options
 }
@@ -28,7 +28,7 @@ type Column struct {
 	Optional, Shared bool
 	// Advice says what to do if it is missing.
 	Advice string
-	// Derived, for a column without a name, is the one to read where a format derives a column of that name.
+	// Derived is the column to read instead, where a format derives one of that name.
 	Derived string
 }
 

@@ -49,6 +49,8 @@ type Shape struct {
 	Time, Unit, Episode string
 	// MayFilter says that some rows may be filtered out.
 	MayFilter bool
+	// Unread names the first object's other columns.
+	Unread []string
 }
 
 // Slice is a batch's rows from up to to.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -11,6 +12,7 @@ import (
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision/internal/contexts"
 	"github.com/plangate/plangate/evaluation/decision/internal/label"
+	"github.com/plangate/plangate/evaluation/decision/internal/series"
 	"github.com/plangate/plangate/evaluation/decision/internal/sums"
 )
 
@@ -24,20 +26,50 @@ const (
 	// rowsPerAction is how many rows a context needs, for each action logged in it, before an
 	// action's absence means that the logger does not take it.
 	rowsPerAction = 20
+	// clusterLevel is the chance that independent rows are taken for clustered ones.
+	clusterLevel = 0.01
+	// leastVariance is that of weights which differ by more than rounding.
+	leastVariance = 1e-9
 )
 
 // Support is how well a log covers the actions of one plan.
 type Support struct {
 	contexts *contexts.Index
 	show     func(label string) string
-	// largest is the largest weight, and standardErrors is how many of those chance may explain.
+	// margins are the rows that share the value of one context column, where there are several.
+	margins []margin
+	// largest is the largest weight, and standardErrors is how many of those chance may explain, were the rows independent.
 	largest, standardErrors float64
+	// designEffect is how many rows are worth one independent row.
+	designEffect float64
 }
 
-// NewSupport reads a plan's sums. In what it writes, each label of the log passes through show.
-func NewSupport(plan *sums.Plan, show func(label string) string) *Support {
+// NewSupport reads a plan's sums, and its mean weights in each division of the log into groups. In what it writes,
+// each label of the log passes through show.
+func NewSupport(plan *sums.Plan, divisions []series.Series, show func(label string) string) *Support {
 	index := plan.Contexts()
-	return &Support{index, show, plan.Histogram.Quantile(1), -distuv.UnitNormal.Quantile(supportLevel / 2 / float64(len(index.Contexts)))}
+	s := &Support{contexts: index, show: show, margins: marginsOf(index), largest: plan.Histogram.Quantile(1), designEffect: 1}
+	tail := supportLevel / 2 / float64(len(index.Contexts)+len(s.margins)+len(index.Actions))
+	normal := -distuv.UnitNormal.Quantile(tail)
+	s.standardErrors = normal
+	for _, groups := range divisions {
+		if len(groups) < 2 || index.Overall.Variance() < leastVariance {
+			continue
+		}
+		// Where groups keep one action, as in a split by user, the variance rests on the groups alone.
+		effect, freedom, quantile := groups.ClusteredVariance()*index.Overall.Rows/index.Overall.Variance(), float64(len(groups)-1), normal
+		if (distuv.ChiSquared{K: freedom}).Survival(effect*freedom) < clusterLevel {
+			quantile, s.designEffect = -distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(tail), max(s.designEffect, effect)
+		}
+		s.standardErrors = max(s.standardErrors, quantile*math.Sqrt(effect))
+	}
+	return s
+}
+
+// MeanError is the standard error of the mean weight.
+func (s *Support) MeanError() float64 {
+	overall := s.contexts.Overall
+	return math.Sqrt(s.designEffect * overall.Variance() / max(1, overall.Rows-1))
 }
 
 // shortfall is how far the mean weight is below 1, if that is more than chance explains, and else 0.
@@ -60,6 +92,8 @@ func (s *Support) excessive(c contexts.Coverage) bool {
 
 const remedySupport = "Have the policy in production explore: let it take each action of the plan with some probability, such as 5 %, and log the probability of the action that it took."
 
+const remedyProbabilities = "Log the propensity at the time of the decision, and score the plan's probability of the logged action, not of its own favourite. Keep rows whatever their action, and if each user keeps one, name the users' column in logs.columns.unit."
+
 // Refusal refuses a plan that acts where the logger does not, and probabilities that cannot
 // be right.
 func (s *Support) Refusal() *evaluation.Refusal {
@@ -71,7 +105,7 @@ func (s *Support) Refusal() *evaluation.Refusal {
 		}
 	}
 	for _, in := range s.contexts.Contexts {
-		if action, share := neverLogged(in); share > 0 {
+		if action, share := s.neverLogged(in); share > 0 {
 			return &evaluation.Refusal{
 				Reason: evaluation.MissingSupport,
 				Finding: fmt.Sprintf("%s the plan takes the action %s %.3g%% of the time, and in %.0f rows the logger never did.",
@@ -82,11 +116,11 @@ func (s *Support) Refusal() *evaluation.Refusal {
 	}
 	// The context with the most missing says most, and without one the whole log speaks.
 	for _, in := range append(s.Weakest(), &contexts.Context{Coverage: s.contexts.Overall}) {
-		if refusal := s.refuseMean(in); refusal != nil {
+		if refusal := s.refuseMean(in.Coverage, func() string { return s.where(in) }); refusal != nil {
 			return refusal
 		}
 	}
-	return s.refuseUnseenContext()
+	return cmp.Or(s.refuseMargin(), s.refuseAction(), s.refuseUnseenContext())
 }
 
 // refuseUnseenContext refuses a table with a row for a context that the logs never show, while
@@ -106,32 +140,34 @@ func (s *Support) refuseUnseenContext() *evaluation.Refusal {
 	}
 }
 
-func (s *Support) refuseMean(in *contexts.Context) *evaluation.Refusal {
-	if missing := s.shortfall(in.Coverage); missing > slack && in.Rows >= min(rowsPerAction, s.contexts.Overall.Rows) {
+func (s *Support) refuseMean(in contexts.Coverage, where func() string) *evaluation.Refusal {
+	if missing := s.shortfall(in); missing > slack && in.Rows >= min(rowsPerAction, s.contexts.Overall.Rows) {
 		return &evaluation.Refusal{
 			Reason: evaluation.MissingSupport,
 			Finding: fmt.Sprintf("%s about %.0f%% of what the plan does is something that the logger never does: the mean weight over %.0f rows is %.3g, and should be 1.",
-				s.where(in), 100*missing, in.Rows, in.Mean()),
+				where(), 100*missing, in.Rows, in.Mean()),
 			Remedy: remedySupport,
 		}
 	}
-	if s.excessive(in.Coverage) {
+	if s.excessive(in) {
 		return &evaluation.Refusal{
 			Reason:  evaluation.WrongProbabilities,
-			Finding: fmt.Sprintf("%s the mean weight over %.0f rows is %.3g, and true probabilities cannot make it more than 1.", s.where(in), in.Rows, in.Mean()),
-			Remedy:  "Log the propensity at the time of the decision, and score the plan's probability of the logged action, not of its own favourite. Keep rows whatever their action.",
+			Finding: fmt.Sprintf("%s the mean weight over %.0f rows is %.3g, and true probabilities cannot make it more than 1.", where(), in.Rows, in.Mean()),
+			Remedy:  remedyProbabilities,
 		}
 	}
 	return nil
 }
 
-// Missing is the share of the plan that the logs are known not to cover.
+// Missing is the share of the plan that the logs may not cover. A mean weight below 1 counts even where chance
+// explains it, and then the true shortfall may as well be larger: by as much again, up to a standard error.
 func (s *Support) Missing() float64 {
 	byContext := 0.0
 	for _, in := range s.Weakest() {
 		byContext += s.shortfall(in.Coverage) * in.Rows / s.contexts.Overall.Rows
 	}
-	return max(byContext, s.shortfall(s.contexts.Overall))
+	short := max(0, 1-s.contexts.Overall.Mean())
+	return max(byContext, s.shortfall(s.contexts.Overall), short+min(short, s.MeanError()))
 }
 
 // Name writes a context like "tier=free, region=eu".
@@ -148,8 +184,8 @@ func (s *Support) where(in *contexts.Context) string {
 
 // neverLogged is the action that a table takes most often here though the logger never did, with
 // that share, if there are rows enough to say so.
-func neverLogged(in *contexts.Context) (action string, share float64) {
-	if in.Rows < float64(rowsPerAction*len(in.Logged)) {
+func (s *Support) neverLogged(in *contexts.Context) (action string, share float64) {
+	if in.Rows < s.designEffect*float64(rowsPerAction*len(in.Logged)) {
 		return "", 0
 	}
 	shares := map[string]float64{}

@@ -43,7 +43,8 @@ func (c *Coverage) add(weights, propensities []float64) {
 	c.Rows, c.Weights, c.Squares, c.Propensities = c.Rows+float64(len(weights)), sum, squares, chances
 }
 
-func (c *Coverage) join(o Coverage) {
+// Join adds other rows.
+func (c *Coverage) Join(o Coverage) {
 	*c = Coverage{c.Rows + o.Rows, c.Weights + o.Weights, c.Squares + o.Squares, c.Propensities + o.Propensities, c.Forgone + o.Forgone}
 }
 
@@ -53,20 +54,35 @@ func (c Coverage) Mean() float64 { return c.Weights / c.Rows }
 // Variance is the variance of the weights.
 func (c Coverage) Variance() float64 { return max(0, c.Squares/c.Rows-c.Mean()*c.Mean()) }
 
+// An Action sums a table's weights in the rows, of any context, in which the logger took it.
+type Action struct {
+	Name             string
+	Weights, Squares float64
+}
+
+// A Choice is a row's action set and, for a table, its logged action.
+type Choice struct {
+	set    *ActionSet
+	action *Action
+}
+
 // Weighed is what one plan makes of some rows.
 type Weighed struct {
 	Weights []float64
-	// ActionSets has each row's. It is empty if the plan has one for all rows, which is Only.
-	ActionSets []*ActionSet
-	Only       *ActionSet
+	// Choices has each row's. It is empty if the plan has one action set for all rows, which is Only.
+	Choices []Choice
+	Only    *ActionSet
 }
 
-// Cover adds the weights, which must be those of single steps, to the coverage of their action sets.
+// Cover adds the weights, which must be those of single steps, to their action sets and actions.
 func (w *Weighed) Cover(propensities []float64) {
-	if len(w.ActionSets) == 0 {
+	if len(w.Choices) == 0 {
 		w.Only.add(w.Weights, propensities)
 	}
-	for i, set := range w.ActionSets {
-		set.add(w.Weights[i:i+1], propensities[i:i+1])
+	for i, c := range w.Choices {
+		c.set.add(w.Weights[i:i+1], propensities[i:i+1])
+		if weight := w.Weights[i]; c.action != nil {
+			c.action.Weights, c.action.Squares = c.action.Weights+weight, c.action.Squares+weight*weight
+		}
 	}
 }

@@ -4,6 +4,7 @@ package contexts
 const (
 	contextBytes   = 128
 	actionSetBytes = 96
+	actionBytes    = 40
 	firstRowBytes  = 72
 	entryBytes     = 64
 )

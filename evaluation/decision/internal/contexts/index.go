@@ -16,6 +16,8 @@ type Index struct {
 	// Columns names the values of a context, and Contexts are in the order of their first rows.
 	Columns  []string
 	Contexts []*Context
+	// Actions are in the order of their first rows too. Only a table has any.
+	Actions []*Action
 	// Overall is the coverage of all contexts, once the index is finished.
 	Overall Coverage
 
@@ -32,9 +34,10 @@ type Index struct {
 
 // A lookup is the part of an index that serves only until it is finished.
 type lookup struct {
-	byKey  map[string]*Context
-	sets   map[string]*ActionSet
-	logged map[pair]struct{}
+	byKey   map[string]*Context
+	sets    map[string]*ActionSet
+	logged  map[pair]struct{}
+	actions map[string]*Action
 	// probabilities are shared by the contexts that have one rule.
 	probabilities map[restriction]map[string]float64
 	// known is by place in a block's labels.
@@ -59,13 +62,14 @@ type restriction struct {
 // A match is what a plan makes of some labels. Only a table has a probability.
 type match struct {
 	probability float64
-	set         *ActionSet
+	Choice
 }
 
 // NewIndex returns an empty index for a table or, if that is nil, for a scored plan.
 func NewIndex(table *Table, columns []string) *Index {
 	x := &Index{Columns: columns, table: table, lookup: lookup{
-		byKey: map[string]*Context{}, sets: map[string]*ActionSet{}, logged: map[pair]struct{}{}, probabilities: map[restriction]map[string]float64{},
+		byKey: map[string]*Context{}, sets: map[string]*ActionSet{}, logged: map[pair]struct{}{}, actions: map[string]*Action{},
+		probabilities: map[restriction]map[string]float64{},
 	}}
 	if table != nil {
 		x.bytes = table.bytes()
@@ -88,9 +92,9 @@ func (x *Index) Read(b *rowblock.Block, probabilities []float64, to *Weighed) (i
 		}
 		return rows, nil
 	}
-	before := len(to.ActionSets)
-	to.ActionSets = slices.Grow(to.ActionSets, rows)[:before+rows]
-	sets, known := to.ActionSets[before:], x.known[:len(b.Labels)]
+	before := len(to.Choices)
+	to.Choices = slices.Grow(to.Choices, rows)[:before+rows]
+	choices, known := to.Choices[before:], x.known[:len(b.Labels)]
 	for i, at := range b.Labelled[:rows] {
 		if at < 0 || int(at) >= len(known) {
 			return i, rowblock.ErrMisshapen
@@ -101,10 +105,10 @@ func (x *Index) Read(b *rowblock.Block, probabilities []float64, to *Weighed) (i
 				return i, err
 			}
 		}
-		probabilities[i], sets[i] = known[at].probability, known[at].set
+		probabilities[i], choices[i] = known[at].probability, known[at].Choice
 	}
 	if x.table == nil && len(x.Columns) == 0 && rows > 0 {
-		to.Only, to.ActionSets = sets[0], to.ActionSets[:0]
+		to.Only, to.Choices = choices[0].set, to.Choices[:0]
 	}
 	return rows, nil
 }
@@ -152,7 +156,7 @@ func (x *Index) read(line int64, whole *rowblock.Labels) (match, error) {
 			in.ActionSets = []*ActionSet{{in: in}}
 			x.note(firstRow{line: line, set: in.ActionSets[0], opensSet: true})
 		}
-		return match{set: in.ActionSets[0]}, nil
+		return match{Choice: Choice{set: in.ActionSets[0]}}, nil
 	case l.Action == "":
 		return match{}, &evaluation.RowError{Line: line, Field: rowblock.FieldAction, Problem: "is empty, and the plan's table needs it"}
 	case len(l.Permitted) > 0 && !slices.Contains(l.Permitted, l.Action):
@@ -174,7 +178,17 @@ func (x *Index) read(line int64, whole *rowblock.Labels) (match, error) {
 	if x.pairs > rowblock.MaxPairs {
 		return match{}, &evaluation.RowError{Line: line, Field: rowblock.FieldAction, Problem: fmt.Sprintf("makes more than %d pairs of a context and an action: score the plan's probability into the log instead", rowblock.MaxPairs)}
 	}
-	return match{set.Probabilities[l.Action], set}, nil
+	return match{set.Probabilities[l.Action], Choice{set, x.actionOf(l.Action)}}, nil
+}
+
+func (x *Index) actionOf(name string) *Action {
+	action := x.actions[name]
+	if action == nil {
+		action = &Action{Name: strings.Clone(name)}
+		x.actions[action.Name], x.Actions = action, append(x.Actions, action)
+		x.bytes, x.lookupBytes = x.bytes+actionBytes+len(name), x.lookupBytes+entryBytes
+	}
+	return action
 }
 
 func (x *Index) note(n firstRow) {
@@ -215,9 +229,9 @@ func (x *Index) actionSetOf(line int64, in *Context, permitted []string) (set *A
 func (x *Index) Finish() {
 	for _, in := range x.Contexts {
 		for _, set := range in.ActionSets {
-			in.join(set.Coverage)
+			in.Join(set.Coverage)
 		}
-		x.Overall.join(in.Coverage)
+		x.Overall.Join(in.Coverage)
 	}
 	x.lookup = lookup{}
 }

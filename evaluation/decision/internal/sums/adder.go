@@ -14,19 +14,20 @@ type adder struct {
 	totals  *Totals
 	binning []binning
 
-	// stretches are by episode, while the log has one unit. The last is stretch, and ends before stretchEnd.
-	stretches  evaluation.Groups
-	stretch    evaluation.Sums
-	stretchEnd int
+	// stretches are by the episode's number, and periods by its time.
+	stretches, periods evaluation.Groups
 
 	// These columns are worked out from the steps being added.
-	discounts           []float64
-	clipped, residuals  [2][]float64
-	plan, ahead, behind []term
+	discounts                  []float64
+	single, clipped, residuals [2][]float64
+	plan, ahead, behind        []term
 }
 
 func newAdder(spec *Spec, onto *Totals) *adder {
-	return &adder{spec: spec, totals: onto, binning: make([]binning, len(onto.Plans)), stretches: evaluation.Groups{Limit: mostStretches}}
+	return &adder{
+		spec: spec, totals: onto, binning: make([]binning, len(onto.Plans)),
+		stretches: evaluation.Groups{Limit: mostStretches}, periods: evaluation.Groups{Limit: mostPeriods},
+	}
 }
 
 func (a *adder) add(s *steps) {
@@ -40,6 +41,7 @@ func (a *adder) add(s *steps) {
 	for i, plan := range a.totals.Plans {
 		own := &s.plans[i]
 		own.Cover(s.propensities)
+		a.single[i] = append(a.single[i][:0], own.Weights...)
 		if s.episodic {
 			multiply(own.Weights, s.positions)
 		}
@@ -53,7 +55,8 @@ func (a *adder) add(s *steps) {
 			plan.Residuals.join(rewards)
 		}
 	}
-	a.addRuns(s)
+	a.addStages(s)
+	a.addGroups(s)
 	a.addMoments(s)
 	if a.spec.AllowsExact() {
 		a.totals.Exact.add(s.plans[0].Weights, s.rewards, a.spec.Bounds)
@@ -64,9 +67,7 @@ func (a *adder) finish() {
 	for i, plan := range a.totals.Plans {
 		plan.Histogram = a.binning[i].histogram()
 	}
-	if len(a.totals.Grouping.ByUnit) == 0 {
-		a.totals.Grouping.Stretches = a.stretches.List()
-	}
+	a.totals.Grouping.Stretches, a.totals.Grouping.ByTime = a.stretches.List(), a.periods.Stretches()
 }
 
 func (a *adder) discount(s *steps) {
@@ -133,88 +134,6 @@ func (s *steps) residuals(discount float64) []float64 {
 
 // ends reports whether a step is its episode's last.
 func (s *steps) ends(i int) bool { return i+1 == len(s.positions) || s.positions[i+1].step() == 0 }
-
-// addRuns adds the steps to their groups and stages, in runs that share both: one step of a longer
-// episode, or many episodes of one step.
-func (a *adder) addRuns(s *steps) {
-	var group evaluation.Sums
-	for from, to := 0, 1; from < len(s.positions); from, to = to, to+1 {
-		if at := s.positions[from]; at.step() == 0 {
-			var space int
-			group, space = a.nextGroup(at.unitGroup())
-			for _, next := range s.positions[to:][:min(space-1, len(s.positions)-to)] {
-				if next != at {
-					break
-				}
-				to++
-			}
-			if to-from > 1 && !s.ends(to-1) {
-				to--
-			}
-			a.addStarts(s, from, to, group.Table(EpisodeTable, episodeTerms))
-		}
-		a.addRun(s, from, to, group)
-	}
-}
-
-// nextGroup returns the group for the next episode, which is of a unit, and how many episodes still fit in it.
-func (a *adder) nextGroup(unit int) (group evaluation.Sums, space int) {
-	g, episode := &a.totals.Grouping, a.totals.Episodes
-	if len(g.ByUnit) == 0 && (episode == 0 || unit == g.Unit) {
-		if key := int64(episode); episode == a.stretchEnd {
-			g.Unit, a.stretch = unit, a.stretches.At(key, groupTables)
-			a.stretchEnd += int(a.stretches.Left(key))
-		}
-		return a.stretch, a.stretchEnd - episode
-	}
-	if len(g.ByUnit) == 0 {
-		g.Stretches = a.stretches.List()
-		g.groupByUnit()
-	}
-	if g.ByUnit[unit] == nil {
-		g.ByUnit[unit] = make(evaluation.Sums, groupTables)
-	}
-	return g.ByUnit[unit], math.MaxInt
-}
-
-// addStarts counts the episodes whose first steps make a run.
-func (a *adder) addStarts(s *steps, from, to int, table []float64) {
-	a.totals.Episodes += to - from
-	if table[EpisodeCount] += float64(to - from); len(s.modelValues) > 0 {
-		for _, value := range s.modelValues[from:to] {
-			table[StartValue] += value
-		}
-	}
-}
-
-func (a *adder) addRun(s *steps, from, to int, group evaluation.Sums) {
-	stage, first := stageOf(s.positions[from].step())
-	last, discount, plans := s.ends(from), a.discounts[from], a.totals.Plans
-	width := len(plans) * StageTerms
-	table, logged := group.Table(StageTable, (stage+1)*width)[stage*width:], group[EpisodeTable][LoggedReturn]
-	for _, reward := range s.rewards[from:to] {
-		logged += discount * reward
-	}
-	group[EpisodeTable][LoggedReturn] = logged
-	for i, plan := range plans {
-		if stage == len(plan.Stages) {
-			plan.Stages = append(plan.Stages, StageWeights{})
-		}
-		terms, raw := (*[StageTerms]float64)(table[i*StageTerms:]), &plan.Stages[stage]
-		weights, clipped, residuals := s.plans[i].Weights[from:to], a.clipped[i][from:to], a.residuals[i][from:to]
-		sum, arrived, gone, now := terms[WeightedResidual], terms[Reached], terms[Ended], *raw
-		for j, w := range weights {
-			sum, arrived, gone = sum+discount*clipped[j]*residuals[j], arrived+clipped[j], gone+clipped[j]
-			now = now.plus(StageWeights{w, w * w, w, w * w})
-		}
-		if terms[WeightedResidual] = sum; first {
-			terms[Reached], raw.Reached, raw.ReachedSquares = arrived, now.Reached, now.ReachedSquares
-		}
-		if last {
-			terms[Ended], raw.Ended, raw.EndedSquares = gone, now.Ended, now.EndedSquares
-		}
-	}
-}
 
 // addMoments adds the sums that say how few rewards the answer rests on.
 func (a *adder) addMoments(s *steps) {

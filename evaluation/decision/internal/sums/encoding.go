@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision/internal/contexts"
 	"github.com/plangate/plangate/evaluation/decision/rowblock"
 )
@@ -91,13 +92,16 @@ func (r *record) check(plans int) error {
 }
 
 func (g *Grouping) holds(episodes, stages, plans int) bool {
-	byUnit := len(g.ByUnit) == unitGroups && len(g.Stretches) == 0
-	byStretch := len(g.ByUnit) == 0 && len(g.Stretches) <= mostStretches && g.Unit >= 0 && g.Unit < unitGroups
+	units := slices.DeleteFunc(slices.Clone(g.ByUnit[:]), func(group evaluation.Sums) bool { return len(group) == 0 })
+	times := g.ByTime
+	return len(g.Stretches) <= mostStretches && len(times.Sums) <= mostPeriods && len(times.Firsts) == len(times.Sums) && times.Shift < 64 &&
+		divide(units, episodes, stages, plans) && divide(times.Sums, episodes, stages, plans) && divide(g.Stretches, episodes, stages, plans)
+}
+
+// divide reports whether some groups hold just so many episodes.
+func divide(groups []evaluation.Sums, episodes, stages, plans int) bool {
 	longest, width := 0, plans*StageTerms
-	for _, group := range slices.Concat(g.Stretches, g.ByUnit) {
-		if len(group) == 0 && byUnit {
-			continue
-		}
+	for _, group := range groups {
 		if len(group) != groupTables || len(group[EpisodeTable]) != episodeTerms {
 			return false
 		}
@@ -107,7 +111,7 @@ func (g *Grouping) holds(episodes, stages, plans int) bool {
 		}
 		longest, episodes = max(longest, terms/width), episodes-int(count)
 	}
-	return (byUnit || byStretch) && episodes == 0 && longest == stages
+	return episodes == 0 && longest == stages
 }
 
 func (h Histogram) holds(rows int) bool {

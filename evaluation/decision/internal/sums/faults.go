@@ -21,7 +21,7 @@ func (s *Spec) fits(b *rowblock.Block) bool {
 	if s.Modelled {
 		needed = append(needed, len(b.ModelRewards), len(b.ModelValues))
 	}
-	for _, length := range []int{len(b.Units), len(b.Marks), len(b.Labelled)} {
+	for _, length := range []int{len(b.Times), len(b.Units), len(b.Marks), len(b.Labelled)} {
 		if length > 0 {
 			needed = append(needed, length)
 		}

@@ -13,20 +13,20 @@ import (
 var allowance = memory.Allowance{For: "decisions", Bytes: 16 << 20}
 
 // stepBytes is about the memory of a step that waits to be added.
-const stepBytes = 220
+const stepBytes = 260
 
 // Memory is the most bytes that an evaluation of so many plans holds before it borrows.
 func Memory(plans int) int {
 	// The groups of long episodes are counted twice, for a join, and the jackknife's besides.
 	lastStage, _ := stageOf(rowblock.MaxSteps - 1)
-	groups := (2*mostStretches + mostGroups) * 8 * lastStage * StageTerms * plans
+	groups := (2*(mostStretches+mostPeriods) + mostGroups + unitGroups) * 8 * lastStage * StageTerms * plans
 	return 4<<20 + groups + allowance.Bytes
 }
 
 // Bytes is about how much memory the totals hold.
 func (t *Totals) Bytes() int {
 	total := 1024
-	for _, group := range slices.Concat(t.Grouping.Stretches, t.Grouping.ByUnit) {
+	for _, group := range slices.Concat(t.Grouping.Stretches, t.Grouping.ByTime.Sums, t.Grouping.ByUnit[:]) {
 		total += 24 + group.Bytes()
 	}
 	for _, plan := range t.Plans {

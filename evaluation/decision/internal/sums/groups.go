@@ -7,6 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/decision/internal/series"
 )
 
 const (
@@ -14,6 +15,8 @@ const (
 	// finer, so that those of joined parts can still be gathered into groups of about one length.
 	mostGroups    = 80
 	mostStretches = 4 * mostGroups
+	// mostPeriods bounds the stretches of time. With fewer than fewestPeriods, the times do not order the log.
+	mostPeriods, fewestPeriods = 2 * mostGroups, 8
 	// unitGroups is the number of groups that units are hashed into by their names, so that
 	// they need not be sorted.
 	unitGroups = 64
@@ -22,39 +25,28 @@ const (
 // groupOf hashes a unit into a group. Rows without one are one unit.
 func groupOf(unit string) int { return int(xxhash.Sum64String(unit) % unitGroups) }
 
-// A Grouping keeps sums by unit where there are several, and otherwise by stretch of the log.
-//
-// One scan's stretches come from an [evaluation.Groups]. Those of joined parts are a plain list, since
-// a part's stretches begin wherever the part does, and not at multiples of their length.
+// A Grouping keeps the sums of all episodes three times over.
 type Grouping struct {
-	// Stretches are in order, and all of the group Unit. Once there is another, ByUnit takes their place.
+	// ByUnit has an empty group where no unit falls.
+	ByUnit [unitGroups]evaluation.Sums
+	// ByTime is the same however the log was cut or ordered.
+	ByTime evaluation.Stretches
+	// Stretches are in the order in which the episodes were read. Those of joined parts are a plain list, since
+	// a part's stretches begin wherever the part does, and not at multiples of their length.
 	Stretches []evaluation.Sums
-	Unit      int
-	ByUnit    []evaluation.Sums
-}
-
-// groupByUnit gives up the stretches.
-func (g *Grouping) groupByUnit() {
-	g.ByUnit = make([]evaluation.Sums, unitGroups)
-	g.ByUnit[g.Unit], g.Stretches = evaluation.Total(g.Stretches), nil
 }
 
 // join adds later episodes, which makes so many in all. It keeps nothing of later's.
-func (g *Grouping) join(later Grouping, episodes int) {
-	if len(g.ByUnit) == 0 && (len(later.ByUnit) > 0 || len(g.Stretches) > 0 && later.Unit != g.Unit) {
-		g.groupByUnit()
+func (g *Grouping) join(later *Grouping, episodes int) {
+	for unit, group := range later.ByUnit {
+		g.ByUnit[unit].Add(1, group)
 	}
-	if len(g.ByUnit) > 0 {
-		for unit, group := range later.ByUnit {
-			g.ByUnit[unit].Add(1, group)
-		}
-		for _, stretch := range later.Stretches {
-			g.ByUnit[later.Unit].Add(1, stretch)
-		}
-		return
-	}
+	byTime := evaluation.Groups{Limit: mostPeriods}
+	byTime.AddStretches(g.ByTime)
+	byTime.AddStretches(later.ByTime)
+	g.ByTime = byTime.Stretches()
 	for _, stretch := range later.Stretches {
-		g.Unit, g.Stretches = later.Unit, append(g.Stretches, evaluation.Total([]evaluation.Sums{stretch}))
+		g.Stretches = append(g.Stretches, evaluation.Total([]evaluation.Sums{stretch}))
 	}
 	if len(g.Stretches) > mostStretches {
 		g.Stretches = gathered(g.Stretches, episodes, mostStretches)
@@ -77,8 +69,33 @@ func gathered(stretches []evaluation.Sums, episodes, most int) (groups []evaluat
 	return groups
 }
 
-// Groups returns the groups of episodes for the jackknife.
-func (t *Totals) Groups() []evaluation.Sums {
-	groups := slices.Concat(t.Grouping.ByUnit, gathered(t.Grouping.Stretches, t.Episodes, mostGroups))
-	return slices.DeleteFunc(groups, func(group evaluation.Sums) bool { return len(group) == 0 })
+// Groups are a log's episodes in two divisions, in each of which neighbours may err together.
+type Groups struct {
+	// ByUnit is empty unless there are several units. InTime is in order, and of about equal sizes.
+	ByUnit, InTime []evaluation.Sums
+}
+
+// Groups returns the groups for the intervals and the checks.
+func (t *Totals) Groups() Groups {
+	g := Groups{
+		ByUnit: slices.DeleteFunc(slices.Clone(t.Grouping.ByUnit[:]), func(group evaluation.Sums) bool { return len(group) == 0 }),
+		InTime: gathered(t.Grouping.ByTime.Sums, t.Episodes, mostGroups),
+	}
+	if len(g.ByUnit) == 1 {
+		g.ByUnit = nil
+	}
+	if len(g.InTime) < fewestPeriods {
+		g.InTime = gathered(t.Grouping.Stretches, t.Episodes, mostGroups)
+	}
+	return g
+}
+
+// MeanWeights returns the mean of one plan's single weights in each group.
+func MeanWeights(groups []evaluation.Sums, plan int) series.Series {
+	means := make(series.Series, len(groups))
+	for i, group := range groups {
+		terms := group[EpisodeTable]
+		means[i] = series.Group{Size: terms[StepCount], Mean: terms[StepWeights+plan] / terms[StepCount]}
+	}
+	return means
 }

@@ -37,7 +37,7 @@ func (t *Totals) absorb(later *record) error {
 	return nil
 }
 
-// join adds later episodes, and keeps nothing of later'p.
+// join adds later episodes, and keeps nothing of later's.
 func (t *Totals) join(later *Totals) {
 	t.LeftOut.PendingRows += later.LeftOut.PendingRows
 	t.LeftOut.UnfinishedRows += later.LeftOut.UnfinishedRows
@@ -46,7 +46,7 @@ func (t *Totals) join(later *Totals) {
 		return
 	}
 	t.Rows, t.Episodes, t.Length = t.Rows+later.Rows, t.Episodes+later.Episodes, t.Length+later.Length
-	t.Grouping.join(later.Grouping, t.Episodes)
+	t.Grouping.join(&later.Grouping, t.Episodes)
 	t.Rewards.join(later.Rewards)
 	t.PlanMoments.join(later.PlanMoments)
 	t.DifferenceMoments.join(later.DifferenceMoments)

@@ -78,6 +78,9 @@ func (s *scan) take(b *rowblock.Block) error {
 	}
 	to := s.steps
 	to.rewards, to.propensities = append(to.rewards, b.Rewards...), append(to.propensities, b.Propensities...)
+	if to.times = append(to.times, b.Times...); len(b.Times) == 0 {
+		to.times = append(to.times, make([]int64, len(b.Lines))...)
+	}
 	if s.spec.Modelled {
 		to.modelRewards, to.modelValues = append(to.modelRewards, b.ModelRewards...), append(to.modelValues, b.ModelValues...)
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // version changes whenever what is summed, or how it is encoded, does.
-const version = 2
+const version = 3
 
 // A Spec is all that decides the sums of a log.
 type Spec struct {

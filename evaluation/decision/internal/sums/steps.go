@@ -20,6 +20,7 @@ func (p position) unitGroup() int { return int(p % unitGroups) }
 // steps are rows that have been checked and weighed, column by column. They hold nothing of the log's.
 type steps struct {
 	positions             []position
+	times                 []int64
 	rewards, propensities []float64
 	// These are empty without a reward model.
 	modelRewards, modelValues []float64
@@ -36,19 +37,20 @@ type span struct{ from, to int }
 // split moves the steps from open on to rest, and removes those that are left out.
 func (s *steps) split(open int, leftOut []span, rest *steps) {
 	splitColumn(&s.positions, &rest.positions, open, leftOut)
+	splitColumn(&s.times, &rest.times, open, leftOut)
 	splitColumn(&s.rewards, &rest.rewards, open, leftOut)
 	splitColumn(&s.propensities, &rest.propensities, open, leftOut)
 	splitColumn(&s.modelRewards, &rest.modelRewards, open, leftOut)
 	splitColumn(&s.modelValues, &rest.modelValues, open, leftOut)
 	for i := range s.plans {
 		splitColumn(&s.plans[i].Weights, &rest.plans[i].Weights, open, leftOut)
-		splitColumn(&s.plans[i].ActionSets, &rest.plans[i].ActionSets, open, leftOut)
+		splitColumn(&s.plans[i].Choices, &rest.plans[i].Choices, open, leftOut)
 		rest.plans[i].Only = s.plans[i].Only
 	}
 	rest.episodic = len(rest.positions) > 1
 }
 
-func splitColumn[T float64 | position | *contexts.ActionSet](column, rest *[]T, open int, leftOut []span) {
+func splitColumn[T int64 | float64 | position | contexts.Choice](column, rest *[]T, open int, leftOut []span) {
 	all := *column
 	if *rest = (*rest)[:0]; len(all) == 0 {
 		return

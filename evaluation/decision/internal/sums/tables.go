@@ -15,7 +15,11 @@ const (
 	EpisodeCount = iota
 	LoggedReturn
 	StartValue
-	episodeTerms
+	// StepCount counts the episodes' steps. StepWeights sums their single weights under the plan, and the
+	// term after it those under the baseline.
+	StepCount
+	StepWeights
+	episodeTerms = StepWeights + 2
 )
 
 // A stage has these terms for the plan, and then for the baseline.

@@ -2,6 +2,7 @@ package vowpalwabbit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -23,7 +24,11 @@ const (
 	skipAt
 	dropAt
 	outcomesAt
+	listAt
 )
+
+// tagAt is the place of the tag among derivedColumns.
+const tagAt = skipAt + 1
 
 var eventFields = []jsonl.Field{
 	costAt:        {Name: "_label_cost"},
@@ -33,10 +38,11 @@ var eventFields = []jsonl.Field{
 	skipAt:        {Name: "_skipLearn"},
 	dropAt:        {Name: "pdrop"},
 	outcomesAt:    {Name: "_outcomes", Label: true},
+	listAt:        {Name: "c._multi", Label: true},
 }
 
-// derivedColumns are made of the first of eventFields, in their order.
-var derivedColumns = []string{costAt: "reward", probabilityAt: "propensity", actionAt: "action", actionsAt: "permitted", skipAt: "learnable"}
+// derivedColumns are made of the first of eventFields, in their order, and of the list of actions.
+var derivedColumns = []string{costAt: "reward", probabilityAt: "propensity", actionAt: "action", actionsAt: "permitted", skipAt: "learnable", tagAt: Tag}
 
 // Claims recognises JSON that has an event's cost.
 func Claims(top []byte) bool {
@@ -51,11 +57,20 @@ type reader struct {
 	// drop is the probability with which events were left out of the log, as of dropLine.
 	drop     float64
 	dropLine int64
+	// list is read if tags are asked for, and byTag says that they stand for the actions.
+	list  actionList
+	byTag bool
 }
 
 // Read gives a row for each event, with the columns that are derived from it after its own fields.
 func Read(ctx context.Context, in *format.Input) error {
+	texts, own := in.Wanted.Texts, eventFields[:listAt]
+	if slices.ContainsFunc(texts, func(c format.Column) bool { return c.Name == Tag || c.Derived == Tag }) {
+		// The reader looks within a field only for what is wanted.
+		own, in.Wanted.Texts = eventFields, append(slices.Clip(texts), format.Column{Name: eventFields[listAt].Name})
+	}
 	j := jsonl.NewReader(in, true)
+	in.Wanted.Texts = texts
 	defer j.Close()
 	names, err := j.Discover(ctx, derivedColumns)
 	if err != nil || names == nil {
@@ -67,10 +82,11 @@ func Read(ctx context.Context, in *format.Input) error {
 	}
 	fields := j.Fields(l)
 	r := reader{in: in, used: l.Used[:len(fields)]}
-	for _, own := range eventFields {
-		place := slices.IndexFunc(fields, func(f jsonl.Field) bool { return f.Name == own.Name })
+	r.byTag = slices.ContainsFunc(texts, func(c format.Column) bool { return c.Name == Tag && !c.Shared || c.Name != "" && c.Derived == Tag })
+	for _, field := range own {
+		place := slices.IndexFunc(fields, func(f jsonl.Field) bool { return f.Name == field.Name })
 		if place < 0 {
-			place, fields = len(fields), append(fields, own)
+			place, fields = len(fields), append(fields, field)
 		}
 		r.own = append(r.own, place)
 	}
@@ -85,7 +101,7 @@ func beginEvents(in *format.Input, names []string) (*format.Layout, error) {
 	where[derivedColumns[skipAt]] = []string{"true"}
 	s.Where, s.Texts = where, slices.Clone(s.Texts)
 	for i, c := range s.Texts {
-		if c.Name == "" && c.Derived == derivedColumns[actionsAt] && slices.Contains(names, eventFields[actionsAt].Name) {
+		if c.Name == "" && (c.Derived == Tag || c.Derived == derivedColumns[actionsAt] && slices.Contains(names, eventFields[actionsAt].Name)) {
 			s.Texts[i].Name = c.Derived
 		}
 	}
@@ -104,9 +120,15 @@ func (r *reader) add(p *format.Parser, line int64, picked []cells.Cell) error {
 	for i, place := range r.used {
 		p.Set(place, picked[i])
 	}
-	var derived [skipAt + 1]cells.Cell
-	for i := range derived {
+	var derived [tagAt + 1]cells.Cell
+	for i := range tagAt {
 		derived[i] = field(i)
+	}
+	if len(r.own) > listAt {
+		r.list.read(field(listAt).Text)
+		if derived[tagAt] = cells.Text(r.list.tag(field(actionAt).Text)); r.byTag {
+			derived[actionAt], derived[actionsAt] = cmp.Or(derived[tagAt], derived[actionAt]), r.list.name(derived[actionsAt])
+		}
 	}
 	// Vowpal Wabbit learns nothing from a decision that was never acted on, or from a line without one.
 	learnable := skip == 0 && [3]cells.Cell{field(actionsAt), field(actionAt), field(probabilityAt)} != [3]cells.Cell{}

@@ -1,0 +1,106 @@
+package decision
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/decision/internal/estimator"
+	"github.com/plangate/plangate/evaluation/decision/internal/label"
+	"github.com/plangate/plangate/evaluation/decision/internal/series"
+	"github.com/plangate/plangate/evaluation/decision/internal/sums"
+)
+
+var checkTable = evaluation.CheckTable[subject]{
+	Checkers: []evaluation.Checker[subject]{
+		{Name: "Units", Run: subject.units},
+		{Name: "Propensities", Run: subject.propensities},
+		{Name: "Drift", Run: subject.drift},
+	},
+	Unbounded: "The log sets no bound on the difference at its end.",
+}
+
+// The sizes of a series' clearest t from which the interval allows for drift, from which that check fails, and from
+// which the propensities' does. The last holds a plan however good it seems, so it asks for most.
+const suspectedDrift, clearDrift, clearWeightDrift = 2.2, 3.3, 4.2
+
+// leastWeightDrift is a change in the mean weight that rounded propensities do not explain.
+const leastWeightDrift = 0.02
+
+// A subject is what the checks read.
+type subject struct {
+	*Tally
+	inTime   []evaluation.Sums
+	estimate evaluation.Comparison
+	level    evaluation.Level
+}
+
+func (s subject) check(ctx context.Context) (evaluation.Comparison, []evaluation.Check, error) {
+	c, checks, err := checkTable.Run(ctx, s, s.estimate, s.estimate.Difference.Value)
+	for i, check := range checks {
+		// The table takes a difference for a cost.
+		if check.Shift != nil {
+			checks[i].Upper = new(s.problem.Goal.loss(c.Difference).Upper)
+		}
+	}
+	return c, checks, err
+}
+
+func (s subject) units(context.Context) (evaluation.Finding, error) {
+	if s.problem.UnnamedUnit == "" {
+		return evaluation.Finding{}, nil
+	}
+	return evaluation.Finding{
+		Seen:     fmt.Sprintf("The values of column %s repeat and keep one action each, so its rows are not independent and the interval is too narrow.", label.Quote(s.show(s.problem.UnnamedUnit))),
+		Remedy:   "Name that column in logs.columns.unit.",
+		Required: evaluation.NoPass(),
+	}, nil
+}
+
+// propensities tests that the mean weight stays the same through the log. Errors in the propensities that
+// cancel over the whole of it would otherwise credit the plan with the better times.
+func (s subject) propensities(context.Context) (evaluation.Finding, error) {
+	if len(s.inTime) < series.FewestGroups {
+		return evaluation.Finding{}, nil
+	}
+	for plan := range s.totals.Plans {
+		weights := sums.MeanWeights(s.inTime, plan)
+		if c, mean := weights.Change(), weights.Pooled().Mean; c.T > clearWeightDrift && math.Abs(c.After-c.Before) > leastWeightDrift {
+			return evaluation.Finding{
+				Seen: fmt.Sprintf("The %s's mean weight is %.3g in the last %.0f%% of the log and %.3g before, and true propensities keep it at 1.",
+					[...]string{"plan", "baseline"}[plan], mean+c.After, 100*c.Share, mean+c.Before),
+				Remedy:   "Log the propensity that was in force at each decision, and its time in a column called time.",
+				Required: evaluation.NoPass(),
+			}, nil
+		}
+	}
+	return evaluation.Finding{Passed: true, Seen: "The mean weight stays the same through the log."}, nil
+}
+
+// drift tests that the difference stays the same through the log, which it does not if the rewards or the logger
+// change. The end is what the plan will meet, unless its rewards are still to arrive, so both ends count.
+func (s subject) drift(context.Context) (evaluation.Finding, error) {
+	if len(s.inTime) < series.FewestGroups || !s.estimate.Bounded() {
+		return evaluation.Finding{}, nil
+	}
+	c, d := estimator.Influences(forms[s.problem.method()], s.inTime, len(s.totals.Plans)).Change(), s.estimate.Difference
+	if !(c.T > suspectedDrift) {
+		return evaluation.Finding{Passed: true, Seen: "The difference stays the same through the log."}, nil
+	}
+	relaxed, quantile := s.estimate, s.level.Quantile(float64(len(s.inTime)-2))
+	relaxed.Difference.Value += c.After
+	for _, end := range c.Ends {
+		at, more := d.Value+end.Value, quantile*end.Error
+		relaxed.Difference = relaxed.Difference.Holding(at-math.Hypot(d.Value-d.Lower, more), at+math.Hypot(d.Upper-d.Value, more))
+	}
+	seen := fmt.Sprintf("The difference is %.3g in the last %.0f%% of the log and %.3g before", d.Value+c.After, 100*c.Share, d.Value+c.Before)
+	if c.T <= clearDrift {
+		return evaluation.Finding{Passed: true, Seen: seen + ", which may be chance, and the interval allows for it.", Relaxed: &relaxed}, nil
+	}
+	return evaluation.Finding{
+		Seen:    seen + ", so the rewards or the logger changed.",
+		Remedy:  "Set logs.since to a time after the change or, if the newest rewards are still to arrive, set reward.settleAfter.",
+		Relaxed: &relaxed,
+	}, nil
+}

@@ -1,0 +1,113 @@
+// Package series has the statistics of a mean that is known group by group: how much the groups differ and,
+// where they are in the order of time, whether the mean changes. It knows nothing of what the mean is of.
+package series
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// A Group is the mean of so many observations.
+type Group struct{ Size, Mean float64 }
+
+// A Series is some groups. Without a change, the variance of each one's mean is σ² over its size.
+type Series []Group
+
+// Pooled is all the groups as one.
+func (s Series) Pooled() (all Group) {
+	for _, g := range s {
+		all.Size, all.Mean = all.Size+g.Size, all.Mean+g.Size*g.Mean
+	}
+	all.Mean /= all.Size
+	return all
+}
+
+// ClusteredVariance is the variance of the pooled mean if only whole groups are independent, by the jackknife.
+func (s Series) ClusteredVariance() (variance float64) {
+	all, count := s.Pooled(), float64(len(s))
+	for _, g := range s {
+		move := g.Size * (g.Mean - all.Mean) / (all.Size - g.Size)
+		variance += move * move
+	}
+	return variance * (count - 1) / count
+}
+
+// A line is the least-squares line through a series, in some function of the place in it. A place goes
+// from 0 to 1, by the share of the observations that come before.
+type line struct {
+	// slope is the line's, and t that over its standard error, with two degrees of freedom fewer than groups.
+	slope, t float64
+	// centre is the function's mean, and slopeError the slope's standard error.
+	centre, slopeError float64
+}
+
+// fit has a t of 0 where the function or the series does not vary.
+func (s Series) fit(of func(place float64) float64) line {
+	all, before := s.Pooled(), 0.0
+	x, sizes := make([]float64, len(s)), make([]float64, len(s))
+	for i, g := range s {
+		x[i], sizes[i], before = of((before+g.Size/2)/all.Size), g.Size, before+g.Size
+	}
+	f := line{centre: stat.Mean(x, sizes)}
+	var xx, xy, yy float64
+	for i, g := range s {
+		dx, dy := x[i]-f.centre, g.Mean-all.Mean
+		xx, xy, yy = xx+g.Size*dx*dx, xy+g.Size*dx*dy, yy+g.Size*dy*dy
+	}
+	const rounding = 1e-12
+	if !(xx > rounding && yy > 0) {
+		return line{}
+	}
+	f.slope = xy / xx
+	noise, own := max(rounding*yy, yy-f.slope*xy)/float64(len(s)-2), 0.0
+	// The groups that decide the slope may be noisier than the rest, as when the logger explores less.
+	for i, g := range s {
+		dx := x[i] - f.centre
+		own += math.Pow(g.Size*dx*(g.Mean-all.Mean-f.slope*dx), 2)
+	}
+	f.t, f.slopeError = f.slope/math.Sqrt(noise/xx), math.Sqrt(max(noise/xx, own/xx/xx))
+	return f
+}
+
+// A Shift is how far the mean at some place lies from the pooled one, with a standard error.
+type Shift struct{ Value, Error float64 }
+
+// at is the shift where the function has a value.
+func (f line) at(x float64) Shift {
+	return Shift{f.slope * (x - f.centre), f.slopeError * math.Abs(x-f.centre)}
+}
+
+// step fits one mean to the last share of a series, and another to the rest.
+func (s Series) step(share float64) line {
+	return s.fit(func(place float64) float64 { return math.Floor(place + share) })
+}
+
+// A Change is the clearest sign that a series' mean does not stay the same.
+type Change struct {
+	// T is the largest in size among those of a straight line, and of steps before the last ½, ¼, ⅛ and 1/16.
+	T float64
+	// Share is the last part that differs most clearly from the rest. Before and After are the shifts of the two.
+	Share         float64
+	Before, After float64
+	// Ends are what the mean may have been at either end: by the line, in the later half of that last part, and
+	// in the first half of all.
+	Ends []Shift
+}
+
+// FewestGroups is the fewest in which a change can be sought.
+const FewestGroups = 8
+
+// Change reads a series that is in the order of time.
+func (s Series) Change() Change {
+	c, best := Change{Share: 0.5}, line{}
+	for share := 0.5; share >= 1.0/16; share /= 2 {
+		if f := s.step(share); math.Abs(f.t) > math.Abs(best.t) {
+			c.Share, best = share, f
+		}
+	}
+	trend := s.fit(func(place float64) float64 { return place })
+	c.T, c.Before, c.After = max(math.Abs(best.t), math.Abs(trend.t)), best.at(0).Value, best.at(1).Value
+	c.Ends = []Shift{trend.at(0), trend.at(1), s.step(0.5).at(0), best.at(1), s.step(c.Share / 2).at(1)}
+	return c
+}

@@ -1,0 +1,120 @@
+package sums
+
+import "github.com/plangate/plangate/evaluation"
+
+// runs visits the steps in runs that share a stage: one step of a longer episode, or many episodes of one step.
+// Begin is given the episodes that could make the next run, and returns where that ends.
+func (s *steps) runs(begin func(from, limit int) (to int), visit func(from, to int)) {
+	for from, limit := 0, 0; from < len(s.positions); {
+		to := from + 1
+		if s.positions[from].step() == 0 {
+			if limit <= from {
+				limit = max(to, s.singlesEnd(from))
+			}
+			to = begin(from, limit)
+		}
+		visit(from, to)
+		from = to
+	}
+}
+
+// singlesEnd is where the episodes of one step end, from an episode's start on.
+func (s *steps) singlesEnd(from int) int {
+	if !s.episodic {
+		return len(s.positions)
+	}
+	for from < len(s.positions) && s.ends(from) {
+		from++
+	}
+	return from
+}
+
+// addStages adds the unclipped weights to their stages.
+func (a *adder) addStages(s *steps) {
+	s.runs(func(_, limit int) int { return limit }, func(from, to int) {
+		stage, first := stageOf(s.positions[from].step())
+		for i, plan := range a.totals.Plans {
+			if stage == len(plan.Stages) {
+				plan.Stages = append(plan.Stages, StageWeights{})
+			}
+			raw := &plan.Stages[stage]
+			now := *raw
+			for _, w := range s.plans[i].Weights[from:to] {
+				now = now.plus(StageWeights{w, w * w, w, w * w})
+			}
+			if first {
+				raw.Reached, raw.ReachedSquares = now.Reached, now.ReachedSquares
+			}
+			if s.ends(from) {
+				raw.Ended, raw.EndedSquares = now.Ended, now.EndedSquares
+			}
+		}
+	})
+}
+
+// addGroups counts the episodes, and adds each to its stretch, its period and its unit.
+func (a *adder) addGroups(s *steps) {
+	var group evaluation.Sums
+	add := func(from, to int) { a.addRun(s, from, to, group) }
+
+	s.runs(func(from, limit int) int {
+		episode := int64(a.totals.Episodes)
+		if group == nil || !a.stretches.Together(episode-1, episode) {
+			group = a.stretches.At(episode, groupTables)
+		}
+		count := min(limit-from, int(a.stretches.Left(episode)))
+		a.totals.Episodes += count
+		return from + count
+	}, add)
+
+	var last int64
+	s.runs(func(from, limit int) (to int) {
+		if from == 0 || !a.periods.Together(last, s.times[from]) {
+			last, group = s.times[from], a.periods.At(s.times[from], groupTables)
+		}
+		for to = from + 1; to < limit && a.periods.Together(last, s.times[to]); {
+			to++
+		}
+		return to
+	}, add)
+
+	s.runs(func(from, limit int) (to int) {
+		unit := &a.totals.Grouping.ByUnit[s.positions[from].unitGroup()]
+		unit.Table(groupTables-1, 0)
+		for group, to = *unit, from+1; to < limit && s.positions[to] == s.positions[from]; {
+			to++
+		}
+		return to
+	}, add)
+}
+
+func (a *adder) addRun(s *steps, from, to int, group evaluation.Sums) {
+	step, episodes := s.positions[from].step(), (*[episodeTerms]float64)(group.Table(EpisodeTable, episodeTerms))
+	if episodes[StepCount] += float64(to - from); step == 0 {
+		if episodes[EpisodeCount] += float64(to - from); len(s.modelValues) > 0 {
+			for _, value := range s.modelValues[from:to] {
+				episodes[StartValue] += value
+			}
+		}
+	}
+	stage, first := stageOf(step)
+	last, discount, width := s.ends(from), a.discounts[from], len(a.totals.Plans)*StageTerms
+	table, rewards := group.Table(StageTable, (stage+1)*width)[stage*width:], s.rewards[from:to]
+	for i := range a.totals.Plans {
+		terms := (*[StageTerms]float64)(table[i*StageTerms:])
+		single, clipped, residuals := a.single[i][from:to], a.clipped[i][from:to], a.residuals[i][from:to]
+		sum, arrived, gone, weights, logged := terms[WeightedResidual], terms[Reached], terms[Ended], episodes[StepWeights+i], episodes[LoggedReturn]
+		for j, w := range clipped {
+			sum, arrived, gone, weights, logged = sum+discount*w*residuals[j], arrived+w, gone+w, weights+single[j], logged+discount*rewards[j]
+		}
+		if terms[WeightedResidual], episodes[StepWeights+i] = sum, weights; i == 0 {
+			episodes[LoggedReturn] = logged
+		}
+		if first {
+			terms[Reached] = arrived
+		}
+		if last {
+			terms[Ended] = gone
+		}
+	}
+}
