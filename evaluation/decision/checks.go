@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision/internal/estimator"
@@ -23,7 +24,7 @@ var checkTable = evaluation.CheckTable[subject]{
 
 // The sizes of a series' clearest t from which the interval allows for drift, from which that check fails, and from
 // which the propensities' does. The last holds a plan however good it seems, so it asks for most.
-const suspectedDrift, clearDrift, clearWeightDrift = 2.2, 3.3, 4.2
+const suspectedDrift, clearDrift, clearWeightDrift = 2.5, 3.3, 4.2
 
 // leastWeightDrift is a change in the mean weight that rounded propensities do not explain.
 const leastWeightDrift = 0.02
@@ -47,15 +48,17 @@ func (s subject) check(ctx context.Context) (evaluation.Comparison, []evaluation
 	return c, checks, err
 }
 
-func (s subject) units(context.Context) (evaluation.Finding, error) {
-	if s.problem.UnnamedUnit == "" {
-		return evaluation.Finding{}, nil
+func (s subject) units(context.Context) (evaluation.Finding, error) { return s.unnamedUnit(), nil }
+
+func (t *Tally) unnamedUnit() evaluation.Finding {
+	if t.problem.UnnamedUnit == "" {
+		return evaluation.Finding{}
 	}
 	return evaluation.Finding{
-		Seen:     fmt.Sprintf("The values of column %s repeat and keep one action each, so its rows are not independent and the interval is too narrow.", label.Quote(s.show(s.problem.UnnamedUnit))),
+		Seen:     fmt.Sprintf("The values of column %s repeat and keep one action each, so the rows are not independent.", label.Quote(t.show(t.problem.UnnamedUnit))),
 		Remedy:   "Name that column in logs.columns.unit.",
 		Required: evaluation.NoPass(),
-	}, nil
+	}
 }
 
 // propensities tests that the mean weight stays the same through the log. Errors in the propensities that
@@ -84,13 +87,20 @@ func (s subject) drift(context.Context) (evaluation.Finding, error) {
 	if len(s.inTime) < series.FewestGroups || !s.estimate.Bounded() {
 		return evaluation.Finding{}, nil
 	}
-	c, d := estimator.Influences(forms[s.problem.method()], s.inTime, len(s.totals.Plans)).Change(), s.estimate.Difference
+	_, influences := estimator.Influences(forms[s.problem.method()], s.inTime, len(s.totals.Plans))
+	c, d := influences.Change(), s.estimate.Difference
 	if !(c.T > suspectedDrift) {
 		return evaluation.Finding{Passed: true, Seen: "The difference stays the same through the log."}, nil
 	}
 	relaxed, quantile := s.estimate, s.level.Quantile(float64(len(s.inTime)-2))
 	relaxed.Difference.Value += c.After
-	for _, end := range c.Ends {
+	relaxed.Difference = relaxed.Difference.Holding(relaxed.Difference.Value)
+	ends := c.Trend
+	if c.T > clearDrift {
+		// A short part has so wide an interval that a mere suspicion would hold most good plans.
+		ends = slices.Concat(ends, c.Parts)
+	}
+	for _, end := range ends {
 		at, more := d.Value+end.Value, quantile*end.Error
 		relaxed.Difference = relaxed.Difference.Holding(at-math.Hypot(d.Value-d.Lower, more), at+math.Hypot(d.Upper-d.Value, more))
 	}

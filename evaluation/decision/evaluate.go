@@ -61,7 +61,7 @@ func count(t *sums.Totals) (Result, error) {
 }
 
 func (t *Tally) estimate(ctx context.Context, groups sums.Groups, supports []*certificate.Support) (*Estimate, []evaluation.Check, error) {
-	totals, level := t.totals, t.problem.settings().Level()
+	totals, form, level := t.totals, forms[t.problem.method()], t.problem.settings().Level()
 	if t.problem.Growing {
 		level.Growing = totals.Episodes
 	}
@@ -69,15 +69,18 @@ func (t *Tally) estimate(ctx context.Context, groups sums.Groups, supports []*ce
 	for _, support := range supports {
 		missing = append(missing, support.Missing())
 	}
-	c, err := estimator.Compare(ctx, forms[t.problem.method()], totals, groups, t.spec.Bounds, missing, level)
+	c, err := estimator.Compare(ctx, form, totals, groups, t.spec.Bounds, missing, level)
 	if err != nil {
 		return nil, nil, err
 	}
 	freedom := new(c.Freedom)
 	if t.problem.Growing && t.spec.AllowsExact() && !totals.Episodic() {
-		// The exact interval takes the rows for independent, so it must hold the groups' too.
 		exact := estimator.Exact(c.Difference.Value, totals, t.spec.Bounds, level.Confidence)
-		c.Difference, freedom = exact.Holding(c.Difference.Lower, c.Difference.Upper), nil
+		if len(groups.ByUnit) > 0 || estimator.Spells(form, groups.InTime, len(totals.Plans)) {
+			// The exact interval takes each row for a fresh draw.
+			exact = exact.Holding(c.Difference.Lower, c.Difference.Upper)
+		}
+		c.Difference, freedom = exact, nil
 	}
 	c, checks, err := subject{t, groups.InTime, c, level}.check(ctx)
 	return &Estimate{

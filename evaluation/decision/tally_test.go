@@ -74,6 +74,9 @@ func randomLog(random *rand.Rand, p decision.Problem) (rows decision.Rows, units
 				Reward: 100 + float64(taken) + 2*random.Float64(), ModelReward: 101 + random.Float64(), ModelValue: 101 + random.Float64(),
 				Unit: fmt.Sprint("unit-", unit), Continues: t > 0, Pending: random.Float64() < leftOut, Unfinished: random.Float64() < leftOut,
 			}
+			if units > 1 {
+				r.Time = int64(e * 7919 % episodes) // These logs have times, and are not in their order.
+			}
 			if site := random.IntN(3); p.Context != nil {
 				if r.Context = []string{fmt.Sprint(site)}; site == 2 {
 					r.Scores[0] *= scale
@@ -179,10 +182,8 @@ func differs(path string, a, b reflect.Value) string {
 func withoutStretches(r decision.Result) decision.Result {
 	e := *r.Estimate
 	e.Reward, e.StandardError = evaluation.Around(e.Reward.Value, 0), 0
-	if e.DegreesOfFreedom != nil {
-		e.Difference, e.DegreesOfFreedom = evaluation.Around(e.Difference.Value, 0), new(0.0)
-	}
-	r.Estimate = &e
+	e.Difference, e.DegreesOfFreedom = evaluation.Around(e.Difference.Value, 0), nil
+	r.Estimate, r.Checks = &e, nil
 	return r
 }
 

@@ -86,7 +86,7 @@ func (d decisionResult) explain(verdict evaluation.Verdict, tolerance float64) (
 			"These logs set no bound on the loss. %s, or state reward.min and max.")
 		if worse.Upper < tolerance {
 			outcome = "all of it does, but a check holds the plan"
-		} else if e.MissingShare >= notableMissingShare {
+		} else if e.MissingShare >= notableMissingShare && evaluation.Obstacle(d.Checks, tolerance) == nil {
 			outcome += fmt.Sprintf(". It counts %.2g%% of the plan at the worst reward, because the mean weight leaves open whether the logger ever does that much of it", 100*e.MissingShare)
 		}
 	}

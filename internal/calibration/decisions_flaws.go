@@ -14,12 +14,13 @@ func routers() []Bandit {
 	row := func(name string, r router) Bandit { return Bandit{Name: "router: " + name, router: &r} }
 	return []Bandit{
 		row("nothing changes", router{world: changing(func(float64) float64 { return 0 }), moved: 0.5}),
+		row("nothing changes, and the plan is scored", router{world: changing(func(float64) float64 { return 0 }), moved: 0.5, scored: true}),
 		row("the better backend became the worse at 75 %", router{world: reversal, truth: -0.04, moved: 0.5}),
 		row("the same, in a log sorted by user", router{world: reversal, truth: -0.04, moved: 0.5, byUser: true}),
 		row("a novelty fades", router{world: changing(func(place float64) float64 { return 0.25*math.Exp(-3*place) - 0.25*math.Exp(-3) - 0.03 }), truth: -0.015, moved: 0.5}),
 		row("a novelty fades evenly to nothing", router{world: changing(func(place float64) float64 { return 0.12 * (1 - place) }), moved: 0.5}),
 		row("a faint novelty fades evenly to nothing (leaks)", router{world: changing(func(place float64) float64 { return 0.04 * (1 - place) }), moved: 0.5, leaks: true}),
-		row("production improved half way", router{world: improved, share: 0.7, truth: -0.03, moved: -0.2}),
+		row("production improved half way", router{world: improved, share: 0.7, truth: -0.03, moved: 0.15}),
 		row("each backend has slow spells", router{world: spells, moved: 0.5}),
 		row("one call in 2,000 hangs, reward.max stated", router{
 			world: hangs, truth: 0.95 * 0.015, moved: 0.95, better: -0.1, reward: v1alpha1.Reward{Goal: v1alpha1.GoalMinimize, Min: new(0.0), Max: new(60.0)},
@@ -45,10 +46,10 @@ func changing(lead func(place float64) float64) world {
 	}
 }
 
-// improved sends the new backend, which leads by 15 points, a tenth of the calls and then nine tenths.
+// improved sends the new backend, which leads by 15 points, a tenth of the calls and then nine tenths, less the gain.
 func improved(random *rand.Rand, gain float64) calls {
 	return func(place float64, _ int) call {
-		return route(random, 0.1+0.8*float64(count(place > 0.5)), 0.5, 0.65+gain)
+		return route(random, 0.1+(0.8-gain)*float64(count(place > 0.5)), 0.5, 0.65)
 	}
 }
 
@@ -108,7 +109,7 @@ func wrongInTime(random *rand.Rand, gain float64) calls {
 func unlogged(random *rand.Rand, gain float64) calls {
 	return func(float64, int) call {
 		c := route(random, 0.2, 0.5, 0.5+0.012/0.77+gain)
-		c.score = 0.97 * float64(count(c.toNew))
+		c.score *= 0.97
 		return c
 	}
 }

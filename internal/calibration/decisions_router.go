@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -63,7 +64,7 @@ func route(random *rand.Rand, share, oldMean, newMean float64) call {
 
 func routed(random *rand.Rand, toNew bool, share, oldMean, newMean float64) call {
 	if toNew {
-		return call{toNew: true, propensity: share, reward: float64(count(random.Float64() < newMean))}
+		return call{toNew: true, score: 1, propensity: share, reward: float64(count(random.Float64() < newMean))}
 	}
 	return call{propensity: 1 - share, reward: float64(count(random.Float64() < oldMean))}
 }
@@ -84,17 +85,28 @@ func (r *router) measure(ctx context.Context, settings Settings) ([]Tally, error
 	})
 }
 
-var backends = map[bool]string{false: "old", true: "new"}
+var backends = [2]string{"old", "new"}
+
+func (c call) appendRow(csv []byte, second, user int) []byte {
+	for _, n := range []int{second, user, c.task, c.region} {
+		csv = append(strconv.AppendInt(csv, int64(n), 10), ',')
+	}
+	for _, x := range []float64{c.propensity, c.score, c.reward} {
+		csv = append(strconv.AppendFloat(csv, x, 'g', 6, 64), ',')
+	}
+	return append(append(csv, backends[count(c.toNew)]...), '\n')
+}
 
 func (r *router) judge(ctx context.Context, random *rand.Rand, gain float64) (judgement, error) {
 	draw, log, users := r.world(random, gain), make([]call, routerRows), cmp.Or(r.users, routerUsers)
 	parts := make([][]byte, users)
 	for i := range log {
 		user := random.IntN(users)
-		c, part := draw((float64(i)+0.5)/routerRows, user), &parts[user*count(r.byUser)]
-		log[i], *part = c, fmt.Appendf(*part, "%d,u%d,%s,%.4g,%.4g,%.4g,%d,%d\n", routerStart+i, user, backends[c.toNew], c.propensity, c.score, c.reward, c.task, c.region)
+		part := &parts[user*count(r.byUser)]
+		log[i] = draw((float64(i)+0.5)/routerRows, user)
+		*part = log[i].appendRow(*part, routerStart+i, user)
 	}
-	csv := slices.Concat([]byte("time,user_id,action,propensity,score,reward,task,region\n"), slices.Concat(parts...))
+	csv := slices.Concat([]byte("time,user_id,task,region,propensity,score,reward,action\n"), slices.Concat(parts...))
 	spec := v1alpha1.PlanEvaluationSpec{
 		PlanRef: v1alpha1.Reference{Name: "plan"}, Reward: &r.reward, Logs: &v1alpha1.Logs{Path: "log", Columns: v1alpha1.LogColumns{Context: r.context}},
 	}
@@ -125,7 +137,7 @@ func (r *router) plan(log []call) v1alpha1.PlanSpec {
 	spec := v1alpha1.PlanSpec{Decision: &v1alpha1.Decision{}}
 	for task, t := range tasks {
 		spec.Decision.Table = append(spec.Decision.Table, v1alpha1.DecisionRow{
-			When: map[string]v1alpha1.CellValue{"task": v1alpha1.CellValue(fmt.Sprint(task))}, Action: backends[t.rewards[1]/t.calls[1] > t.rewards[0]/t.calls[0]],
+			When: map[string]v1alpha1.CellValue{"task": v1alpha1.CellValue(fmt.Sprint(task))}, Action: backends[count(t.rewards[1]/t.calls[1] > t.rewards[0]/t.calls[0])],
 		})
 	}
 	if r.declared {

@@ -25,7 +25,7 @@ func TestLabelsSurviveAlikeHintsAndBeingForgotten(t *testing.T) {
 	text.WriteString("reward,propensity,action,site,keep\n")
 	for i := range 24_000 {
 		site := fmt.Sprintf("s%04d%s", random.IntN(1+9999*(i%4)/3), padding)
-		r := decision.Row{Reward: float64(random.IntN(5)), Propensity: 0.5, Action: []string{"a", "b"}[random.IntN(2)], Context: []string{site}}
+		r := decision.Row{Time: int64(i + 2), Reward: float64(random.IntN(5)), Propensity: 0.5, Action: []string{"a", "b"}[random.IntN(2)], Context: []string{site}}
 		keep := random.IntN(10) > 0
 		if fmt.Fprintf(&text, "%g,0.5,%s,%s,%t\n", r.Reward, r.Action, site, keep); keep {
 			rows = append(rows, r)

@@ -49,14 +49,7 @@ func (s *Support) refuseAction() *evaluation.Refusal {
 	if s.contexts.Overall.Variance() < leastVariance {
 		return nil // Such weights change nothing, and do not show how the rows are clustered.
 	}
-	planned := map[string]float64{}
-	for _, in := range s.contexts.Contexts {
-		for _, set := range in.ActionSets {
-			for action, probability := range set.Probabilities {
-				planned[action] += probability * set.Rows / rows
-			}
-		}
-	}
+	planned := s.planned()
 	for _, action := range s.contexts.Actions {
 		share := planned[action.Name]
 		if c := (contexts.Coverage{Rows: rows, Weights: action.Weights / share, Squares: action.Squares / share / share}); s.excessive(c) {

@@ -26,6 +26,8 @@ const (
 	// rowsPerAction is how many rows a context needs, for each action logged in it, before an
 	// action's absence means that the logger does not take it.
 	rowsPerAction = 20
+	// suspect is how many standard errors a table's mean weight may fall short before that counts at the worst reward.
+	suspect = 2.5
 	// clusterLevel is the chance that independent rows are taken for clustered ones.
 	clusterLevel = 0.01
 	// leastVariance is that of weights which differ by more than rounding.
@@ -92,7 +94,7 @@ func (s *Support) excessive(c contexts.Coverage) bool {
 
 const remedySupport = "Have the policy in production explore: let it take each action of the plan with some probability, such as 5 %, and log the probability of the action that it took."
 
-const remedyProbabilities = "Log the propensity at the time of the decision, and score the plan's probability of the logged action, not of its own favourite. Keep rows whatever their action, and if each user keeps one, name the users' column in logs.columns.unit."
+const remedyProbabilities = "Log the propensity at the time of the decision, and score the plan's probability of the logged action, not of its own favourite. Keep rows whatever their action."
 
 // Refusal refuses a plan that acts where the logger does not, and probabilities that cannot
 // be right.
@@ -159,15 +161,46 @@ func (s *Support) refuseMean(in contexts.Coverage, where func() string) *evaluat
 	return nil
 }
 
-// Missing is the share of the plan that the logs may not cover. A mean weight below 1 counts even where chance
-// explains it, and then the true shortfall may as well be larger: by as much again, up to a standard error.
+// Missing is the share of the plan that the logs may not cover.
+//
+// Only its mean weight shows what a scored plan does outside the log. So a mean below 1 counts even where chance
+// explains it, and the true shortfall may as well be larger: by as much again, up to a standard error. A table
+// says which of its actions were never logged, so there the mean counts only once it is suspect.
 func (s *Support) Missing() float64 {
-	byContext := 0.0
+	byContext, overall := 0.0, s.contexts.Overall
 	for _, in := range s.Weakest() {
-		byContext += s.shortfall(in.Coverage) * in.Rows / s.contexts.Overall.Rows
+		byContext += s.shortfall(in.Coverage) * in.Rows / overall.Rows
 	}
-	short := max(0, 1-s.contexts.Overall.Mean())
-	return max(byContext, s.shortfall(s.contexts.Overall), short+min(short, s.MeanError()))
+	unlogged, planned := 0.0, s.planned()
+	for _, action := range s.contexts.Actions {
+		delete(planned, action.Name)
+	}
+	for _, action := range slices.Sorted(maps.Keys(planned)) {
+		unlogged += planned[action]
+	}
+	missing := max(byContext, s.shortfall(overall), unlogged)
+	if short, scored := 1-overall.Mean(), len(s.contexts.Actions) == 0; scored || short > suspect*s.MeanError() {
+		return max(missing, short+min(short, s.MeanError()))
+	}
+	return missing
+}
+
+// planned is a table's probability of each action, over all the rows.
+func (s *Support) planned() map[string]float64 {
+	shares := map[string]float64{}
+	for _, in := range s.contexts.Contexts {
+		addShares(shares, in, s.contexts.Overall.Rows)
+	}
+	return shares
+}
+
+// addShares adds a table's probabilities in one context, as shares of so many rows.
+func addShares(shares map[string]float64, in *contexts.Context, rows float64) {
+	for _, set := range in.ActionSets {
+		for action, probability := range set.Probabilities {
+			shares[action] += probability * set.Rows / rows
+		}
+	}
 }
 
 // Name writes a context like "tier=free, region=eu".
@@ -189,11 +222,7 @@ func (s *Support) neverLogged(in *contexts.Context) (action string, share float6
 		return "", 0
 	}
 	shares := map[string]float64{}
-	for _, set := range in.ActionSets {
-		for candidate, probability := range set.Probabilities {
-			shares[candidate] += probability * set.Rows / in.Rows
-		}
-	}
+	addShares(shares, in, in.Rows)
 	for _, logged := range in.Logged {
 		delete(shares, logged)
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/plangate/plangate/evaluation"
-	"github.com/plangate/plangate/evaluation/decision/internal/series"
 	"github.com/plangate/plangate/evaluation/decision/internal/sums"
 )
 
@@ -22,14 +21,14 @@ func (f Form) statistic(plans int) evaluation.Statistic {
 	}
 }
 
-// widest holds the jackknife's intervals by unit, by stretch of time and by long stretch. Its standard errors
-// are those of the first of these.
-func widest(ctx context.Context, statistic evaluation.Statistic, groups sums.Groups, level evaluation.Level) (c evaluation.Comparison, _ error) {
+// widest holds the jackknife's intervals by unit, by stretch of time and, where those have spells, by long stretch.
+// Its standard errors are those of the first of these.
+func widest(ctx context.Context, statistic evaluation.Statistic, groups sums.Groups, spells bool, level evaluation.Level) (c evaluation.Comparison, _ error) {
 	divisions := [][]evaluation.Sums{groups.InTime}
 	if len(groups.ByUnit) > 0 {
 		divisions = [][]evaluation.Sums{groups.ByUnit, groups.InTime}
 	}
-	if len(groups.InTime) >= 2*longStretches {
+	if spells {
 		divisions = append(divisions, evaluation.Merged(groups.InTime, longStretches))
 	}
 	for i, division := range divisions {
@@ -48,7 +47,7 @@ func widest(ctx context.Context, statistic evaluation.Statistic, groups sums.Gro
 // Compare estimates the plan's reward and the baseline's. The bounds are those stated for a reward, and missing
 // has, for each plan, the share of it that the log may not cover.
 func Compare(ctx context.Context, f Form, t *sums.Totals, groups sums.Groups, bounds sums.Extent, missing []float64, level evaluation.Level) (evaluation.Comparison, error) {
-	c, err := widest(ctx, f.statistic(len(t.Plans)), groups, level)
+	c, err := widest(ctx, f.statistic(len(t.Plans)), groups, Spells(f, groups.InTime, len(t.Plans)), level)
 	if err != nil {
 		return c, err
 	}
@@ -73,29 +72,6 @@ func Compare(ctx context.Context, f Form, t *sums.Totals, groups sums.Groups, bo
 	}
 	c.Difference = stretched(scoreInterval(c.Difference, t.DifferenceMoments, unseen, episodes, quantile), below, above)
 	return c, nil
-}
-
-// Influences returns how far the difference would move if all episodes were like each group's, to first order.
-// For SNIPS that is the group's mean of (w / w̄)(r − V) + V − r, less the difference.
-func Influences(f Form, groups []evaluation.Sums, plans int) series.Series {
-	const nudge, rounding = 1e-3, 1e-9
-	statistic, total := f.statistic(plans), evaluation.Total(groups)
-	plan, baseline := statistic(total)
-	influences := make(series.Series, len(groups))
-	var nudged evaluation.Sums
-	for i, group := range groups {
-		nudged.Reset()
-		nudged.Add(1, total)
-		nudged.Add(nudge, group)
-		p, b := statistic(nudged)
-		size := group[sums.EpisodeTable][sums.EpisodeCount]
-		mean := (p - b - (plan - baseline)) / nudge * total[sums.EpisodeTable][sums.EpisodeCount] / size
-		if math.Abs(mean) < rounding*math.Abs(baseline) {
-			mean = 0
-		}
-		influences[i] = series.Group{Size: size, Mean: mean}
-	}
-	return influences
 }
 
 func stretched(i evaluation.Interval, below, above float64) evaluation.Interval {

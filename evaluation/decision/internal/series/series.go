@@ -33,6 +33,20 @@ func (s Series) ClusteredVariance() (variance float64) {
 	return variance * (count - 1) / count
 }
 
+// Autocorrelation is the correlation of neighbouring groups, or 0 if the groups are all alike.
+func (s Series) Autocorrelation() float64 {
+	var products, squares, last float64
+	mean := s.Pooled().Mean
+	for _, g := range s {
+		deviation := math.Sqrt(g.Size) * (g.Mean - mean)
+		products, squares, last = products+last*deviation, squares+deviation*deviation, deviation
+	}
+	if squares == 0 {
+		return 0
+	}
+	return products / squares
+}
+
 // A line is the least-squares line through a series, in some function of the place in it. A place goes
 // from 0 to 1, by the share of the observations that come before.
 type line struct {
@@ -90,9 +104,9 @@ type Change struct {
 	// Share is the last part that differs most clearly from the rest. Before and After are the shifts of the two.
 	Share         float64
 	Before, After float64
-	// Ends are what the mean may have been at either end: by the line, in the later half of that last part, and
-	// in the first half of all.
-	Ends []Shift
+	// Trend has the straight line's shifts at the start and at the end. Parts has those of the first half of all,
+	// of that last part, and of its later half.
+	Trend, Parts []Shift
 }
 
 // FewestGroups is the fewest in which a change can be sought.
@@ -108,6 +122,6 @@ func (s Series) Change() Change {
 	}
 	trend := s.fit(func(place float64) float64 { return place })
 	c.T, c.Before, c.After = max(math.Abs(best.t), math.Abs(trend.t)), best.at(0).Value, best.at(1).Value
-	c.Ends = []Shift{trend.at(0), trend.at(1), s.step(0.5).at(0), best.at(1), s.step(c.Share / 2).at(1)}
+	c.Trend, c.Parts = []Shift{trend.at(0), trend.at(1)}, []Shift{s.step(0.5).at(0), best.at(1), s.step(c.Share / 2).at(1)}
 	return c
 }

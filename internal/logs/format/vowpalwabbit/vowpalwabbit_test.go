@@ -42,3 +42,25 @@ func TestVowpalWabbitEventsBecomeDecisions(t *testing.T) {
 		}
 	}
 }
+
+func TestATableNamesActionsByTagOrByAPlaceThatKeepsItsMeaning(t *testing.T) {
+	tagged := func(first, second string) string {
+		return fmt.Sprintf(`{"_label_cost":0,"_label_probability":0.5,"_label_Action":2,"a":[2,1],"c":{"_multi":[{"_tag":%s},{"_tag":%s,"i":{"x":1}}]}}`+"\n", first, second)
+	}
+	steady, moved := tagged(`"old"`, `"new"`), tagged(`"new"`, `"old"`)
+	for name, c := range map[string]struct{ text, named, column, want string }{
+		"tags":              {text: steady + moved, named: "new", want: "new [new old]; old [old new]"},
+		"places":            {text: steady + steady, named: "2", want: "2 [2 1]; 2 [2 1]"},
+		"places that move":  {text: steady + moved, named: "2", want: `row 2, column "action": is the place "2", which is tagged "old" here and "new" in earlier rows`},
+		"numbers as tags":   {text: tagged("7", `"8"`) + tagged(`"8"`, "7"), named: "7", column: "_tag", want: "8 [8 7]; 7 [7 8]"},
+		"no tags to follow": {text: event(1, ""), named: "new", want: "2 [2 1 3]"},
+	} {
+		columns := decisionlog.Columns{Reward: "reward", Action: c.column, NeedsAction: true, Actions: []string{c.named}}
+		got, _, err := logtest.ListDecisions(t.Context(), decisionlog.New(objects.Bytes("log.json", []byte(c.text)), columns), func(r decision.Row) string {
+			return fmt.Sprintf("%s %v", r.Action, r.Permitted)
+		})
+		if err != nil && !strings.Contains(err.Error(), c.want) || err == nil && got != c.want {
+			t.Errorf("%s: got %s, %v; want %s", name, got, err, c.want)
+		}
+	}
+}
