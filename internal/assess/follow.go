@@ -98,6 +98,10 @@ func (r *Report) weighPass() {
 		status.Following.Pass = &v1alpha1.Pass{Digests: inputs, Rows: status.Inputs.Logs.RowsRead, Tolerance: *status.Tolerance}
 	case pass == nil || pass.Digests != inputs || unbounded || !moreRowsMayDecide(status):
 		status.Following.Pass = nil
+	case reversed(status, pass):
+		status.Following.Pass = nil
+		r.Finding = fmt.Sprintf("The pass on the first %d rows is withdrawn: the latest decisions speak against it. %s", pass.Rows, r.Finding)
+		r.conclude(metav1.ConditionTrue, string(status.Verdict))
 	case outdates(status, pass):
 		status.Following.Pass = nil
 		r.Finding = fmt.Sprintf("The pass on the first %d rows is withdrawn: the plant has changed, and the estimate on all %d is above the tolerance. %s",

@@ -12,14 +12,14 @@ import (
 )
 
 // rows FILE HEADER COUNT ROW… writes a log with each row that many times, and # in it
-// replaced by a number of its own.
+// replaced by a number of its own. A \n in it parts rows that take turns.
 func rows(ts *testscript.TestScript, _ bool, args []string) {
 	lines := []string{args[1]}
 	for pair := range slices.Chunk(args[2:], 2) {
 		count, err := strconv.Atoi(pair[0])
 		ts.Check(err)
 		for range count {
-			lines = append(lines, strings.ReplaceAll(pair[1], "#", strconv.Itoa(len(lines))))
+			lines = append(lines, strings.NewReplacer("#", strconv.Itoa(len(lines)), `\n`, "\n").Replace(pair[1]))
 		}
 	}
 	writeLines(ts, args[0], lines)
