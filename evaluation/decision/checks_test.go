@@ -13,9 +13,9 @@ import (
 var allToB = decision.Table{Entries: []decision.Entry{{Action: "b"}}}
 
 // evenSplit logs a and b as if each had half of the rows. At a place from 0 to 1, b really has a share, and leads by so much.
-func evenSplit(seed uint64, share, lead func(place float64) float64) (rows decision.Rows) {
+func evenSplit(share, lead func(place float64) float64) (rows decision.Rows) {
 	const length = 20_000
-	random := rand.New(rand.NewPCG(seed, 5))
+	random := rand.New(rand.NewPCG(1, 5))
 	for i := range length {
 		r := decision.Row{Time: int64(i), Action: "a", Propensity: 0.5, Reward: random.Float64()}
 		if place := float64(i) / length; random.Float64() < share(place) {
@@ -38,7 +38,7 @@ func wantHeldBy(t *testing.T, got decision.Result, name string) {
 
 func TestAReversalHoldsThePlanUnderEitherGoalAndInAnyOrder(t *testing.T) {
 	for goal, sign := range map[decision.Goal]float64{decision.Maximize: 1, decision.Minimize: -1} {
-		rows := evenSplit(1, always(0.5), func(place float64) float64 {
+		rows := evenSplit(always(0.5), func(place float64) float64 {
 			if place > 0.75 {
 				return -0.1 * sign
 			}
@@ -57,14 +57,14 @@ func TestAReversalHoldsThePlanUnderEitherGoalAndInAnyOrder(t *testing.T) {
 }
 
 func TestDriftThatLeavesThePlanBetterLetsItPass(t *testing.T) {
-	got := evaluate(t, decision.Problem{Plan: allToB}, evenSplit(1, always(0.5), func(place float64) float64 { return 0.6 - 0.2*place }))
+	got := evaluate(t, decision.Problem{Plan: allToB}, evenSplit(always(0.5), func(place float64) float64 { return 0.6 - 0.2*place }))
 	if last := got.Checks[len(got.Checks)-1]; last.Passed || got.Verdict(0) != evaluation.Favourable {
 		t.Errorf("%s with %+v", got.Verdict(0), last)
 	}
 }
 
 func TestPropensitiesThatAreRightOnlyOnAverageHoldThePlan(t *testing.T) {
-	rows := evenSplit(1, func(place float64) float64 { return 0.2 + 0.6*place }, always(0.2))
+	rows := evenSplit(func(place float64) float64 { return 0.2 + 0.6*place }, always(0.2))
 	wantHeldBy(t, evaluate(t, decision.Problem{Plan: allToB}, rows), "Propensities")
 }
 
@@ -103,7 +103,7 @@ func TestAFairSplitByUserIsSeldomRefused(t *testing.T) {
 }
 
 func TestAnUnseenOutcomeCanReachTheStatedBounds(t *testing.T) {
-	rows, p := evenSplit(1, always(0.5), always(-0.05)), decision.Problem{Plan: allToB, Goal: decision.Minimize}
+	rows, p := evenSplit(always(0.5), always(-0.05)), decision.Problem{Plan: allToB, Goal: decision.Minimize}
 	if got := evaluate(t, p, rows); got.Verdict(0) != evaluation.Favourable {
 		t.Errorf("without bounds: %+v", got.Estimate)
 	}

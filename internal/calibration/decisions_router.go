@@ -113,12 +113,12 @@ func (r *router) judge(ctx context.Context, random *rand.Rand, gain float64) (ju
 	if !r.unnamed {
 		spec.Logs.Columns.Unit = "user_id"
 	}
-	store := memoryStore{files: filesOf(csv, 1), Manifests: assess.Manifests{Plans: map[string]*v1alpha1.Plan{"plan": {Spec: r.plan(log)}}}}
+	store := memoryStore{files: filesOf(csv, 1), Manifests: assess.Manifests{Plans: map[string]*v1alpha1.Plan{"plan": {Spec: r.plan(log, gain)}}}}
 	report := assess.Evaluate(ctx, store, &v1alpha1.PlanEvaluation{Spec: spec})
 	return judgementOf(report.Status), report.Err
 }
 
-func (r *router) plan(log []call) v1alpha1.PlanSpec {
+func (r *router) plan(log []call, gain float64) v1alpha1.PlanSpec {
 	if r.scored {
 		return v1alpha1.PlanSpec{Decision: &v1alpha1.Decision{ProbabilityColumn: "score"}}
 	}
@@ -126,7 +126,8 @@ func (r *router) plan(log []call) v1alpha1.PlanSpec {
 		share := cmp.Or(r.share, 1)
 		return v1alpha1.PlanSpec{Decision: &v1alpha1.Decision{Table: []v1alpha1.DecisionRow{{Probabilities: map[string]float64{"new": share, "old": 1 - share}}}}}
 	}
-	// In each task, the plan takes the backend that did better in the rows that it saw.
+	// In each task, the plan takes the backend that did better in the rows that it saw. With a gain it takes the
+	// new one throughout, so that its truth is known.
 	type record struct{ calls, rewards [2]float64 }
 	seen, tasks := log[:int(r.fitted*routerRows)], []record{}
 	for _, c := range seen {
@@ -137,7 +138,7 @@ func (r *router) plan(log []call) v1alpha1.PlanSpec {
 	spec := v1alpha1.PlanSpec{Decision: &v1alpha1.Decision{}}
 	for task, t := range tasks {
 		spec.Decision.Table = append(spec.Decision.Table, v1alpha1.DecisionRow{
-			When: map[string]v1alpha1.CellValue{"task": v1alpha1.CellValue(fmt.Sprint(task))}, Action: backends[count(t.rewards[1]/t.calls[1] > t.rewards[0]/t.calls[0])],
+			When: map[string]v1alpha1.CellValue{"task": v1alpha1.CellValue(fmt.Sprint(task))}, Action: backends[count(gain > 0 || t.rewards[1]/t.calls[1] > t.rewards[0]/t.calls[0])],
 		})
 	}
 	if r.declared {
