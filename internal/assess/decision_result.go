@@ -2,6 +2,7 @@ package assess
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
@@ -11,6 +12,9 @@ import (
 
 // maxContextName is the schema's bound on a support's context.
 const maxContextName = 512
+
+// notableMissingShare is the share of a plan without support from which an inconclusive answer speaks of it.
+const notableMissingShare = 0.01
 
 // A decisionResult is the library's result for a job, with what was read for it.
 type decisionResult struct {
@@ -41,7 +45,7 @@ func (d decisionResult) comparison() (float64, evaluation.Interval, bool) {
 	return d.Estimate.Baseline, d.Estimate.Difference, true
 }
 
-func (decisionResult) checks() []evaluation.Check { return nil }
+func (d decisionResult) checks() []evaluation.Check { return d.Checks }
 
 func (d decisionResult) describe(r *Report) {
 	r.Status.Goal, r.Status.Inputs.Logs = v1alpha1.Goal(d.Goal), decisionsReadOf(d.Result, d.read)
@@ -68,9 +72,9 @@ func (d decisionResult) explain(verdict evaluation.Verdict, tolerance float64) (
 	if d.Episodes > 0 {
 		span = "an episode"
 	}
-	worse, rule := e.Difference, "below "+Figure(tolerance)
+	worse, rule := d.Loss(), "below "+Figure(tolerance)
 	if d.Goal == decision.Maximize {
-		worse, rule = evaluation.Interval{Value: -worse.Value, Lower: -worse.Upper, Upper: -worse.Lower}, "above "+Figure(0-tolerance)
+		rule = "above " + Figure(0-tolerance)
 	}
 	var outcome string
 	switch verdict {
@@ -81,6 +85,11 @@ func (d decisionResult) explain(verdict evaluation.Verdict, tolerance float64) (
 	default:
 		outcome, remedy = "only part of it does", j.inconclusiveRemedy(worse, tolerance,
 			"These logs set no bound on the loss. %s, or state reward.min and max.")
+		if worse.Upper < tolerance {
+			outcome = "all of it does, but a check holds the plan"
+		} else if e.MissingShare >= notableMissingShare && evaluation.Obstacle(d.Checks, tolerance) == nil {
+			outcome += fmt.Sprintf(". It counts %.2g%% of the plan at the worst reward, because the mean weight leaves open whether the logger ever does that much of it", 100*e.MissingShare)
+		}
 	}
 	return fmt.Sprintf("%s Plan %s gets %s %s %s. With a tolerance of %s it must lie %s, and %s.", d.goalSentence(), j.referents.Plan.Name,
 		Figure(e.Reward.Value), span, j.against(e.Baseline, e.Difference), j.toleranceText(tolerance), rule, outcome), remedy
@@ -130,4 +139,22 @@ func decisionsReadOf(result decision.Result, read logs.Summary) *v1alpha1.LogsRe
 	counts.RowsSkipped = counts.RowsRead - counts.RowsKept
 	counts.RowsPending, counts.RowsNotDone, counts.EpisodesNotDone = int64(result.PendingRows), int64(result.UnfinishedRows), int64(result.UnfinishedEpisodes)
 	return counts
+}
+
+// reversed reports whether a look at decisions takes the ground from a pass: a check allows none, or the
+// difference has drifted beyond the tolerance by the log's end, whatever it is over the whole log.
+func reversed(status *v1alpha1.PlanEvaluationStatus, pass *v1alpha1.Pass) bool {
+	if status.Goal == "" || status.Difference == nil || status.Difference.Value == nil {
+		return false
+	}
+	return slices.ContainsFunc(status.Checks, func(c v1alpha1.Check) bool {
+		if c.Shift == nil {
+			return !c.Passed
+		}
+		loss := *status.Difference.Value + *c.Shift
+		if status.Goal == v1alpha1.GoalMaximize {
+			loss = -loss
+		}
+		return loss > pass.Tolerance
+	})
 }

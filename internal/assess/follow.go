@@ -102,6 +102,10 @@ func (r *Report) weighPass() {
 		r.conclude(metav1.ConditionTrue, string(status.Verdict))
 	case pass == nil || pass.Digests != inputs || unbounded || !moreRowsMayDecide(status):
 		status.Following.Pass = nil
+	case reversed(status, pass):
+		status.Following.Pass = nil
+		r.Finding = fmt.Sprintf("The pass on the first %d rows is withdrawn: the latest decisions speak against it. %s", pass.Rows, r.Finding)
+		r.conclude(metav1.ConditionTrue, string(status.Verdict))
 	case outdates(status, pass):
 		status.Following.Pass = nil
 		r.Finding = fmt.Sprintf("The pass on the first %d rows is withdrawn: the plant has changed, and the estimate on all %d is above the tolerance. %s",
@@ -123,7 +127,7 @@ func outdates(status *v1alpha1.PlanEvaluationStatus, pass *v1alpha1.Pass) bool {
 		return false
 	}
 	d := status.Difference
-	return d == nil || d.Value == nil || status.Tolerance == nil || *d.Value > min(pass.Tolerance, *status.Tolerance)
+	return d == nil || d.Value == nil || status.Tolerance == nil || *lossOf(status).Value > min(pass.Tolerance, *status.Tolerance)
 }
 
 func moreRowsMayDecide(status *v1alpha1.PlanEvaluationStatus) bool {
