@@ -194,7 +194,7 @@ func TestAnExactCycleOrATrendInAnInputHoldsNoPlanByItself(t *testing.T) {
 			values, x = append(values, x, d, u), 0.8*x+0.5*u+0.4*d+0.2*random.NormFloat64()
 		}
 		p := loop.Problem{
-			States: []string{"x"}, Inputs: []string{"load"}, Actions: []string{"u"},
+			States: []string{"x"}, Inputs: []string{"load"}, Actions: []string{"u"}, Randomised: true,
 			Plan: loop.PID{{State: "x", Action: "u", Kp: 1, Ki: 0.1}}, Cost: loop.Cost{Q: [][]float64{{1}}},
 		}
 		if got := evaluate(t, p, evaluation.Blocks{{Values: values}}); got.Verdict(0) != evaluation.Favourable {

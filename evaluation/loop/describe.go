@@ -20,7 +20,7 @@ func (p Problem) describe(ctx context.Context, s summed, fits *estimator.Regress
 		return result, nil
 	}
 	determined := certificate.RefuseShort(problem, summary, p.settings().Needed()) == nil && (c.Certified() || c.Refusal.Reason != evaluation.NoExcitation)
-	if result.Picture = pictureOf(problem, s.source, summary, determined); !c.Certified() {
+	if result.Picture = pictureOf(problem, s.source, summary, determined); !c.Certified() && !(determined && check.BlameOutliers(c.Refusal, summary, p.nameRows)) {
 		if result.advice = certificate.Advise(problem, p.options(problem.Layout), summary, c, Model.estimator()); result.advice.Step > 0 {
 			result.Stepped = new(policyOf(problem, certificate.Stepped(problem, summary, result.advice.Step).Steady()))
 		}

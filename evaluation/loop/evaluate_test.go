@@ -229,7 +229,7 @@ func TestATestSignalOfTwoLevelsCertifiesModelButNotFQE(t *testing.T) {
 		values, x = append(values, x, u), 0.5*x+u+random.NormFloat64()
 	}
 	p := loop.Problem{
-		States: []string{"x"}, Actions: []string{"u"},
+		States: []string{"x"}, Actions: []string{"u"}, Randomised: true,
 		Plan: loop.Policy{Gain: [][]float64{{-0.3}}}, Cost: loop.Cost{Q: [][]float64{{1}}},
 	}
 	log := evaluation.Blocks{{Values: values}}

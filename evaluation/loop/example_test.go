@@ -12,12 +12,13 @@ import (
 
 func ExampleEvaluate() {
 	// A tank's level follows x' = 0.8 x + u + noise. The pump in production corrects it gently, with
-	// a random dither. Each row of the log is the state and then the action.
+	// a random dither. Each row of the log is the state, that dither and then the action.
 	var rows []float64
 	level, random := 0.0, rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
-		pump := -0.1*level + 0.3*random.NormFloat64()
-		rows = append(rows, level, pump)
+		dither := 0.3 * random.NormFloat64()
+		pump := -0.1*level + dither
+		rows = append(rows, level, dither, pump)
 		level = 0.8*level + pump + 0.5*random.NormFloat64()
 	}
 
@@ -25,6 +26,7 @@ func ExampleEvaluate() {
 	result, err := loop.Evaluate(context.Background(), loop.Problem{
 		States:  []string{"level"},
 		Actions: []string{"pump"},
+		Dither:  []string{"pump_dither"},
 		Plan:    loop.Policy{Gain: [][]float64{{-0.6}}},
 		Cost:    loop.Cost{Q: [][]float64{{1}}, R: [][]float64{{0.1}}},
 	}, evaluation.Blocks{{Values: rows}})

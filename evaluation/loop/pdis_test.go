@@ -43,7 +43,7 @@ func TestTheBootstrapCountsUnitsNotEpisodes(t *testing.T) {
 
 func TestRefusedDrawsSetTheBootstrapsReading(t *testing.T) {
 	p := nearby()
-	p.Plant, p.Logger = nil, nil
+	p.Plant, p.Logger, p.Randomised = nil, nil, true
 	log := panel(t, nearby(), 400, 1)
 	p.MinEffective = new(0.97 * evaluate(t, p, log).Certificate.EffectiveSamples)
 	for maxRefused, want := range map[float64]loop.Reading{0.05: loop.Inconclusive, 0.9: loop.Conditional} {

@@ -184,4 +184,6 @@ const (
 	DriftCheck = check.Drift
 	// TimingCheck fails when actions are logged one row late.
 	TimingCheck = check.Timing
+	// EvidenceCheck fails when nothing says what moved the actions.
+	EvidenceCheck = check.Evidence
 )

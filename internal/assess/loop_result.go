@@ -17,8 +17,6 @@ const (
 	maxColumnName = 256
 	// notableDitherShare is the share of a gain from which a pass speaks of the dither.
 	notableDitherShare = 0.5
-	// evidenceCheck fails where the actions' movement has no known source.
-	evidenceCheck = "Evidence"
 )
 
 // A loopResult is the library's result for a job, with what was read for it.
@@ -42,7 +40,7 @@ func (l loopResult) comparison() (float64, evaluation.Interval, bool) {
 func (l loopResult) checks() []evaluation.Check {
 	checks, plan := slices.Clone(l.Checks), l.job.shownPlan(l.read.Plan)
 	for i, c := range checks {
-		if c.Name == evidenceCheck && l.Evidence == "" && plan != "" && l.job.referents.Logger == nil {
+		if c.Name == loop.EvidenceCheck && l.Evidence == "" && plan != "" && l.job.referents.Logger == nil {
 			checks[i].Remedy = fmt.Sprintf("Add loggerRef: {name: %q}, since the column %s says that this Plan wrote the log.", plan, format.PlanColumn)
 			checks[i].Message = c.Seen + " " + checks[i].Remedy
 		}

@@ -78,7 +78,7 @@ func (s Series) fit(of func(place float64) float64) line {
 	// The groups that decide the slope may be noisier than the rest, as when the logger explores less.
 	for i, g := range s {
 		dx := x[i] - f.centre
-		pull := g.Size*dx*(g.Mean-all.Mean-f.slope*dx)
+		pull := g.Size * dx * (g.Mean - all.Mean - f.slope*dx)
 		own += pull * pull
 	}
 	f.t, f.slopeError = f.slope/math.Sqrt(noise/xx), math.Sqrt(max(noise/xx, own/xx/xx))

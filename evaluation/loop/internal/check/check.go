@@ -49,8 +49,9 @@ type subject struct {
 
 // The names of the checks that callers tell apart.
 const (
-	Drift  = "Drift"
-	Timing = "Timing"
+	Drift    = "Drift"
+	Evidence = "Evidence"
+	Timing   = "Timing"
 )
 
 type checker = evaluation.Checker[*subject]
@@ -62,7 +63,7 @@ var (
 		{Name: Timing, Run: (*subject).checkTiming},
 		{Name: "Cost", Run: (*subject).checkCost},
 		{Name: "Actuator", Run: (*subject).checkActuator},
-		{Name: "Evidence", Run: (*subject).checkEvidence},
+		{Name: Evidence, Run: (*subject).checkEvidence},
 		{Name: "Stability", Run: (*subject).checkStability},
 	}
 	// relaxing checks have a relaxed fit.

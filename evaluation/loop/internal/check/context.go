@@ -42,11 +42,11 @@ func (s *subject) checkContext(ctx context.Context) (evaluation.Finding, error) 
 // checkTargets asks whether an input that is aimed at moves the plant too. Only logs with a
 // dither of their own can tell: without it, the target is all that varies the action.
 func (s *subject) checkTargets(ctx context.Context) (evaluation.Finding, error) {
-	if s.Targets == 0 || s.Instruments.Used || certificate.RefuseUnexcited(s.Problem, s.Summary, certificate.StationaryWeights) != nil {
+	if s.Targets == 0 || certificate.RefuseUnexcited(s.Problem, s.Summary, certificate.StationaryWeights) != nil {
 		return evaluation.Finding{}, nil
 	}
 	acting := s.WithLags(s.History)
-	acting.Targets = 0
+	acting.Targets, acting.Instruments.Used = 0, s.Instruments.Used && len(s.Dithers) == s.Actions
 	gram := s.Summary.Gram(s.Layout)
 	if !fit.ResidualsOf(gram, s.Causes(), s.NextStates()).Against(fit.ResidualsOf(gram, acting.Causes(), s.NextStates())).Rejects() {
 		return passed("The inputs that are targets do not move the states."), nil

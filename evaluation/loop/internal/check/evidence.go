@@ -68,7 +68,7 @@ func (s *subject) checkLogger(ctx context.Context) (evaluation.Finding, error) {
 func (s *subject) contradiction() (seen, remedy string) {
 	t := s.Identification.Logger
 	name, scale := s.ActionNames()[t.Action], s.ActionScaler().Scale[t.Action]
-	seen, remedy = s.LoggerName+" did not write this log: ", "Name in loggerRef the Plan that did, with all that it reads among the plant's states and inputs."
+	seen, remedy = s.LoggerName+" did not write this log: ", "Name in loggerRef the Plan that wrote it."
 	switch t.Outcome {
 	case excitation.ChangedLater:
 		return seen + fmt.Sprintf("after the first rows, %q moves more than its dither explains.", name), "Keep only the rows that it wrote, with logs.since or logs.until."

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
@@ -18,12 +20,35 @@ func (s *subject) checkOutliers(ctx context.Context) (evaluation.Finding, error)
 	if d := relaxed.Difference; relaxed.Bounded() && d.Lower <= s.byModel.Difference.Value && s.byModel.Difference.Value <= d.Upper {
 		return passed(fmt.Sprintf("The %.0f outlying rows do not carry the answer.", count)), err
 	}
-	where := fmt.Sprintf("%.0f of %d transitions", count, s.Summary.Transitions)
-	if lines := s.Summary.Outliers; len(lines) == sums.MostNamed {
-		where += ", first at " + s.NameRows(lines)
-	} else if len(lines) > 0 {
-		where = s.NameRows(lines)
-	}
-	return failed(relaxed, fmt.Sprintf("A few rows carry the answer: a state jumps by more than %d times its usual noise in %s.", sums.OutlierDistance, where),
-		"If they are faults of a sensor, empty those cells; if they are real, log longer."), err
+	return failed(relaxed, "A few rows carry the answer: "+jumps(s.Summary, s.NameRows), outlierRemedy), err
 }
+
+const outlierRemedy = "If they are faults of a sensor, empty those cells; if they are real, log longer."
+
+// jumps says where the outlying rows are.
+func jumps(summary *sums.Summary, nameRows func([]int64) string) string {
+	where := fmt.Sprintf("%.0f of %d transitions", summary.View.Count(summary.Total, sums.OutlyingRow, 0, sums.MaxLags), summary.Transitions)
+	if lines := summary.Outliers; len(lines) == sums.MostNamed {
+		where += ", first in " + nameRows(lines)
+	} else if len(lines) > 0 {
+		where = nameRows(lines)
+	}
+	return fmt.Sprintf("a state jumps by more than %d times its usual noise in %s.", sums.OutlierDistance, where)
+}
+
+// BlameOutliers adds the outlying rows to a refusal if they hold most of some state's noise, since the fit that was refused is then theirs.
+func BlameOutliers(refusal *evaluation.Refusal, summary *sums.Summary, nameRows func([]int64) string) (blamed bool) {
+	v, l := summary.View, summary.View.Seen
+	with, _ := model.Regress(v.Gram(summary.Total, sums.AllRows, sums.MaxLags), l.Causes(), l.NextStates())
+	without, _ := model.Regress(v.Gram(summary.Total, sums.RowSet{sums.EveryRow: 1, sums.OutlyingRow: -1}, sums.MaxLags), l.Causes(), l.NextStates())
+	for state := range l.States {
+		if len(summary.Outliers) < sums.MostNamed && with.Noise.At(state, state) > outlyingNoise*max(without.Noise.At(state, state), linalg.Straying) {
+			refusal.Finding, refusal.Remedy = refusal.Finding+" A few rows may be the cause: "+jumps(summary, nameRows), outlierRemedy
+			return true
+		}
+	}
+	return false
+}
+
+// outlyingNoise is how many times more noise the outlying rows must make for a refusal to be put down to them.
+const outlyingNoise = 4

@@ -59,7 +59,7 @@ func (s *subject) actionIsLate() bool {
 	if !explainsOwnRow(l, gram, l.ActionsAt(0)) || !fit.TestMore(gram, slices.Concat(rest, l.ObservedAt(0)[:l.States]), states, l.ActionsAt(0)).Rejects() {
 		return false
 	}
-	if !s.Instruments.Used && !fit.TestMore(gram, rest, states, l.ActionsAt(0)).Rejects() {
+	if s.Identification.Source == excitation.Randomised && !fit.TestMore(gram, rest, states, l.ActionsAt(0)).Rejects() {
 		return true
 	}
 	// A delay or a controller's memory can look the same, but then some earlier action shows an effect.
