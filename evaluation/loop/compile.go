@@ -14,12 +14,15 @@ import (
 // the scaler is for the layout's columns.
 func (p Problem) compile(l model.Layout, s model.Scaler) *model.Problem {
 	problem := &model.Problem{Layout: l, Names: slices.Concat(p.States, p.Inputs, p.context()[:l.Context], p.Actions), Scaler: s, Horizon: p.horizon()}
-	problem.Plan, problem.Cost = p.Plan.policy(problem, p.ports()), compileCost(problem, p.Cost)
+	problem.Plan, problem.Cost = p.compilePlan(problem, p.Plan), compileCost(problem, p.Cost)
+	for action := range p.Actions {
+		problem.Actuators = append(problem.Actuators, p.actuatorOf(action))
+	}
 	if p.Logger != nil {
-		problem.Logger = new(p.Logger.policy(problem, p.ports()))
+		problem.Logger = new(p.compilePlan(problem, p.Logger))
 	}
 	if p.Baseline != nil {
-		problem.Baseline = new(p.Baseline.policy(problem, p.ports()))
+		problem.Baseline = new(p.compilePlan(problem, p.Baseline))
 	}
 	if p.Plant != nil && l.Context == 0 {
 		gain := linalg.FromRows(p.Plant.A, problem.States, problem.Width())
@@ -81,6 +84,19 @@ func compileCost(p *model.Problem, c Cost) model.Cost {
 		slope := linalg.Apply(varying, linalg.Apply(weights, away))
 		slope[0] = linalg.Quadratic(weights, away) / 2
 		cost.Slopes = append(cost.Slopes, floats.AddTo(slope, slope, prices))
+		cost.Levels = append(cost.Levels, away[:p.States])
+	}
+	for state, price := range c.Absolute {
+		if price != 0 {
+			cost.Distances = append(cost.Distances, model.Distance{State: state, Weights: linalg.Transpose(varying).RawRowView(state), Price: price})
+		}
+	}
+	for _, r := range c.Outside {
+		state, bounds := slices.Index(p.Names, r.State), Limit{Min: r.Min, Max: r.Max}.bounds()
+		for side, bound := range bounds {
+			bounds[side] = (bound - p.Scaler.Centre[state]) / p.Scaler.Scale[state]
+		}
+		cost.Bands = append(cost.Bands, model.Band{At: l.At(0, state), Bounds: bounds, Price: r.Price})
 	}
 	return cost
 }

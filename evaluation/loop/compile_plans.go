@@ -3,38 +3,52 @@ package loop
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/policy"
 )
 
-func (n Named) policy(problem *model.Problem, p ports) model.Policy {
-	return n.Plan.policy(problem, n.ports(p))
+func (n Named) law(p ports) (policy.Law, ports) { return n.Plan.law(n.ports(p)) }
+
+func (p Policy) law(ports ports) (policy.Law, ports) {
+	return Controller{D: p.Gain, Offset: p.Offset, Covariance: p.Covariance}.law(ports)
 }
 
-func (p Policy) policy(problem *model.Problem, ports ports) model.Policy {
-	return Controller{D: p.Gain, Offset: p.Offset, Covariance: p.Covariance}.policy(problem, ports)
-}
-
-func (s Schedule) policy(problem *model.Problem, p ports) model.Policy {
-	a := model.Policy{Steps: s.traits().steps}
-	for step := range a.Steps {
-		policy := Policy{Covariance: s.Covariance}
-		if len(s.Gains) > 0 {
-			policy.Gain = s.Gains[step]
-		}
-		if len(s.Offsets) > 0 {
-			policy.Offset = s.Offsets[step]
-		}
-		a.Stages = append(a.Stages, policy.policy(problem, p).Steady())
+func (s Schedule) law(p ports) (policy.Law, ports) {
+	stages := slices.Repeat([]policy.Controller{{Covariance: s.Covariance}}, s.traits().steps)
+	for step, gain := range s.Gains {
+		stages[step].D = gain
 	}
-	return a
+	for step, offset := range s.Offsets {
+		stages[step].Offset = offset
+	}
+	return policy.Law{Stages: stages}, p
 }
 
-// policy draws (u, h') given (x, h), with u in the problem's order.
-func (c Controller) policy(problem *model.Problem, p ports) model.Policy {
-	memory, reads := c.memory(), len(p.reads)
+func (c Controller) law(p ports) (policy.Law, ports) {
+	return policy.Law{Stages: []policy.Controller{policy.Controller(c)}}, p
+}
+
+func (p PID) law(ports ports) (policy.Law, ports) {
+	return policy.PID(p).Law(ports.reads, ports.actions), ports
+}
+
+// compilePlan rewrites a plan in the problem's scaled units.
+func (p Problem) compilePlan(problem *model.Problem, plan Plan) model.Policy {
+	law, ports := plan.law(p.ports())
+	compiled := model.Policy{
+		Steps: plan.traits().steps, Remembers: law.Stages[0].Memory() > 0,
+		Stated: &model.StatedLaw{Law: law, Reads: positions(ports.reads, problem.Names), Actions: positions(ports.actions, problem.ActionNames())},
+	}
+	for _, stage := range law.Stages {
+		compiled.Stages = append(compiled.Stages, compileStage(problem, stage, ports))
+	}
+	return compiled
+}
+
+// compileStage draws (u, h') given (x, h), with u in the problem's order.
+func compileStage(problem *model.Problem, c policy.Controller, p ports) model.LinearGaussian {
+	memory, reads := c.Memory(), len(p.reads)
 	gain, offset, covariance := linalg.Zeros(problem.Actions+memory, reads+memory), make([]float64, problem.Actions+memory), linalg.Zeros(problem.Actions+memory, problem.Actions+memory)
 	linalg.PlaceRows(gain, 0, 0, c.D)
 	linalg.PlaceRows(gain, 0, reads, c.C)
@@ -53,7 +67,7 @@ func (c Controller) policy(problem *model.Problem, p ports) model.Policy {
 	for entry := range memory {
 		r.Reads[1+reads+entry] = model.Remembered(entry)
 	}
-	return model.Policy{Stages: []model.LinearGaussian{r}, Remembers: memory > 0}
+	return r
 }
 
 // positions is where each name stands among others.
@@ -63,44 +77,4 @@ func positions(names, among []string) []int {
 		at[i] = slices.Index(among, name)
 	}
 	return at
-}
-
-func (p PID) policy(problem *model.Problem, ports ports) model.Policy {
-	return p.controller(ports).policy(problem, ports)
-}
-
-// controller remembers the sum of the errors for each loop that integrates, and the last error
-// for each that differentiates. Memory that no action reads would count against stability.
-func (p PID) controller(ports ports) Controller {
-	table := func(rows, columns int) [][]float64 {
-		return slices.Collect(slices.Chunk(make([]float64, rows*columns), columns))
-	}
-	actions := len(ports.actions)
-	c := Controller{C: make([][]float64, actions), D: table(actions, len(ports.reads)), Offset: make([]float64, actions), Covariance: table(actions, actions)}
-	var keeps []float64
-	for _, loop := range p {
-		action, miss := slices.Index(ports.actions, loop.Action), make([]float64, len(ports.reads))
-		miss[slices.Index(ports.reads, loop.State)]--
-		if loop.SetpointInput != "" {
-			miss[slices.Index(ports.reads, loop.SetpointInput)]++
-		}
-		floats.AddScaled(c.D[action], loop.Kp+loop.Ki+loop.Kd, miss)
-		c.Offset[action] += loop.Bias + (loop.Kp+loop.Ki+loop.Kd)*loop.Setpoint
-		c.Covariance[action][action] += loop.Dither * loop.Dither
-		for _, term := range []struct{ gain, keep float64 }{{loop.Ki, 1}, {-loop.Kd, 0}} {
-			if term.gain == 0 {
-				continue
-			}
-			c.B, c.MemoryOffset, keeps = append(c.B, miss), append(c.MemoryOffset, loop.Setpoint), append(keeps, term.keep)
-			for i := range c.C {
-				c.C[i] = append(c.C[i], 0)
-			}
-			c.C[action][len(keeps)-1] = term.gain
-		}
-	}
-	for entry, keep := range keeps {
-		c.A = append(c.A, make([]float64, len(keeps)))
-		c.A[entry][entry] = keep
-	}
-	return c
 }

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/plangate/plangate/evaluation"
@@ -10,13 +11,18 @@ import (
 )
 
 // Summable reports whether the method needs no more of a log than its sums.
-func (p Problem) Summable() bool { return !p.method().weighted() }
+func (p Problem) Summable() bool {
+	return !p.method().weighted() && p.Method != Replay && p.nonlinear() == ""
+}
+
+// ErrNeedsRows says that Auto chose Replay on a log longer than its head, so that [Cache.Evaluate] must read the rows.
+var ErrNeedsRows = errors.New("the log must be replayed, for which its sums are not enough")
 
 // EvaluateSums is [Evaluate] on a log of which only the head, from [partial.ReadHead], is at hand. The cache
 // is for that head, and keeps none of the log's sums. The problem must be [Problem.Summable].
 func (c *Cache) EvaluateSums(ctx context.Context, p Problem, head evaluation.Blocks, sum partial.SumFunc) (Result, error) {
 	if !p.Summable() {
-		return Result{}, evaluation.Fault("method", fmt.Sprintf("is %s, which weighs each row by what the whole log shows, so its log cannot be summed in parts: use Auto, Model or FQE", p.Method))
+		return Result{}, evaluation.Fault("method", fmt.Sprintf("is %s, which for this problem reads each row by what the whole log shows, so its log cannot be summed in parts", p.method()))
 	}
 	return c.evaluate(ctx, p, head, sum.Summarise)
 }

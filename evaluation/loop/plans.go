@@ -1,13 +1,14 @@
 package loop
 
-import "github.com/plangate/plangate/evaluation/loop/internal/model"
+import "github.com/plangate/plangate/policy"
 
 // A Plan chooses actions: a [Policy], a [Schedule], a [Controller] or a [PID], perhaps [Named].
 // Its x is the states and then the inputs, and its u the actions. Each matrix is a slice of rows,
 // and one that is omitted is zero.
 type Plan interface {
 	validate(field string, p ports) error
-	policy(problem *model.Problem, p ports) model.Policy
+	// law also returns the names of the x and the u that it is written in.
+	law(p ports) (policy.Law, ports)
 	traits() traits
 }
 
@@ -40,28 +41,13 @@ type Schedule struct {
 // A Controller has a memory h, which is zero at the start of a horizon:
 //
 //	u ~ N(C h + D x + Offset, Covariance),  h' = A h + B x + MemoryOffset
-type Controller struct {
-	A, B         [][]float64
-	MemoryOffset []float64
-	C, D         [][]float64
-	Offset       []float64
-	Covariance   [][]float64
-}
+type Controller policy.Controller
 
 // A PID is shorthand for a Controller. Each action is the sum of its loops.
 type PID []PIDLoop
 
-// A PIDLoop drives one action by one state's error e = set point − state, with gains a step:
-//
-//	u_t = Bias + Kp e_t + Ki (e_0 + … + e_t) + Kd (e_t − e_{t−1}) + N(0, Dither²)
-type PIDLoop struct {
-	State, Action string
-	// The set point is Setpoint plus, if it is named, the input SetpointInput.
-	Setpoint         float64
-	SetpointInput    string
-	Kp, Ki, Kd, Bias float64
-	Dither           float64
-}
+// A PIDLoop is one loop of a PID.
+type PIDLoop = policy.PIDLoop
 
 // A Named plan says by name what its x and u are. States may be any of the problem's states and
 // inputs, and Actions is all its actions, each in any order. An empty list is the default.
@@ -93,7 +79,7 @@ func traitsOf(plan Plan) traits {
 	return plan.traits()
 }
 
-func (c Controller) memory() int { return max(len(c.A), len(c.B), len(c.MemoryOffset)) }
+func (c Controller) memory() int { return policy.Controller(c).Memory() }
 
 // ports names a plan's x and u.
 type ports struct {

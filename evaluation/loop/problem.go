@@ -27,7 +27,8 @@ type Method string
 
 // The methods. The zero value is Auto.
 const (
-	// Auto is FQE where that applies and is certified, else Model.
+	// Auto is Replay where the loop is not linear or has a long memory. Otherwise it is FQE where that applies
+	// and is certified, else Model.
 	Auto Method = "Auto"
 	// PDIS is per-decision importance sampling over episodes.
 	PDIS Method = "PDIS"
@@ -39,6 +40,8 @@ const (
 	FQE Method = "FQE"
 	// Model is the plan's exact cost on the least-squares plant.
 	Model Method = "Model"
+	// Replay runs the plan, through its actuators, on the disturbances that the log itself met.
+	Replay Method = "Replay"
 )
 
 // A Plant is one step of the loop, x' = A x + B u + Offset + w with
@@ -73,12 +76,24 @@ type Cost struct {
 	StatePrices, ActionPrices []float64
 	// Rate adds ½ Δuᵀ Rate Δu, with Δu the change of the action since the last step.
 	Rate [][]float64
+	// Absolute adds a price for each unit of a state's distance from its target. Only Replay evaluates it.
+	Absolute []float64
+	// Outside adds a price for each step that a state spends outside a range. Only Replay evaluates it.
+	Outside []Range
 }
 
-// A Limit is the range that an action can take. A nil side has no limit.
-type Limit struct {
-	Action   string
+// A Range is where a state should stay. A nil side has no bound.
+type Range struct {
+	State    string
 	Min, Max *float64
+	Price    float64
+}
+
+// A Limit is an action's actuator, which every plan's commands go through. Its parts are those of a [policy.Actuator].
+type Limit struct {
+	Action               string
+	Step, Deadband, Rate float64
+	Min, Max             *float64
 }
 
 // A Problem asks what a plan costs on a loop. [Evaluate] needs States, Actions, Plan and Cost, and
@@ -98,7 +113,7 @@ type Problem struct {
 	// Randomised is the caller's word that all of the actions' unexplained movement was deliberate.
 	// Without it, a pass needs a Dither, a set point that moves, or a Logger that the log bears out.
 	Randomised bool
-	// Limits bounds the actions. A plan that would often be clipped is refused.
+	// Limits has the actuators. Only Replay evaluates a plan that they would often change.
 	Limits []Limit
 	// Plant is the stated model. Evaluate fits one if it is nil.
 	Plant *Plant

@@ -34,6 +34,8 @@ type Certificate struct {
 	CertifiedHorizon, EscapeHorizon *int
 	// EffectiveByHorizon has the effective samples at each horizon from 1.
 	EffectiveByHorizon []float64
+	// Unsupported is the share of Replay's steps at which a state or an action lies where the log never went.
+	Unsupported *float64
 }
 
 // Certified reports whether the logs can evaluate the plan.
@@ -108,6 +110,16 @@ type Picture struct {
 	Rows    [][]float64
 	// Plan is their law under the plan on the fitted plant, over all its steps, or nil if it has none.
 	Plan *Law
+	// Path is set by Replay.
+	Path *Path
+}
+
+// A Path is a replay beside its log, at some hundreds of points. Each is the mean of a stretch of rows.
+type Path struct {
+	// Rows has the number of the first row of each stretch, from 0 in the order of the scan. Units follow one another.
+	Rows []int
+	// Logged and Replayed have a list of points for each of the picture's columns.
+	Logged, Replayed [][]float64
 }
 
 // An Evidence is the source of the movement from which the actions' effect is known.
@@ -133,6 +145,8 @@ type Result struct {
 	// SpectralRadius is that of the plan's loop on the fitted plant, below 1 if it is stable. It
 	// is nil for a schedule, and where the logs do not determine the plant.
 	SpectralRadius *evaluation.Interval
+	// DeadTimes has, for each action, the steps that pass before it moves any state. It is nil where the logs do not determine the plant.
+	DeadTimes []int
 	// Evidence comes with an estimate. If it is empty, the plan cannot pass.
 	Evidence Evidence
 	// Checks, LoggerCheck and Warnings come with an estimate. Warnings are whole sentences.

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+	"github.com/plangate/plangate/policy"
 )
 
 const (
@@ -53,13 +55,38 @@ func (l Limit) bounds() [2]float64 {
 
 // limitsOf is an action's tightest stated bounds, in its own units.
 func (p Problem) limitsOf(action int) [2]float64 {
-	bounds := Limit{}.bounds()
-	for _, limit := range p.Limits {
-		if limit.Action == p.Actions[action] {
-			bounds = [2]float64{max(bounds[0], limit.bounds()[0]), min(bounds[1], limit.bounds()[1])}
+	a := p.actuatorOf(action)
+	return Limit{Min: a.Min, Max: a.Max}.bounds()
+}
+
+// actuatorOf joins all that is stated of an action's actuator.
+func (p Problem) actuatorOf(action int) (a policy.Actuator) {
+	for _, l := range p.Limits {
+		if l.Action != p.Actions[action] {
+			continue
+		}
+		a.Step, a.Deadband, a.Rate = cmp.Or(l.Step, a.Step), cmp.Or(l.Deadband, a.Deadband), cmp.Or(l.Rate, a.Rate)
+		if l.Min != nil && (a.Min == nil || *l.Min > *a.Min) {
+			a.Min = l.Min
+		}
+		if l.Max != nil && (a.Max == nil || *l.Max < *a.Max) {
+			a.Max = l.Max
 		}
 	}
-	return bounds
+	return a
+}
+
+// nonlinear names the first field that only Replay can evaluate, or is empty.
+func (p Problem) nonlinear() string {
+	switch i := slices.IndexFunc(p.Limits, func(l Limit) bool { return l.Step != 0 || l.Deadband != 0 || l.Rate != 0 }); {
+	case i >= 0:
+		return fmt.Sprintf("actionLimits[%d]", i)
+	case len(p.Cost.Outside) > 0:
+		return "cost.outside"
+	case len(p.Cost.Absolute) > 0:
+		return "cost.absolute"
+	}
+	return ""
 }
 
 func (p Problem) resamples() int { return cmp.Or(p.Resamples, defaultResamples) }

@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,6 +30,7 @@ func (p Problem) Validate() error {
 		p.validateLimits(),
 		p.Cost.validate(d, p.horizon()),
 		p.validateTargetInputs(),
+		p.validateRanges(),
 		p.Initial.validate(d),
 		p.validateSettings(),
 	)
@@ -108,7 +110,7 @@ func (p Problem) remembers() bool {
 
 func (p Problem) validateMemory() error {
 	switch method := p.method(); {
-	case p.remembers() && method != Auto && method != Model:
+	case p.remembers() && method != Auto && method != Model && method != Replay:
 		return evaluation.Fault("method", fmt.Sprintf("%s cannot evaluate a plan with memory: use Auto or Model", method))
 	case traitsOf(p.Logger).remembers && method.weighted():
 		return evaluation.Fault("method", fmt.Sprintf("%s cannot weigh against a logger with memory: use Auto or Model", method))
@@ -125,6 +127,32 @@ func (p Problem) validateLimits() error {
 			return evaluation.Fault(field+".action", fmt.Sprintf("is %q, which is not one of the actions", limit.Action))
 		case !(limit.bounds()[0] < limit.bounds()[1]):
 			return evaluation.Fault(field+".min", "must be below max")
+		case limit.Rate > 0 && limit.Rate < limit.Step:
+			return evaluation.Fault(field+".rate", "must be at least step")
+		default:
+			if err := cmp.Or(evaluation.NotNegative(field+".step", &limit.Step), evaluation.NotNegative(field+".deadband", &limit.Deadband), evaluation.NotNegative(field+".rate", &limit.Rate)); err != nil {
+				return err
+			}
+		}
+	}
+	if field, method := p.nonlinear(), p.method(); field != "" && method != Auto && method != Replay {
+		return evaluation.Fault("method", fmt.Sprintf("%s cannot evaluate what %s states: use Auto or Replay", method, field))
+	}
+	return nil
+}
+
+func (p Problem) validateRanges() error {
+	for i, r := range p.Cost.Outside {
+		field, bounds := fmt.Sprintf("cost.outside[%d]", i), Limit{Min: r.Min, Max: r.Max}.bounds()
+		switch {
+		case !slices.Contains(p.States, r.State):
+			return checkName(field+".state", r.State, p.States)
+		case r.Min == nil && r.Max == nil:
+			return evaluation.Fault(field, "needs min, max or both")
+		case !(bounds[0] < bounds[1]):
+			return evaluation.Fault(field+".min", "must be below max")
+		case !(r.Price > 0) || math.IsInf(r.Price, 1):
+			return evaluation.Fault(field+".price", "must be above 0")
 		}
 	}
 	return nil
@@ -164,6 +192,7 @@ func (c Cost) validate(d dimensions, horizon int) error {
 		checkSymmetric("cost.rate", c.Rate, d.actions),
 		checkVector("cost.linear.states", c.StatePrices, d.states),
 		checkVector("cost.linear.actions", c.ActionPrices, d.actions),
+		checkVector("cost.absolute.states", c.Absolute, d.states),
 		checkVector("cost.target", c.Target, d.states),
 		checkMatrix("cost.targets", c.Targets, axis{horizon + 1, "state from the start to the horizon"}, d.states),
 	)
@@ -184,8 +213,8 @@ func (p Problem) validateTargetInputs() error {
 
 // validateWeighs refuses a cost under which every plan is as good as any other.
 func (c Cost) validateWeighs() error {
-	if !slices.ContainsFunc(slices.Concat(slices.Concat(c.Q, c.R, c.Rate, [][]float64{c.StatePrices, c.ActionPrices})...), func(v float64) bool { return v != 0 }) {
-		return evaluation.Fault("cost", "is zero for every plan: give q, r, linear or rate")
+	if len(c.Outside) == 0 && !slices.ContainsFunc(slices.Concat(slices.Concat(c.Q, c.R, c.Rate, [][]float64{c.StatePrices, c.ActionPrices, c.Absolute})...), func(v float64) bool { return v != 0 }) {
+		return evaluation.Fault("cost", "is zero for every plan: give q, r, linear, rate, absolute or outside")
 	}
 	return nil
 }
@@ -206,6 +235,8 @@ func (p Problem) validateSettings() error {
 		return evaluation.Fault("history", fmt.Sprintf("is %d, and must be from 0 to %d", history, MaxHistory))
 	case history > 0 && p.method().weighted():
 		return evaluation.Fault("history", fmt.Sprintf("cannot go with %s, whose weights read the present state alone: leave it out, or use Auto, FQE or Model", p.Method))
+	case p.History != nil && p.Method == Replay:
+		return evaluation.Fault("history", "cannot go with Replay, which finds the plant's memory in the logs: leave it out")
 	case p.Method == FQE && p.layout().WithHistory(max(history, p.Cost.history())).Size()-1 > MaxVariables:
 		return evaluation.Fault("history", fmt.Sprintf("gives FQE more than %d variables: lower it, or use Auto or Model", MaxVariables))
 	case p.Resamples < 0 || p.Resamples > MaxResamples || p.Resamples == 1:

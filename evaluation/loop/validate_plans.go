@@ -8,6 +8,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/policy"
 )
 
 func (p ports) x() axis { return axis{len(p.reads), p.each} }
@@ -81,7 +82,7 @@ func (p PID) validate(field string, ports ports) error {
 			return evaluation.Fault(field+".pid", fmt.Sprintf("has no loop for the action %q: to hold it still, give it one with only a bias", action))
 		}
 	}
-	if memory := p.controller(ports).memory(); memory > MaxMemory {
+	if memory := policy.PID(p).Law(ports.reads, ports.actions).Stages[0].Memory(); memory > MaxMemory {
 		return evaluation.Fault(field+".pid", fmt.Sprintf("has %d integral and derivative terms, and the limit is %d", memory, MaxMemory))
 	}
 	return nil

@@ -38,7 +38,7 @@ func (j *Job) loopProblem() loop.Problem {
 		p.History = new(int(*spec.History))
 	}
 	for _, limit := range j.referents.Plant.Spec.ActionLimits {
-		p.Limits = append(p.Limits, loop.Limit(limit))
+		p.Limits = append(p.Limits, loop.Limit{Action: limit.Action, Min: limit.Min, Max: limit.Max})
 	}
 	if d := j.referents.Plant.Spec.Dynamics; d != nil {
 		p.Plant = &loop.Plant{A: d.A, B: d.B, Offset: d.Offset, Noise: d.Noise}

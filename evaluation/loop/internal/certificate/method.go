@@ -15,6 +15,8 @@ const (
 	QuadraticFit
 	// LinearFit is a regression of the plant.
 	LinearFit
+	// Replayed is such a regression, with the plan run on its residuals.
+	Replayed
 )
 
 // A Method is an estimator as a certificate sees it.

@@ -21,6 +21,7 @@ var estimators = []estimator{
 	{certificate.Method{Name: "DR", Basis: certificate.StationaryWeights}, byDR},
 	{certificate.Method{Name: "FQE", Basis: certificate.QuadraticFit}, byFQE},
 	{certificate.Method{Name: "Model", Basis: certificate.LinearFit}, byModel},
+	{certificate.Method{Name: "Replay", Basis: certificate.Replayed}, byModel},
 }
 
 func lookUp(name string) estimator {

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/policy"
 )
 
 // A Policy is a plan in scaled units. Each stage draws the action, and then the plan's own next memory.
@@ -18,6 +19,15 @@ type Policy struct {
 	Steps int
 	// Remembers is true for a policy with memory of its own.
 	Remembers bool
+	// Stated is the same plan in its own units. It is nil for one that was fitted, and the methods that change a policy's stages leave it as it is.
+	Stated *StatedLaw
+}
+
+// A StatedLaw is a plan as it runs.
+type StatedLaw struct {
+	policy.Law
+	// Reads has the column of each entry of its x, and Actions the problem's number of each entry of its u.
+	Reads, Actions []int
 }
 
 // At is the stage for a step of an episode, at which so many earlier rows can be read.

@@ -1,6 +1,9 @@
 package model
 
-import "github.com/plangate/plangate/evaluation/internal/linalg"
+import (
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/policy"
+)
 
 // A Problem is a control problem in scaled units: the plans, the cost, and whatever was stated of the loop.
 type Problem struct {
@@ -12,6 +15,8 @@ type Problem struct {
 	Horizon int
 	Cost    Cost
 	Plan    Policy
+	// Actuators has one for each action, in its own units.
+	Actuators []policy.Actuator
 	// Plant, logger and baseline are nil unless they were stated.
 	Plant            *LinearGaussian
 	Logger, Baseline *Policy
