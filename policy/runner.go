@@ -1,0 +1,121 @@
+package policy
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// A Runner runs a law. A step allocates nothing. It is for one goroutine at a time.
+type Runner struct {
+	law       Law
+	actuators []Actuator
+	// root is the lower triangle that takes standard normal draws to the dither, or nil without one.
+	root   [][]float64
+	random *rand.Rand
+
+	step            int
+	memory, next    []float64
+	actions, dither []float64
+	held            []bool
+}
+
+// NewRunner starts a law whose matrices have the right sizes, with one actuator for each action. Only a law with dither needs a random source.
+func NewRunner(law Law, actuators []Actuator, random *rand.Rand) *Runner {
+	count, memory := len(actuators), law.Stages[0].Memory()
+	r := &Runner{
+		law: law, actuators: actuators, root: cholesky(law.Stages[0].Covariance), random: random,
+		memory: make([]float64, memory), next: make([]float64, memory),
+		actions: make([]float64, count), dither: make([]float64, count), held: make([]bool, count),
+	}
+	r.Restart(nil)
+	return r
+}
+
+// Restart returns to the first step, with no memory. last is where the actuators stand, or nil if the first actions are free of their rates and dead bands.
+func (r *Runner) Restart(last []float64) {
+	r.step = 0
+	clear(r.memory)
+	for i := range r.actions {
+		r.actions[i] = math.NaN()
+	}
+	copy(r.actions, last)
+}
+
+// Step returns the actions for some observations. They are valid until the next call, and must not be changed.
+func (r *Runner) Step(x []float64) []float64 {
+	c := &r.law.Stages[min(r.step, len(r.law.Stages)-1)]
+	r.step++
+	if r.root != nil {
+		r.draw()
+	}
+	for i := range r.actions {
+		command := affine(i, c.C, r.memory, c.D, x, c.Offset) + r.dither[i]
+		r.actions[i], r.held[i] = r.actuators[i].Apply(r.actions[i], command)
+	}
+	for i := range r.next {
+		r.next[i] = affine(i, c.A, r.memory, c.B, x, c.MemoryOffset)
+	}
+	for _, w := range r.law.Windups {
+		if r.held[w.Action] {
+			r.next[w.Entry] = r.memory[w.Entry]
+		}
+	}
+	r.memory, r.next = r.next, r.memory
+	return r.actions
+}
+
+// Dither is what the last step added to each command, before its actuator. It is valid until the next step.
+func (r *Runner) Dither() []float64 { return r.dither }
+
+func (r *Runner) draw() {
+	clear(r.dither)
+	for j := range r.dither {
+		shock := r.random.NormFloat64()
+		for i := j; i < len(r.dither); i++ {
+			r.dither[i] += r.root[i][j] * shock
+		}
+	}
+}
+
+// affine is one row of a h + b x + offset.
+func affine(row int, a [][]float64, h []float64, b [][]float64, x, offset []float64) (sum float64) {
+	if len(offset) > 0 {
+		sum = offset[row]
+	}
+	if len(a) > 0 {
+		sum += dot(a[row], h)
+	}
+	if len(b) > 0 {
+		sum += dot(b[row], x)
+	}
+	return sum
+}
+
+func dot(weights, values []float64) (sum float64) {
+	for i, value := range values[:len(weights)] {
+		sum += weights[i] * value
+	}
+	return sum
+}
+
+// cholesky is the lower triangle L of a positive semidefinite L Lᵀ, or nil if that is zero.
+func cholesky(covariance [][]float64) (root [][]float64) {
+	const dependent = 1e-11
+	if !slices.ContainsFunc(slices.Concat(covariance...), func(v float64) bool { return v != 0 }) {
+		return nil
+	}
+	for i, row := range covariance {
+		own := make([]float64, i+1)
+		for j, above := range root {
+			if above[j] > 0 {
+				own[j] = (row[j] - dot(above[:j], own)) / above[j]
+			}
+		}
+		if left := row[i] - dot(own, own); left > dependent*row[i] {
+			own[i] = math.Sqrt(left)
+		}
+		root = append(root, own)
+	}
+	return root
+}
