@@ -2,7 +2,6 @@ package loop
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"github.com/plangate/plangate/evaluation"
@@ -20,10 +19,11 @@ type Cache struct {
 	summaries    memo[*sums.Summary]
 	loggerChecks memo[*LoggerCheck]
 	structures   memo[*replay.Structure]
+	plants       memo[*replay.Plant]
 }
 
 // A memo computes each key's value once. It keeps no failure.
-type memo[V sums.Source | *sums.Summary | *LoggerCheck | *replay.Structure] struct {
+type memo[V sums.Source | *sums.Summary | *LoggerCheck | *replay.Structure | *replay.Plant] struct {
 	mutex  sync.Mutex
 	values map[string]V
 }
@@ -54,13 +54,6 @@ func (c *Cache) open(ctx context.Context, p Problem, log evaluation.Log) (sums.S
 // summarise sums a log once for each spec.
 func (c *Cache) summarise(ctx context.Context, spec *sums.Spec) (*sums.Summary, error) {
 	return c.summaries.get(spec.Key(), func() (*sums.Summary, error) { return sums.Summarise(ctx, spec) })
-}
-
-// structure chooses the plant's terms once for each layout.
-func (c *Cache) structure(s summed) *replay.Structure {
-	l := s.problem.WithHistory(0)
-	chosen, _ := c.structures.get(fmt.Sprint(s.source.Columns, l), func() (*replay.Structure, error) { return replay.Choose(s.rows, l), nil })
-	return chosen
 }
 
 // checkLogger tests a log's logger once.

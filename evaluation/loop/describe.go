@@ -20,7 +20,16 @@ func (p Problem) describe(ctx context.Context, s summed, fits *estimator.Regress
 		return result, nil
 	}
 	determined := certificate.RefuseShort(problem, summary, p.settings().Needed()) == nil && (c.Certified() || c.Refusal.Reason != evaluation.NoExcitation)
-	if result.Picture = pictureOf(problem, s.source, summary, determined); !c.Certified() && !(determined && check.BlameOutliers(c.Refusal, summary, p.nameRows)) {
+	if result.Picture = pictureOf(problem, s.source, summary, determined && fits.Replay == nil); fits.Replay != nil {
+		result.Picture.Path = pathOf(fits.Replay.Trace)
+	}
+	switch {
+	case c.Certified() || determined && check.BlameOutliers(c.Refusal, summary, p.nameRows):
+	case fits.Replay != nil:
+		if c.Refusal.Reason == evaluation.TooFewEffectiveSamples {
+			result.advice.Samples = certificate.SamplesFor(c, p.settings().Needed())
+		}
+	default:
 		if result.advice = certificate.Advise(problem, p.options(problem.Layout), summary, c, Model.estimator()); result.advice.Step > 0 {
 			result.Stepped = new(policyOf(problem, certificate.Stepped(problem, summary, result.advice.Step).Steady()))
 		}
@@ -40,16 +49,18 @@ func certificateOf(c certificate.Certificate) Certificate {
 		LogSecondMoment: c.LogSecondMoment, EffectiveSamples: c.EffectiveSamples, CIReliable: c.CIReliable,
 		Smoothing: c.Smoothing, SmoothingLimit: c.SmoothingLimit,
 		OneStepMargin: c.OneStepMargin, StateMargin: c.StateMargin, ActionMargin: c.ActionMargin,
-		CertifiedHorizon: c.CertifiedHorizon, EscapeHorizon: c.EscapeHorizon, EffectiveByHorizon: c.EffectiveByHorizon,
+		CertifiedHorizon: c.CertifiedHorizon, EscapeHorizon: c.EscapeHorizon, EffectiveByHorizon: c.EffectiveByHorizon, Unsupported: c.Unsupported,
 	}
 }
 
-func (p Problem) estimateOf(s summed, a estimator.Estimate) *Estimate {
+func (p Problem) estimateOf(fits *estimator.Regression, a estimator.Estimate) *Estimate {
 	e := &Estimate{
 		Cost: a.Plan, Baseline: a.Baseline, Difference: a.Difference, History: a.History,
 		ModelCorrection: a.ModelCorrection, ModelShare: a.ModelShare,
 		EffectiveSamples: a.EffectiveSamples, NormalisationBias: a.NormalisationBias,
-		DitherShare: estimator.DitherShare(s.problem, s.summary, -a.Difference.Value),
+	}
+	if fits.Replay == nil {
+		e.DitherShare = estimator.DitherShare(fits.Problem, fits.Summary, -a.Difference.Value)
 	}
 	if !math.IsInf(a.Freedom, 1) {
 		e.DegreesOfFreedom = &a.Freedom

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/certificate"
 	"github.com/plangate/plangate/evaluation/loop/internal/check"
 	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
+	"github.com/plangate/plangate/evaluation/loop/internal/replay"
 )
 
 // Evaluate certifies that the log can evaluate the plan and, if it can, estimates the
@@ -23,11 +25,11 @@ func Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error
 
 // Evaluate is the function [Evaluate], on the log that this cache is for.
 func (c *Cache) Evaluate(ctx context.Context, p Problem, log evaluation.Log) (Result, error) {
-	return c.evaluate(ctx, p, log, c.summarise)
+	return c.evaluate(ctx, p, log, c.summarise, true)
 }
 
 // evaluate is the order of the steps: read, certify, estimate, check.
-func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum summariseFunc) (Result, error) {
+func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum summariseFunc, hasRows bool) (Result, error) {
 	if err := cmp.Or(p.Validate(), p.Cost.validateWeighs()); err != nil {
 		return Result{}, err
 	}
@@ -38,8 +40,17 @@ func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum
 
 	options := p.options(s.problem.Layout)
 	judged := certificate.FromLogs(s.problem, options, s.summary)
-	fits := &estimator.Regression{Problem: s.problem, Summary: s.summary, Level: p.level(s), MustSettle: judged.MustSettle}
+	lagged := &estimator.Regression{Problem: s.problem, Summary: s.summary, Level: p.level(s), MustSettle: judged.MustSettle}
+	fits := lagged
+	if s.rereadable = hasRows || s.whole(); c.replays(p, s, judged) {
+		if fits, judged, err = c.replay(ctx, p, s, lagged, judged); err != nil {
+			return Result{}, err
+		}
+	}
 	result, err := p.describe(ctx, s, fits, judged)
+	if result.SpectralRadius != nil {
+		result.DeadTimes = slices.Clone(c.structure(s).DeadTimes)
+	}
 	if err != nil || !judged.Certified() {
 		return result, err
 	}
@@ -51,7 +62,8 @@ func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum
 
 	if !p.Unchecked {
 		in := check.Input{
-			Fits: fits, Method: judged.Method, Comparison: e.Comparison, Radius: result.SpectralRadius,
+			Fits: fits, Lagged: lagged, HeadPlant: func() (*replay.Plant, error) { return c.plant(ctx, s, s.source.HeadOnly()) },
+			Method: judged.Method, Comparison: e.Comparison, Radius: result.SpectralRadius,
 			WithContext: p.withContext(s.source, len(p.Context)), WithDither: p.withContext(s.source, len(p.context())),
 			Dithers: s.claims.Dithers, Identification: s.id, Rows: s.rows, Structure: c.structure(s),
 			LoggerName: cmp.Or(p.LoggerName, "The stated logger"), NameRows: p.nameRows,
@@ -64,7 +76,7 @@ func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum
 			return Result{}, err
 		}
 	}
-	result.Estimate = p.estimateOf(s, e)
+	result.Estimate = p.estimateOf(fits, e)
 	result.Warnings = warningsOf(result)
 	return result, nil
 }

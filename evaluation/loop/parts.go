@@ -24,7 +24,7 @@ func (c *Cache) EvaluateSums(ctx context.Context, p Problem, head evaluation.Blo
 	if !p.Summable() {
 		return Result{}, evaluation.Fault("method", fmt.Sprintf("is %s, which for this problem reads each row by what the whole log shows, so its log cannot be summed in parts", p.method()))
 	}
-	return c.evaluate(ctx, p, head, sum.Summarise)
+	return c.evaluate(ctx, p, head, sum.Summarise, false)
 }
 
 // SumSpec is the spec with these histories that [Cache.EvaluateSums] asks for, for a process that sums parts.

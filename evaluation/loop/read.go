@@ -16,10 +16,23 @@ type summed struct {
 	problem *model.Problem
 	source  sums.Source
 	summary *sums.Summary
-	// rows is the head, and is nil where nothing is checked. claims is what was stated of the actions' movement, and id what came of it.
+	// rows is the head. claims is what was stated of the actions' movement, and id what came of it.
 	rows   *sums.Rows
 	claims excitation.Claims
 	id     excitation.Identification
+	// rereadable is false if only the head and the sums are at hand.
+	rereadable bool
+}
+
+// whole reports whether the head is all of the log. The source cannot say, since it may have been given only the head.
+func (s summed) whole() bool {
+	transitions := 0
+	for row := range s.rows.Len() {
+		if s.rows.Followed(row) {
+			transitions++
+		}
+	}
+	return transitions == s.summary.Transitions
 }
 
 // A summariseFunc gives the sums that a spec asks for.
@@ -73,12 +86,12 @@ func (c *Cache) readHead(ctx context.Context, p Problem, log evaluation.Log) (he
 	if head.problem = p.compile(p.layout(), head.source.Scaler.Pick(seen.Columns())); p.historyChoice().ReadsLog() {
 		head.summary, err = c.summarise(ctx, sums.HeadSpec(head.source, p.layout()))
 	}
-	if err != nil || p.Unchecked {
+	if err != nil {
 		return head, err
 	}
 	head.rows, head.claims = head.source.HeadRows(head.problem.Horizon), excitation.Claims{Randomised: p.Randomised, Dithers: p.dithered(), Head: head.summary}
-	if logger := head.problem.Logger; logger != nil {
-		head.claims.Logger = excitation.TestLogger(logger.Steady(), head.rows, head.claims.Dithers, excitation.Variety(head.problem.Layout, head.summary))
+	if p.Logger != nil && !p.Unchecked {
+		head.claims.Logger = excitation.TestLogger(head.problem, head.rows, head.claims.Dithers, excitation.Variety(head.problem.Layout, head.summary))
 	}
 	return head, nil
 }

@@ -101,6 +101,8 @@ func (m Method) stationary() bool { return m.estimator().Basis == certificate.St
 // candidates lists the methods to try in a layout, in order.
 func (p Problem) candidates(l model.Layout) []certificate.Method {
 	switch method := p.method(); {
+	case method == Replay || p.nonlinear() != "":
+		return []certificate.Method{Model.estimator()} // Replay starts from what Model finds.
 	case method != Auto:
 		return []certificate.Method{method.estimator()}
 	case l.Size()-1 > sums.MostNarrow || l.Inputs > 0 || l.Instruments.Used || p.remembers():

@@ -8,6 +8,7 @@ import (
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/replay"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
@@ -46,4 +47,13 @@ func pictureOf(problem *model.Problem, s sums.Source, summary *sums.Summary, det
 		p.Plan = &Law{Mean: problem.Scaler.Restored(law.Mean), Covariance: linalg.ToRows(linalg.Rescaled(law.Covariance, problem.Scaler.Scale))}
 	}
 	return p
+}
+
+// pathOf is a replay's trace, or nil if it ran away.
+func pathOf(trace *replay.Trace) *Path {
+	var p Path
+	if p.Rows, p.Logged, p.Replayed = trace.Points(); !linalg.AllFinite(slices.Concat(p.Replayed...)) {
+		return nil
+	}
+	return &p
 }

@@ -23,12 +23,10 @@ func Advise(p *model.Problem, options *Options, summary *sums.Summary, c Certifi
 		return adviseShort(p, summary, c.Method, options.MinEffective)
 	}
 	if reason == evaluation.TooFewEffectiveSamples || reason == evaluation.HorizonTooLong {
-		if needed := samplesize.Margin * options.MinEffective * math.Exp(c.LogSecondMoment); needed > float64(c.Samples) {
-			advice.Samples = evaluation.SamplesFor(needed)
-		}
+		advice.Samples = SamplesFor(c, options.MinEffective)
 	}
 	other := *options
-	if other.Methods = []Method{fallback}; c.Method != fallback && FromLogs(p, &other, summary).Certified() {
+	if other.Methods = []Method{fallback}; !c.Method.Linear() && FromLogs(p, &other, summary).Certified() {
 		advice.Method = fallback.Name
 	}
 	switch reason {
@@ -39,6 +37,14 @@ func Advise(p *model.Problem, options *Options, summary *sums.Summary, c Certifi
 		advice.Step = furthestStep(p, options, summary)
 	}
 	return advice
+}
+
+// SamplesFor is how many samples would certify with room to spare, or 0 if there are as many.
+func SamplesFor(c Certificate, minEffective float64) int {
+	if needed := samplesize.Margin * minEffective * math.Exp(c.LogSecondMoment); needed > float64(c.Samples) {
+		return evaluation.SamplesFor(needed)
+	}
+	return 0
 }
 
 // adviseShort is the advice for a log with too few rows or episodes to fit anything to.

@@ -20,6 +20,7 @@ type Certificate struct {
 	OneStepMargin, StateMargin, ActionMargin *float64
 	CertifiedHorizon, EscapeHorizon          *int
 	EffectiveByHorizon                       []float64
+	Unsupported                              *float64
 
 	// MustSettle is true where the logs show that the plan's loop must be stable.
 	MustSettle bool
@@ -62,6 +63,11 @@ func firstCertified(p *model.Problem, methods []Method, certify func(Method, mod
 		}
 	}
 	return c
+}
+
+// Refused is the certificate's method and samples, with a refusal that came before any measure.
+func (c Certificate) Refused(refusal *evaluation.Refusal) Certificate {
+	return unreached(c.Method, c.Samples, refusal)
 }
 
 func unreached(method Method, samples int, refusal *evaluation.Refusal) Certificate {

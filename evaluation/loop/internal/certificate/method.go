@@ -32,6 +32,9 @@ func (m Method) Weighted() bool {
 	return m.Basis == TrajectoryWeights || m.Basis == StationaryWeights
 }
 
+// Linear reports whether the method rests on a regression of the plant alone.
+func (m Method) Linear() bool { return m.Basis == LinearFit || m.Basis == Replayed }
+
 // Samples is what the method counts: episodes, or the transitions that reach back so far.
 func (m Method) Samples(summary *sums.Summary, history int) int {
 	if m.Basis == TrajectoryWeights {

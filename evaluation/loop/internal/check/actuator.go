@@ -16,18 +16,30 @@ const (
 	mostSignalLevels = 8
 	// roundingMargin is how many times its price as noise an undeclared rounding may cost. Feedback around it can cycle.
 	roundingMargin = 10
+	// mostReplayedStep is the largest rounding that a replay may ignore, over the action's spread. Declaring one costs it nothing.
+	mostReplayedStep = 0.1
 )
 
 // checkActuator asks whether the actions bear the marks of an actuator that nobody declared. Its rounding
 // looks like dither, but it stays when the plan changes.
 func (s *subject) checkActuator(context.Context) (evaluation.Finding, error) {
 	for action, name := range s.ActionNames() {
-		t := excitation.TraceOf(s.Rows, action)
+		t, declared := excitation.TraceOf(s.Rows, action), s.Actuators[action]
+		if declared.Deadband > 0 {
+			t.Still = 0
+		}
+		if declared.Rate > 0 {
+			t.Rate = 0
+		}
+		// Moves at a declared rate are off the lattice, and may make a finer one.
+		if t.Step < 1.5*declared.Step {
+			t.Step = 0
+		}
 		declare := func(field string, size float64) string {
 			return fmt.Sprintf("If the actuator does that, declare it in the PlantModel's actionLimits: {action: %q, %s: %.4g}.", name, field, size)
 		}
 		byDesign := s.Identification.Source == excitation.Randomised && t.Levels <= mostSignalLevels && excitation.OpenLoop(s.Layout, s.Summary, action)
-		switch price := roundingMargin * s.priceOfRounding(action, t.Step); {
+		switch {
 		case byDesign:
 		case t.Still > 0 && !(s.Identification.Source == excitation.Randomised && excitation.OpenLoop(s.Layout, s.Summary, action)):
 			return held(fmt.Sprintf("The action %q stands still at %.0f%% of the steps, as with a dead band or backlash, and would do so under the plan too.", name, 100*t.Still),
@@ -35,19 +47,18 @@ func (s *subject) checkActuator(context.Context) (evaluation.Finding, error) {
 		case t.Rate > 0 && t.Levels > mostSignalLevels:
 			return held(fmt.Sprintf("The action %q often moves by %.4g and never by more, as with a rate limit, which would hold the plan back too.", name, t.Rate),
 				declare("rate", t.Rate)), nil
-		case !(price <= s.byModel.Difference.HalfWidth()/2) && s.byModel.Bounded():
+		case t.Step > 0 && s.roundingMatters(action, t.Step/s.ActionScaler().Scale[action]):
 			return held(fmt.Sprintf("The action %q moves in steps of %.4g, and that rounding would stay under the plan.", name, t.Step), declare("step", t.Step)), nil
 		}
 	}
 	return passed("The actions show no rounding, dead band or rate limit that matters."), nil
 }
 
-// priceOfRounding is what rounding an action to a step may add to the plan's cost, as noise or as a lasting error.
-func (s *subject) priceOfRounding(action int, step float64) float64 {
-	if step == 0 {
-		return 0
+// roundingMatters reports whether rounding an action to a step, in scaled units, may add much to the plan's cost, as noise or as a lasting error.
+func (s *subject) roundingMatters(action int, step float64) bool {
+	if s.Fits.Replay != nil {
+		return step > mostReplayedStep
 	}
-	step /= s.ActionScaler().Scale[action]
 	m, _ := s.LinearModel(fit.WholeEvidence(s.Problem, s.Summary))
 	cost := m.Value(s.Plan, s.Cost)
 	price := m.Value(s.Plan.Disturbed(action, 0, step*step/12), s.Cost) - cost
@@ -57,5 +68,5 @@ func (s *subject) priceOfRounding(action int, step float64) float64 {
 			price = max(price, m.Value(s.Plan.Disturbed(action, side*step/2, 0), s.Cost)-cost)
 		}
 	}
-	return math.Abs(price)
+	return !(roundingMargin*math.Abs(price) <= s.byModel.Difference.HalfWidth()/2) && s.byModel.Bounded()
 }

@@ -15,8 +15,10 @@ import (
 
 // An Input is an estimate, with what it takes to check it.
 type Input struct {
-	// Fits has the history that the method read.
-	Fits *estimator.Regression
+	// Fits is what the method read, and Lagged the same on the log's lagged sums. They differ for Replay alone.
+	Fits, Lagged *estimator.Regression
+	// HeadPlant sums the log's head for a replay.
+	HeadPlant func() (*replay.Plant, error)
 	// WithContext is the problem with the context columns among its states, and WithDither with the dither columns too. Each is nil if there are none.
 	WithContext, WithDither *model.Problem
 	// Dithers lists the actions that have dither columns.
@@ -60,34 +62,58 @@ type checker = evaluation.Checker[*subject]
 var (
 	// grounds ask whether the log is evidence at all. A failure allows no pass.
 	grounds = []checker{
-		{Name: Timing, Run: (*subject).checkTiming},
-		{Name: "Cost", Run: (*subject).checkCost},
-		{Name: "Actuator", Run: (*subject).checkActuator},
-		{Name: Evidence, Run: (*subject).checkEvidence},
+		{Name: Timing, Run: lagged((*subject).checkTiming)},
+		{Name: "Cost", Run: lagged((*subject).checkCost)},
+		{Name: "Actuator", Run: lagged((*subject).checkActuator)},
+		{Name: Evidence, Run: lagged((*subject).checkEvidence)},
 		{Name: "Stability", Run: (*subject).checkStability},
 	}
 	// relaxing checks have a relaxed fit.
 	relaxing = []checker{
 		{Name: "Shocks", Run: (*subject).checkShocks},
-		{Name: "Context", Run: (*subject).checkContext},
+		{Name: "Context", Run: lagged((*subject).checkContext)},
 		{Name: "Targets", Run: (*subject).checkTargets},
-		{Name: "Memory", Run: (*subject).checkMemory},
-		{Name: "Delay", Run: (*subject).checkDelay},
-		{Name: "Baseline", Run: (*subject).checkBaseline},
+		{Name: "Memory", Run: gaussian((*subject).checkMemory)},
+		{Name: "Delay", Run: gaussian((*subject).checkDelay)},
+		{Name: "Baseline", Run: gaussian((*subject).checkBaseline)},
 		{Name: Drift, Run: (*subject).checkDrift},
 		{Name: "Units", Run: (*subject).checkUnits},
 		{Name: "Loads", Run: (*subject).checkLoads},
 		{Name: "Linearity", Run: (*subject).checkLinearity},
 		{Name: "Noise", Run: (*subject).checkNoise},
-		{Name: "Agreement", Run: (*subject).checkAgreement},
+		{Name: "Agreement", Run: gaussian((*subject).checkAgreement)},
 		{Name: "Outliers", Run: (*subject).checkOutliers},
 	}
 	// rivals set the plan against a further baseline, which it must beat on the relaxed fits too.
 	rivals = []checker{
-		{Name: "Logger", Run: (*subject).checkLogger},
-		{Name: "Dither", Run: (*subject).checkDither},
+		{Name: "Logger", Run: lagged((*subject).checkLogger)},
+		{Name: "Dither", Run: lagged((*subject).checkDither)},
 	}
 )
+
+type checkFunc = func(*subject, context.Context) (evaluation.Finding, error)
+
+// lagged has a check read the log's lagged sums, whatever the method read.
+func lagged(check checkFunc) checkFunc {
+	return func(s *subject, ctx context.Context) (evaluation.Finding, error) {
+		if s.Replay == nil {
+			return check(s, ctx)
+		}
+		own := *s
+		own.Regression = s.Lagged.WithLags(s.Lagged.Summary.View.Seen.History)
+		return check(&own, ctx)
+	}
+}
+
+// gaussian leaves out, for a replay, a check of something that a replay does not assume.
+func gaussian(check checkFunc) checkFunc {
+	return func(s *subject, ctx context.Context) (evaluation.Finding, error) {
+		if s.Replay != nil {
+			return evaluation.Finding{}, nil
+		}
+		return check(s, ctx)
+	}
+}
 
 // Run returns the method's comparison, widened to hold every relaxed fit, and what each check saw.
 func Run(ctx context.Context, in Input) (evaluation.Comparison, []evaluation.Check, error) {
@@ -96,7 +122,7 @@ func Run(ctx context.Context, in Input) (evaluation.Comparison, []evaluation.Che
 
 func run(ctx context.Context, in Input, checkers []checker) (evaluation.Comparison, []evaluation.Check, error) {
 	s, widened := &subject{Input: in, byModel: in.Comparison}, in.Comparison
-	if in.Method.Basis != certificate.LinearFit {
+	if !in.Method.Linear() {
 		var err error
 		if s.byModel, err = in.Fits.ByModel(ctx); err != nil {
 			return evaluation.Comparison{}, nil, err

@@ -33,16 +33,21 @@ func (s *subject) checkContext(ctx context.Context) (evaluation.Finding, error) 
 	if !fit.TestMore(gram, others, columns, joined.NextStates()).Rejects() {
 		return passed(fmt.Sprintf("The context (%s) does not move the states.", names)), nil
 	}
+	seen := fmt.Sprintf("The context (%s) moves the states, and where the logger reads it, its effect passes for the action's.", names)
+	const remedy = "Add those columns to the plant model."
+	if s.Fits.Replay != nil {
+		// A replay must know whether the loop moves them.
+		return held(seen, remedy), nil
+	}
 	s.Regression = joined
 	relaxed, err := joined.Compare(ctx, sums.AllRows, estimator.LoggedBaseline)
-	return failed(relaxed, fmt.Sprintf("The context (%s) moves the states, and where the logger reads it, its effect passes for the action's.", names),
-		"Add those columns to the plant model."), err
+	return failed(relaxed, seen, remedy), err
 }
 
 // checkTargets asks whether an input that is aimed at moves the plant too. Only logs with a
 // dither of their own can tell: without it, the target is all that varies the action.
 func (s *subject) checkTargets(ctx context.Context) (evaluation.Finding, error) {
-	if s.Targets == 0 || certificate.RefuseUnexcited(s.Problem, s.Summary, certificate.StationaryWeights) != nil {
+	if s.Targets == 0 || certificate.RefuseUnexcited(s.Lagged.Problem, s.Lagged.Summary, certificate.StationaryWeights) != nil {
 		return evaluation.Finding{}, nil
 	}
 	acting := s.WithLags(s.History)

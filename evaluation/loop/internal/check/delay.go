@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
 	"github.com/plangate/plangate/evaluation/loop/internal/replay"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
@@ -18,14 +19,27 @@ func (s *subject) checkDelay(ctx context.Context) (evaluation.Finding, error) {
 	if !s.Structure.Long(s.designEffect()) {
 		return passed(fmt.Sprintf("Nothing from %d to %s back moves the plant.", sums.MaxLags+1, steps(s.Structure.Tested))), nil
 	}
-	replayed := replay.New(s.plain.Problem, s.Structure, s.Rows, s.Level)
-	if s.DitherTaken != 0 {
-		replayed.TakeDither(len(s.Dithers))
+	plant, err := s.HeadPlant()
+	if err != nil {
+		return evaluation.Finding{}, err
 	}
-	relaxed, err := replayed.Compare(ctx)
+	replayed, err := s.replayed(ctx, s.plain, plant)
+	if err != nil {
+		return evaluation.Finding{}, err
+	}
+	relaxed, err := replayed.ByModel(ctx)
 	seen := fmt.Sprintf("The plant remembers more than %s, as it does with a slow part or a slow disturbance that is in no column.", steps(sums.MaxLags))
 	if dead := slices.Max(s.Structure.DeadTimes); dead > sums.MaxLags {
 		seen = fmt.Sprintf("The action %q takes %s to move the states.", s.ActionNames()[slices.Index(s.Structure.DeadTimes, dead)], steps(dead))
 	}
 	return failed(relaxed, seen, "Use the method Replay."), err
+}
+
+// replayed is a regression on lagged sums as a replay, with the same baseline.
+func (in Input) replayed(ctx context.Context, r *estimator.Regression, plant *replay.Plant) (*estimator.Regression, error) {
+	var rival replay.Rival
+	if r.DitherTaken != 0 {
+		rival = replay.Rival{Head: in.Rows, Dithers: len(in.Dithers)}
+	}
+	return r.Replayed(ctx, plant, rival)
 }

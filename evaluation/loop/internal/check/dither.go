@@ -36,17 +36,21 @@ func (s *subject) checkDither(ctx context.Context) (evaluation.Finding, error) {
 	return f, err
 }
 
-// against is the plan's cost less that of a rule with the plan's dither, by Model and with every relaxed
+// against is the plan's cost less that of a rule with the plan's dither, on the fitted plant and with every relaxed
 // fit. A nil rule is the logger as the logs show it.
 func (s *subject) against(ctx context.Context, rule *model.Policy) (evaluation.Interval, error) {
 	in := s.Input
-	in.Fits, in.Method = in.Fits.WithLags(in.Fits.History), estimator.Named("Model")
-	if rule == nil {
-		in.Fits.DitherTaken = s.deliberateShare()
-	} else {
-		in.Fits.Baseline = new(rule.WithDitherOf(s.Plan, s.Actions))
+	if in.Lagged = in.Lagged.WithLags(in.Lagged.History); rule != nil {
+		in.Lagged.Baseline = new(rule.WithDitherOf(s.Plan, s.Actions))
+	} else if in.Lagged.DitherTaken = 1; in.Fits.Replay == nil {
+		in.Lagged.DitherTaken = s.deliberateShare()
 	}
 	var err error
+	if replayed := in.Fits.Replay; replayed == nil {
+		in.Fits, in.Method = in.Lagged, estimator.Named("Model")
+	} else if in.Fits, err = in.replayed(ctx, in.Lagged, replayed.Plant); err != nil {
+		return evaluation.Interval{}, err
+	}
 	if in.Comparison, err = in.Fits.ByModel(ctx); err != nil {
 		return evaluation.Interval{}, err
 	}

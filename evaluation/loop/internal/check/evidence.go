@@ -16,7 +16,7 @@ func (s *subject) checkEvidence(context.Context) (evaluation.Finding, error) {
 	if id.Instruments.Used {
 		alone = ", and the plant is fitted on that movement alone"
 	}
-	if id.Misfit && !s.Structure.Long(1) {
+	if id.Misfit && !s.Structure.Long(1) && s.Fits.Replay == nil {
 		return held("The plant's answer to the dither or the set point fits no linear loop of a low order.",
 			"Log the quantities between the actions and the states as states too."), nil
 	}
@@ -60,7 +60,7 @@ func (s *subject) checkLogger(ctx context.Context) (evaluation.Finding, error) {
 		return evaluation.Finding{}, nil
 	}
 	seen, remedy := s.contradiction()
-	c, err := s.against(ctx, s.Fits.Logger)
+	c, err := s.against(ctx, s.Lagged.Logger)
 	return evaluation.Finding{Seen: seen, Remedy: remedy, Required: &c}, err
 }
 

@@ -33,10 +33,14 @@ func (s *subject) checkNoise(ctx context.Context) (evaluation.Finding, error) {
 			return m, false
 		}
 		tables := sums.NoiseSumsOf(r.Layout, e[fit.PooledNoise])
-		size, _ := model.Regress(tables.Dense, tables.Features(), tables.OfPlant())
+		// A replay knows the present row alone.
+		features := slices.DeleteFunc(tables.Features(), func(at int) bool {
+			return r.Derived && r.Column(at) >= r.States+r.Inputs && r.Column(at) < r.Observed()
+		})
+		size, _ := model.Regress(tables.Dense, features, tables.OfPlant())
 		usual := linalg.Gather(tables.RawRowView(0), tables.OfPlant())
 		floats.Scale(1/tables.At(0, 0), usual)
-		m.Plant = unevenPlant{plant: m.Linear(), size: size, usual: usual}
+		m.Plant = unevenPlant{plant: m.Linear(), size: size, usual: usual, width: r.Width()}
 		return m, true
 	}, estimator.LoggedBaseline))
 	return failed(relaxed, "The plant's noise grows or shrinks with the state or the action, so the plan would meet other noise than the logger did.",
@@ -51,6 +55,29 @@ type unevenPlant struct {
 	// means over the logs.
 	size  model.LinearGaussian
 	usual []float64
+	width int
+}
+
+// Even implements replay.Uneven.
+func (p unevenPlant) Even() model.LinearPlant { return p.plant }
+
+// Variances implements replay.Uneven.
+func (p unevenPlant) Variances(out, observed, actions []float64) {
+	clear(out)
+	for i, at := range p.size.Reads {
+		feature := 1.0
+		if column := (at - 1) % p.width; column >= len(observed) {
+			feature = actions[column-p.width+len(actions)]
+		} else if column >= 0 {
+			feature = observed[column]
+		}
+		if at > p.width {
+			feature *= feature
+		}
+		for state := range out {
+			out[state] += p.size.Coefficients.At(state, i) * feature / max(p.usual[state], math.SmallestNonzeroFloat64)
+		}
+	}
 }
 
 // under is the linear plant with the noise that it has under a law of y.

@@ -20,6 +20,10 @@ func SpectralRadius(ctx context.Context, r *estimator.Regression) (*evaluation.I
 		return nil, nil
 	}
 	c, err := r.Jackknife(r.Evidence(sums.AllRows)).Compare(ctx, func(e evaluation.Sums) (float64, float64) {
+		if r.Replay != nil {
+			m, _ := r.LinearModel(e)
+			return r.Replay.RadiusOn(m)(r.Plan), 0
+		}
 		plant, _, ok := fit.Plant(r.Layout, linalg.Square(e[fit.PooledGram]))
 		if !ok {
 			return math.NaN(), 0

@@ -9,6 +9,7 @@ import (
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/replay"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
@@ -21,6 +22,16 @@ type Regression struct {
 	MustSettle bool
 	// DitherTaken is the share of [Regression.PriceOfDither] that is taken off the logs' cost, to compare like with like.
 	DitherTaken float64
+	// Replay, if not nil, values the plans. The problem and the summary are then those of its plant.
+	Replay *replay.Replay
+}
+
+// Replayed is the regression on a replay's plant.
+func (r *Regression) Replayed(ctx context.Context, plant *replay.Plant, rival replay.Rival) (_ *Regression, err error) {
+	other := *r
+	other.Problem, other.Summary = &model.Problem{Layout: plant.Layout, Names: plant.Names, Plan: r.Plan, Baseline: r.Baseline}, plant.Summary
+	other.Replay, err = replay.New(ctx, plant, r.Problem, other.Problem, rival)
+	return &other, err
 }
 
 // WithLags is a copy of the regression, and of its problem, with another history.
@@ -81,6 +92,8 @@ func (r *Regression) Statistic(fitted modelFit, logger BaselineFit) evaluation.S
 		switch {
 		case !ok || r.diverges(m):
 			return math.NaN(), math.NaN()
+		case r.Replay != nil:
+			return r.Replay.Values(m, e)
 		case r.Baseline != nil:
 			return m.Value(r.Plan, r.Cost), m.Value(*r.Baseline, r.Cost)
 		case r.DitherTaken != 0:
@@ -110,9 +123,15 @@ func (r *Regression) diverges(m model.Model) bool {
 // The time to value a plan grows with the cube of the model's size, so a large one has fewer replicates.
 const largeModel, largeModelGroups = 16, 24
 
+// replayGroups is the number of a replay's replicates.
+const replayGroups = 16
+
 // Jackknife gives intervals over the groups' evidence. With a horizon, only the groups
 // that hold a start inform the baseline.
 func (r *Regression) Jackknife(evidence []evaluation.Sums) evaluation.Jackknife {
+	if r.Replay != nil {
+		return evaluation.Jackknife{Groups: evaluation.Merged(evidence, replayGroups), Level: r.Level}
+	}
 	if r.Size() > largeModel {
 		evidence = evaluation.Merged(evidence, largeModelGroups)
 	}

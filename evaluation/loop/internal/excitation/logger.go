@@ -59,18 +59,19 @@ func (t *LoggerTest) BorneOut() bool { return t != nil && t.Outcome == BorneOut 
 // Contradicted reports whether a logger was stated, and did not write the log.
 func (t *LoggerTest) Contradicted() bool { return t != nil && t.Outcome > BorneOut }
 
-// TestLogger asks whether the logged actions, less what the logger would have done, are its dither and nothing
+// TestLogger asks whether the logged actions, less what the problem's logger would have done through the actuators, are its dither and nothing
 // else. dithers lists the actions whose dither is a column, and variety is the result of [Variety].
-func TestLogger(logger model.LinearGaussian, rows *sums.Rows, dithers []int, variety []float64) *LoggerTest {
-	t := residualsOf(logger, rows, dithers, 0).test(rows, variety)
-	if t.Contradicted() && residualsOf(logger, rows, dithers, 1).test(rows, variety).BorneOut() {
+func TestLogger(p *model.Problem, rows *sums.Rows, dithers []int, variety []float64) *LoggerTest {
+	logger, commands := p.Logger.Steady(), CommandsOf(rows, p.Actuators)
+	t := residualsOf(logger, commands, dithers, 0).test(rows, variety)
+	if t.Contradicted() && residualsOf(logger, commands, dithers, 1).test(rows, variety).BorneOut() {
 		t.Outcome = Late
 	}
 	return t
 }
 
 func (r *residuals) test(rows *sums.Rows, variety []float64) *LoggerTest {
-	if len(r.rows) < fewestTested {
+	if len(r.tested) < fewestTested {
 		return &LoggerTest{}
 	}
 	for action, squares := range r.squares {
@@ -104,7 +105,7 @@ func (r *residuals) related(rows *sums.Rows, action int, tolerance float64) bool
 		scratch.Release(0)
 		columns := scratch.Columns(terms, len(tested))
 		for i, at := range tested {
-			row := r.rows[at]
+			row := r.tested[at]
 			columns.At(0)[i], columns.At(terms - 2)[i], columns.At(terms - 1)[i] = 1, values[at-1], values[at]
 			for column, logged := range rows.Columns {
 				if columns.At(1 + l.Observed() + column)[i] = logged[row-1]; column < l.Observed() {

@@ -2,18 +2,16 @@ package excitation
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
-// A controller's memory is fitted anew to each segment of rows. One ends where an action meets its limit, since
+// A controller's memory is fitted anew to each segment of rows. One ends where an action is held back, since
 // controllers differ in what they remember of that, and before a log's rounding can add up.
 const (
 	longestSegment = 512
@@ -25,9 +23,9 @@ const (
 
 // residuals is the logged actions less what a stated logger would have done.
 type residuals struct {
-	// rows lists the rows tested. steady lists the places in it that follow another of their segment.
-	rows, steady []int
-	// values and squares have a list for each action. At a limit they are expectations.
+	// tested lists the rows. steady lists the places in it that follow another of their segment.
+	tested, steady []int
+	// values and squares have a list for each action. Where an actuator hides the command they are expectations.
 	values, squares [][]float64
 	// stated is the variance that each action's residuals should have.
 	stated []float64
@@ -39,48 +37,26 @@ type segmentFit struct {
 	log     *sums.Rows
 	dithers []int
 	// shift is how many rows late the actions are taken to be.
-	shift  int
-	limits [][2]float64
-	run    *model.Run
+	shift int
+	Commands
+	run *model.Run
 	// echoes has, for each step of a segment, how the actions depend on the memory that it began with.
 	echoes []linalg.Matrix
 	// wanted has each row's actions in the open segment, had it begun with no memory.
 	wanted []float64
 }
 
-func residualsOf(logger model.LinearGaussian, log *sums.Rows, dithers []int, shift int) *residuals {
-	l := log.Layout
-	f := segmentFit{log: log, dithers: dithers, shift: shift, run: model.NewRun(logger, l.Actions)}
+func residualsOf(logger model.LinearGaussian, commands Commands, dithers []int, shift int) *residuals {
+	log, l := commands.rows, commands.rows.Layout
+	f := segmentFit{log: log, Commands: commands, dithers: dithers, shift: shift, run: model.NewRun(logger, l.Actions)}
 	f.values, f.squares, f.echoes = make([][]float64, l.Actions), make([][]float64, l.Actions), f.run.Echoes(longestSegment)
 	for action := range l.Actions {
-		f.stated, f.limits = append(f.stated, logger.Noise.At(action, action)), append(f.limits, clamps(log, action))
+		f.stated = append(f.stated, logger.Noise.At(action, action))
 	}
 	for _, action := range dithers {
 		f.stated[action] = 0
 	}
 	return f.follow()
-}
-
-// clamps is the least and the greatest value of an action if several rows have it, and otherwise infinite.
-func clamps(log *sums.Rows, action int) [2]float64 {
-	values, limits, ties := log.Action(action), [2]float64{math.Inf(1), math.Inf(-1)}, [2]int{}
-	for row, v := range values {
-		for side, sign := range [2]float64{-1, 1} {
-			switch {
-			case !log.Places[row].Acted:
-			case sign*v > sign*limits[side]:
-				limits[side], ties[side] = v, 0
-			case v == limits[side]:
-				ties[side]++
-			}
-		}
-	}
-	for side, sign := range [2]int{-1, 1} {
-		if ties[side] == 0 {
-			limits[side] = math.Inf(sign)
-		}
-	}
-	return limits
 }
 
 func (f *segmentFit) follow() *residuals {
@@ -102,21 +78,12 @@ func (f *segmentFit) follow() *residuals {
 		for i, action := range f.dithers {
 			f.wanted[len(f.wanted)-l.Actions+action] += f.log.Dither(i, len(f.dithers), row+f.shift, action)
 		}
-		if f.echoes != nil && f.atLimit(row) {
+		if f.echoes != nil && f.held(row+f.shift) {
 			f.close(first)
 		}
 	}
 	f.close(first)
 	return &f.residuals
-}
-
-func (f *segmentFit) atLimit(row int) bool {
-	for action, limits := range f.limits {
-		if slices.Contains(limits[:], f.log.Action(action)[row+f.shift]) {
-			return true
-		}
-	}
-	return false
 }
 
 // close adds the residuals of the open segment.
@@ -132,11 +99,12 @@ func (f *segmentFit) close(first int) {
 	}
 	for step := range count {
 		if step > 0 && (f.echoes == nil || count >= steadyRows) {
-			f.steady = append(f.steady, len(f.rows))
+			f.steady = append(f.steady, len(f.tested))
 		}
-		f.rows = append(f.rows, first+step)
-		for action, limits := range f.limits {
-			value, square := censored(f.log.Action(action)[first+step+f.shift], f.wanted[step*actions+action], math.Sqrt(f.stated[action]), limits)
+		f.tested = append(f.tested, first+step)
+		for action := range actions {
+			low, high := f.between(first+step+f.shift, action)
+			value, square := censored(low, high, f.wanted[step*actions+action], math.Sqrt(f.stated[action]))
 			f.values[action], f.squares[action] = append(f.values[action], value), append(f.squares[action], square/freedom)
 		}
 	}
@@ -148,7 +116,7 @@ func (f *segmentFit) fitMemory(first, count int) float64 {
 	actions, memory := len(f.stated), f.run.Memory()
 	gram, cross := linalg.Zeros(memory, memory), make([]float64, memory)
 	for step := range count {
-		for action := 0; action < actions && !f.atLimit(first+step); action++ {
+		for action := 0; action < actions && !f.held(first+step+f.shift); action++ {
 			echo := f.echoes[step].RawRowView(action)
 			floats.AddScaled(cross, f.log.Action(action)[first+step+f.shift]-f.wanted[step*actions+action], echo)
 			for i, e := range echo {
@@ -162,24 +130,4 @@ func (f *segmentFit) fitMemory(first, count int) float64 {
 		f.wanted[at] += floats.Dot(f.echoes[at/actions].RawRowView(at%actions), start)
 	}
 	return 1 - float64(len(factor.Kept))/float64(len(f.wanted))
-}
-
-// censored is the dither that took a wanted action to the logged one, and its square. At a limit any dither
-// beyond it would have done, so they are the means of a Gaussian's tail.
-func censored(logged, wanted, spread float64, limits [2]float64) (value, square float64) {
-	const farTail = 6
-	sign := 1.0
-	switch logged {
-	case limits[0]:
-		sign = -1
-	case limits[1]:
-	default:
-		return logged - wanted, (logged - wanted) * (logged - wanted)
-	}
-	short := sign * (logged - wanted)
-	if spread == 0 || short > farTail*spread {
-		return sign * max(0, short), max(0, short) * max(0, short)
-	}
-	hazard := distuv.UnitNormal.Prob(short/spread) / distuv.UnitNormal.Survival(short/spread)
-	return sign * spread * hazard, spread * (spread + short*hazard)
 }

@@ -21,6 +21,8 @@ const (
 	PooledNoise
 	// pooledInputs is the group's InputGram.
 	pooledInputs
+	// Presence is the group's table of that name.
+	Presence
 	evidenceByDepth
 )
 
@@ -38,6 +40,9 @@ func Evidence(p *model.Problem, summary *sums.Summary, groups []evaluation.Sums,
 		e := make(evaluation.Sums, StartGram(p.History)+1)
 		e[PooledGram] = linalg.Data(v.Gram(group, rows, sums.MaxLags))
 		e[pooledInputs], evidence[g] = group.At(sums.InputGram), e
+		if e[Presence] = group.At(sums.Presence); p.Derived {
+			continue
+		}
 		if p.Horizon == 0 {
 			present := v.WithHistory(p.Cost.History).Gram(group, rows.Costed(), sums.MaxLags)
 			e[loggedCost] = []float64{present.At(0, 0), linalg.TraceOf(p.Cost.Form(), present)}

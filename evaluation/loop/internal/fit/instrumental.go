@@ -13,6 +13,9 @@ const SarganLevel = 0.01
 
 // moved lists the observed columns that the plant moves: all but the inputs.
 func moved(l model.Layout) []int {
+	if l.Derived {
+		return linalg.Span(0, l.States)
+	}
 	return append(linalg.Span(0, l.States), linalg.Span(l.States+l.Inputs, l.Observed())...)
 }
 

@@ -53,7 +53,7 @@ func eachGram(p *model.Problem, e evaluation.Sums, visit func(l model.Layout, gr
 // the evidence does not determine them.
 func Model(p *model.Problem, e evaluation.Sums) (model.Model, bool) {
 	var plant model.LinearPlant
-	if p.Inputs > 0 {
+	if p.Inputs > 0 && !p.Derived {
 		terms := 1 + p.Filters() + p.Inputs
 		plant.Inputs = &model.InputModel{Filtered: linalg.Zeros(terms, terms)}
 		if table := e.At(pooledInputs); len(table) > 0 {
@@ -63,7 +63,7 @@ func Model(p *model.Problem, e evaluation.Sums) (model.Model, bool) {
 	determined := true
 	eachGram(p, e, func(l model.Layout, gram linalg.Matrix) {
 		r, push, ok := Plant(l, gram)
-		if plant.Stages, determined = append(plant.Stages, r), determined && ok; p.Inputs > 0 {
+		if plant.Stages, determined = append(plant.Stages, r), determined && ok; plant.Inputs != nil {
 			plant.Inputs.Pushes, plant.Inputs.Lagged = append(plant.Inputs.Pushes, push), append(plant.Inputs.Lagged, inputStage(l, gram))
 		}
 	})

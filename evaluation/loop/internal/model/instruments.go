@@ -39,7 +39,7 @@ func (l Layout) Excluded() (indices []int) {
 // Exogenous reports whether nothing in the loop affects an index of (y, x').
 func (l Layout) Exogenous(at int) bool {
 	column := l.Column(at)
-	return column < 0 || column >= l.States && column < l.States+l.Inputs
+	return column < 0 || column >= l.States && column < l.States+l.Inputs+l.Loads
 }
 
 // An Equation is a regression by instrumental variables. Each field lists indices of a table of sums.

@@ -19,6 +19,9 @@ type Layout struct {
 	// Targets has a bit for each input that is only aimed at, and does not act on the plant.
 	Targets     uint32
 	Instruments Instruments
+	// Derived says that the context columns are worked out from earlier rows, and so need no fit. The first Loads of them are of inputs.
+	Derived bool
+	Loads   int
 }
 
 // Observed is the number of a row's columns that are seen before acting.

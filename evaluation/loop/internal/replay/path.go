@@ -5,9 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
-	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
 // A response is how some columns depart from the log, given how terms do. A term is the difference of two running
@@ -24,9 +22,9 @@ type tap struct {
 	back   uint8
 }
 
-// responseOf keeps the terms of a regression that can depart from the log.
-func responseOf(terms []Term, r model.LinearGaussian, departs func(Term) bool) (out response) {
-	out.weights = make([][]float64, linalg.Rows(r.Coefficients))
+// responseOf keeps the terms of a regression's first outputs that can depart from the log.
+func responseOf(terms []Term, r model.LinearGaussian, outputs int, departs func(Term) bool) (out response) {
+	out.weights = make([][]float64, outputs)
 	add := func(at tap, term int, factor float64) {
 		fresh := len(out.taps) == 0 || out.taps[len(out.taps)-1] != at
 		if fresh {
@@ -85,57 +83,11 @@ func (p *path) respond(out []float64, r response) {
 	}
 }
 
-// A controller chooses a replay's actions.
-type controller interface {
-	// forget clears its memory.
-	forget()
-	// act overwrites the logged actions in a row whose states are the replay's. The row's number is −1 while the path settles.
-	act(p *path, row, step int, values []float64)
-}
-
-const (
-	// settlingSteps is the most steps for which a controller runs before a unit's first row, so that its
-	// memory is what it would long have been. It does so on the mean of the first settlingRows.
-	settlingSteps, settlingRows = 2000, 32
-)
-
-// follow runs a controller on a plant along the rows. It shows visit each row that has a cost, with the replay's values and those of the step before.
-func follow(rows *sums.Rows, plant response, c controller, horizon bool, visit func(row, step int, values, previous []float64)) {
-	l := rows.Layout
-	p, logged, values, previous := newPath(l.Width()), make([]float64, l.Width()), make([]float64, l.Width()), make([]float64, l.Width())
-	advance := func(row, step int) {
-		values, previous = previous, values
-		copy(values, logged)
-		for state := range l.States {
-			values[state] += p.departure[state]
-		}
-		c.act(p, row, step, values)
-		for action := l.Observed(); action < l.Width(); action++ {
-			p.departure[action] = values[action] - logged[action]
-		}
-		p.record()
-		p.respond(p.departure[:l.States], plant)
-		p.now++
+// mean is a term's value at the present step, once that is recorded.
+func (p *path) mean(t Term) float64 {
+	if t.To == 1 {
+		return p.departure[t.Column]
 	}
-	c.forget()
-	for row, place := range rows.Places {
-		step := int(place.Step)
-		switch {
-		case !place.Acted || horizon && step < 0:
-			continue
-		case step == 0:
-			p.rejoin()
-			c.forget()
-			rows.Row(values, row-min(1, int(place.Depth)))
-		case !horizon && (row == 0 || place.Unit != rows.Places[row-1].Unit):
-			for range rows.MeanOfUnit(logged, row, settlingRows, settlingSteps) {
-				advance(-1, 0)
-			}
-		}
-		rows.Row(logged, row)
-		if advance(row, max(0, step)); step == 0 && place.Depth == 0 {
-			copy(previous, values) // A first action is no change.
-		}
-		visit(row, max(0, step), values, previous)
-	}
+	running := &p.running[t.Column]
+	return (running[p.now-uint8(t.From)] - running[p.now-uint8(t.To)]) / float64(t.To-t.From)
 }

@@ -39,6 +39,8 @@ type table struct {
 	*sums.Rows
 	// running has, for each column, the sum of its values before each row.
 	running [][]float64
+	// skips, if not nil, leaves out some rows.
+	skips func(row int) bool
 }
 
 func tableOf(rows *sums.Rows) *table {
@@ -73,7 +75,7 @@ func (t *table) each(within span, terms []Term, reach int, visit func(scratch *l
 		rows, count = rows[:0], 0
 	}
 	for row := within.from; row < within.to; row++ {
-		if !t.Followed(row) || int(t.Places[row].Depth) < reach-1 || row < reach-1 {
+		if !t.Followed(row) || int(t.Places[row].Depth) < reach-1 || row < reach-1 || t.skips != nil && t.skips(row) {
 			continue
 		}
 		if last := len(rows) - 1; last >= 0 && rows[last].to == row {

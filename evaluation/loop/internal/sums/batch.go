@@ -85,7 +85,7 @@ func (b *batch) sum() error {
 }
 
 func (b *batch) sumInputs(sums *evaluation.Sums, transitions []transition) {
-	if l := b.spec.View.Stored; l.Inputs > 0 {
+	if l := b.spec.View.Stored; l.Inputs > 0 && !l.Derived {
 		defer b.filtered.Release(b.filtered.Mark())
 		// An input's first filter is the input itself.
 		terms := append(linalg.Span(l.Filters(), 2*l.Filters()+1), linalg.Span(0, l.Inputs)...)

@@ -72,6 +72,10 @@ func ReadHead(ctx context.Context, width int, log evaluation.Log) (head evaluati
 
 // Open reads the head of the log. A log that ends within it is not read again.
 func Open(ctx context.Context, log evaluation.Log, columns []string, l model.Layout) (Source, error) {
+	return open(ctx, log, columns, l, model.ScalerOf)
+}
+
+func open(ctx context.Context, log evaluation.Log, columns []string, l model.Layout, scalerOf func(rows []float64, width int) model.Scaler) (Source, error) {
 	width := l.Width()
 	head, values, whole, err := ReadHead(ctx, width, log)
 	if err != nil {
@@ -81,7 +85,7 @@ func Open(ctx context.Context, log evaluation.Log, columns []string, l model.Lay
 		return Source{}, evaluation.NoRows("has no rows")
 	}
 	s := Source{log: log, Columns: columns, Layout: l, head: head, short: whole}
-	s.Scaler = model.ScalerOf(values, width)
+	s.Scaler = scalerOf(values, width)
 	for _, i := range model.SpreadSample(len(values) / width) {
 		row := make([]float64, width)
 		if s.Scaler.Standardise(row, values[i*width:(i+1)*width]); linalg.AllFinite(row) {
@@ -93,8 +97,19 @@ func Open(ctx context.Context, log evaluation.Log, columns []string, l model.Lay
 
 // HeadOnly is the source cut to its head.
 func (s Source) HeadOnly() Source {
-	s.log = s.head
+	s.log, s.short = s.head, true
 	return s
+}
+
+// Whole reports whether the head is the whole log.
+func (s Source) Whole() bool { return s.short }
+
+// HeadLength counts the head's rows.
+func (s Source) HeadLength() (rows int) {
+	for _, b := range s.head {
+		rows += len(b.Values) / s.Layout.Width()
+	}
+	return rows
 }
 
 // Reopened is the source for another problem on the same log, whose layout may differ in its targets.

@@ -20,6 +20,8 @@ type Summariser struct {
 	pilot       *Pilot
 	seenColumns []int
 	observed    int
+	// deepest is the most lags that are summed.
+	deepest int
 	// batch is being filled, while those in the pipeline are summed.
 	*batch
 	pipeline *background.Pipeline[batch]
@@ -73,6 +75,9 @@ func Summarise(ctx context.Context, spec *Spec) (*Summary, error) {
 // AddRows adds to the totals the rows that scan has the summariser take, and waits for their sums.
 func AddRows(ctx context.Context, spec *Spec, onto *Totals, scan func(*Summariser) error) error {
 	s := &Summariser{Spec: spec, Totals: onto, seenColumns: spec.View.Columns(), observed: spec.Source.Layout.Observed(), segmenter: Segmenter{Horizon: spec.Horizon}}
+	if !spec.Source.Layout.Derived {
+		s.deepest = MaxLags
+	}
 	if spec.Pilot != nil {
 		s.pilot = spec.Pilot()
 	}
@@ -151,7 +156,7 @@ func (s *Summariser) add(stated []float64, rows int) error {
 	}
 	if skipped := 1 - min(r.Depth, 1); !s.skipping {
 		for i := skipped; i < rows; i++ {
-			c.transitions = append(c.transitions, transition{first + i - 1, min(r.Depth+i-1, MaxLags), r.Tick + int64(i) - 1})
+			c.transitions = append(c.transitions, transition{first + i - 1, min(r.Depth+i-1, s.deepest), r.Tick + int64(i) - 1})
 		}
 		s.tick, s.cluster, s.Transitions = r.Tick+int64(max(skipped, rows-1))-1, s.seen, s.Transitions+rows-skipped
 		s.Clustered = s.Clustered || s.clusters >= FewestClusters && rows > skipped
@@ -169,7 +174,7 @@ func (s *Summariser) add(stated []float64, rows int) error {
 		}
 		s.Ranges[i] = [2]float64{low, high}
 	}
-	if s.filtered.rows += rows; s.View.Stored.Inputs > 0 {
+	if s.filtered.rows += rows; s.View.Stored.Inputs > 0 && !s.View.Stored.Derived {
 		s.filter(first)
 	}
 	if s.Horizon == 0 {

@@ -37,6 +37,8 @@ type Summary struct {
 	// ByUnit has the groups of units, if there are several. ByLevel has EveryRow and InputGram for each level of the first inputs.
 	ByUnit  []evaluation.Sums
 	ByLevel [][]evaluation.Sums
+	// Buckets is nil unless the log is derived.
+	Buckets *Buckets
 	// Outliers has the lines of the first outlying rows, if the log gives lines.
 	Outliers []int64
 	// Ranges has the least and the greatest value of each action.

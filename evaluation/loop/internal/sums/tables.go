@@ -38,4 +38,6 @@ const (
 	NoiseGram
 	// InputGram is the packed Σ v vᵀ of v = (1, the inputs' filters, the next inputs).
 	InputGram
+	// Presence is in the summary of a derived log: see [Buckets].
+	Presence
 )

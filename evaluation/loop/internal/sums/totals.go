@@ -93,8 +93,13 @@ func Longest(runs []int, run int) []int {
 
 // Summary shares the totals' tables, and changes none.
 func (t *Totals) Summary(spec *Spec) *Summary {
+	var buckets *Buckets
+	if spec.View.Stored.Derived && spec.Pilot != nil {
+		buckets = &Buckets{}
+	}
 	summary := &Summary{
-		View: spec.View, TimelineHistory: spec.TimelineHistory, Groups: t.ByTime.List(), Timeline: t.Stretches.List(), Ranges: t.Ranges, FirstStart: t.FirstStart, LastStart: t.LastStart,
+		View: spec.View, TimelineHistory: spec.TimelineHistory, Timeline: buckets.list(&t.Stretches, tickOf), Buckets: buckets,
+		Ranges: t.Ranges, FirstStart: t.FirstStart, LastStart: t.LastStart,
 		Transitions: t.Transitions, Units: t.Units, Runs: t.Runs, Episodes: t.Complete, ShortEpisodes: t.Begun - t.Complete,
 		LongestRuns: slices.Clone(t.LongestRuns), Episodic: t.LastEpisode > 0, Outliers: slices.Clone(t.Outliers),
 	}
@@ -102,17 +107,19 @@ func (t *Totals) Summary(spec *Spec) *Summary {
 		summary.ShortEpisodes = t.LastEpisode - t.Complete
 	}
 	if t.Clustered {
-		summary.Groups = t.ByCluster.List()
-	} else if spec.View.Stored.Inputs > 0 {
+		summary.Groups = buckets.list(&t.ByCluster, clusterOf)
+	} else if summary.Groups = buckets.list(&t.ByTime, tickOf); spec.View.Stored.Inputs > 0 {
 		summary.Groups = evaluation.Merged(summary.Groups, mostDrivenGroups)
 	}
-	if t.Units > 1 {
-		summary.ByUnit = t.ByCluster.List()
+	if t.Units > 1 && t.Clustered {
+		summary.ByUnit = summary.Groups
+	} else if t.Units > 1 {
+		summary.ByUnit = buckets.list(&t.ByCluster, clusterOf)
 	}
 	for i := range t.ByLevel {
-		summary.ByLevel = append(summary.ByLevel, t.ByLevel[i].List())
+		summary.ByLevel = append(summary.ByLevel, buckets.list(&t.ByLevel[i], spec.levelOf(i)))
 	}
-	if spec.View.Stored.Width() > MostNarrow {
+	if spec.View.Stored.Width() > MostNarrow && buckets == nil {
 		if summary.Groups = evaluation.Merged(summary.Groups, mostWideGroups); t.Clustered && t.Units > 1 {
 			summary.ByUnit = summary.Groups
 		}

@@ -1,0 +1,155 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop/internal/fit"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
+
+// A Plant is a log summed for a structure. Each term beyond the present row is a context column of a derived
+// log, so the fits and the checks read its sums as they do any others. It does not depend on the plan.
+type Plant struct {
+	// Layout is that of a fit, and Names has its columns.
+	Layout  model.Layout
+	Names   []string
+	Summary *sums.Summary
+
+	structure *Structure
+	source    sums.Source
+	// terms has the term of each index of the layout's y.
+	terms []Term
+	// ranges has the least and the greatest value of each of the source's columns.
+	ranges [][2]float64
+}
+
+// Sum reads a source, of which a fit sees the given layout.
+func Sum(ctx context.Context, source sums.Source, seen model.Layout, s *Structure) (*Plant, error) {
+	p := &Plant{structure: s, source: source, ranges: slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, source.Layout.Width())}
+	// beyond is the terms that are no column already.
+	beyond := func(indices []int) (terms []Term) {
+		for _, at := range indices {
+			if t := s.Terms[at]; t.To > 1 || t.To == 1 && t.Column >= seen.Observed() && t.Column < source.Layout.Observed() {
+				terms = append(terms, t)
+			}
+		}
+		return terms
+	}
+	present := func(from, to int) (terms []Term) {
+		for column := from; column < to; column++ {
+			terms = append(terms, Term{column, 0, 1})
+		}
+		return terms
+	}
+	loads, excluded := beyond(s.Exogenous), beyond(s.Excluded)
+	observed, actions := slices.Concat(present(0, seen.Observed()), loads, beyond(s.States), beyond(s.Actions)), present(source.Layout.Observed(), source.Layout.Width())
+	p.terms = slices.Concat([]Term{{}}, observed, actions)
+	p.Layout = model.Layout{
+		States: seen.States, Inputs: seen.Inputs, Context: len(observed) - seen.Observed(), Actions: seen.Actions, Targets: seen.Targets,
+		Derived: true, Loads: len(loads), Instruments: model.Instruments{Used: seen.Instruments.Used, Dithers: len(excluded)},
+	}
+	stored, columns := p.Layout, slices.Concat(observed, excluded, actions)
+	stored.Context += len(excluded)
+	p.Names = names(source, p.terms[1:])
+
+	derived, err := source.Derived(ctx, derivedLog{p, columns}, names(source, columns), stored)
+	if err != nil {
+		return nil, err
+	}
+	head, err := sums.Summarise(ctx, sums.HeadSpec(derived, p.Layout))
+	if err != nil {
+		return nil, err
+	}
+	p.Summary, err = sums.Summarise(ctx, &sums.Spec{
+		Source: derived, View: sums.View{Stored: stored, Seen: p.Layout},
+		Pilot: sync.OnceValue(func() *sums.Pilot { return fit.Pilot(p.Layout, head, derived.Sample) }),
+	})
+	return p, err
+}
+
+func names(source sums.Source, terms []Term) (names []string) {
+	for _, t := range terms {
+		if name := source.Columns[t.Column]; t.To == 1 {
+			names = append(names, name)
+		} else {
+			names = append(names, fmt.Sprintf("%s, %d to %d steps back", name, t.From, t.To-1))
+		}
+	}
+	return names
+}
+
+// A derivedLog has a plant's rows that reach far enough back, with a column for each of some terms.
+type derivedLog struct {
+	*Plant
+	columns []Term
+}
+
+// Scan implements evaluation.Log.
+func (d derivedLog) Scan(ctx context.Context, visit func(evaluation.Block) error) error {
+	l, reach := d.source.Layout, d.structure.Reach()
+	logged := newPath(l.Width())
+	var b evaluation.Block
+	// last is the place of the last row that was kept, and follows says that it was the row before.
+	var last *sums.Place
+	var follows bool
+	flush := func() (err error) {
+		if len(b.Values) > 0 {
+			err = visit(b)
+		}
+		b.Values, b.Lines = b.Values[:0], b.Lines[:0]
+		return err
+	}
+	return d.source.EachRows(ctx, windowRows, 0, func(rows *sums.Rows) error {
+		for row, place := range rows.Places {
+			rows.Row(logged.departure, row)
+			logged.now++
+			logged.record()
+			d.widenRanges(logged.departure, place.Acted)
+			if int(place.Depth) < reach-1 || place.Depth == 0 {
+				if err := flush(); err != nil {
+					return err
+				}
+				if follows = false; int(place.Depth) < reach-1 {
+					continue
+				}
+			}
+			if len(b.Values) == 0 {
+				switch b.Unit, b.Episode, b.Tick, b.Link = place.Unit, place.Episode, place.Tick, evaluation.Resumes; {
+				case follows:
+					b.Link = evaluation.Continues
+				case last == nil || last.Unit != place.Unit || last.Episode != place.Episode:
+					b.Link = evaluation.Starts
+				}
+			}
+			for i, t := range d.columns {
+				if v := logged.mean(t); place.Acted || i < len(d.columns)-l.Actions {
+					b.Values = append(b.Values, v)
+				} else {
+					b.Values = append(b.Values, math.NaN())
+				}
+			}
+			b.Lines, last, follows = append(b.Lines, place.Line), &rows.Places[row], true
+		}
+		return flush()
+	})
+}
+
+func (p *Plant) widenRanges(values []float64, acted bool) {
+	for column, v := range values {
+		if r := &p.ranges[column]; (v < r[0] || v > r[1]) && (acted || column < p.source.Layout.Observed()) {
+			r[0], r[1] = min(r[0], v), max(r[1], v)
+		}
+	}
+}
+
+// response is how a fitted model's states depart from the log.
+func (p *Plant) response(m model.Model) response {
+	stage, l := m.Linear().Steady(), p.source.Layout
+	return responseOf(p.terms, stage, l.States, func(t Term) bool { return t.Column < l.States || t.Column >= l.Observed() })
+}

@@ -1,0 +1,242 @@
+package replay
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/fit"
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+	"github.com/plangate/plangate/internal/background"
+)
+
+// A Replay values a plan and its baseline on any fit of a plant.
+//
+// One pass replays the whole log on the fit to the whole log. Any other fit is replayed on a sample of the rows
+// that is kept in memory, and changes the answer by as much as it changes the sample's. A short log is its own sample.
+type Replay struct {
+	*Plant
+	problem *model.Problem
+	sample  []*window
+	// sides has the plan, and then the baselines, of which the least costly counts.
+	sides []*side
+	// Supports has the plan's and then any stated baseline's, and Trace the plan's path.
+	Supports []*Support
+	Trace    *Trace
+}
+
+// A side is one policy's replays.
+type side struct {
+	controller func() controller
+	// fixed is true for the logs themselves, which cost the same on every plant.
+	fixed bool
+	// whole and sampled are on the fit to the whole log.
+	whole, sampled tally
+}
+
+// A Rival is a baseline other than the problem's own. The zero value is none.
+type Rival struct {
+	// Head, if not nil, makes the baseline the logger that those rows show, with no more dither than the plan has.
+	Head *sums.Rows
+	// Dithers counts the dither columns.
+	Dithers int
+}
+
+// New replays the log. The problem is in the log's own layout, and fits is the same in the plant's.
+func New(ctx context.Context, plant *Plant, p, fits *model.Problem, rival Rival) (*Replay, error) {
+	r := &Replay{Plant: plant, problem: p, Trace: newTrace(p, plant.source.Layout)}
+	stated := func(plan model.Policy) {
+		r.sides, r.Supports = append(r.sides, &side{controller: func() controller { return statedController(p, plan) }}), append(r.Supports, newSupport(p, plant))
+	}
+	switch stated(p.Plan); {
+	case p.Baseline != nil:
+		stated(*p.Baseline)
+	case rival.Head != nil:
+		for _, logger := range fitLoggers(p, rival.Head, plant.structure.Tested, rival.Dithers) {
+			r.sides = append(r.sides, &side{controller: func() controller { return logger.controller(plant.source.Layout) }})
+		}
+	default:
+		r.sides = append(r.sides, &side{controller: func() controller { return asLogged{} }, fixed: true})
+	}
+	m, _ := fit.Model(fits, fit.WholeEvidence(fits, plant.Summary))
+	if err := r.replayWhole(ctx, plant.response(m)); err != nil {
+		return nil, err
+	}
+	for _, s := range r.sides {
+		if s.sampled = s.whole; len(r.sample) > 1 {
+			s.sampled = r.replaySample(s, m)
+		}
+	}
+	return r, nil
+}
+
+// replayWhole walks every side along the log, each on a core of its own, and keeps the sample.
+func (r *Replay) replayWhole(ctx context.Context, plant response) error {
+	var counters []*counter
+	for _, s := range r.sides {
+		s.whole = newTally(r.Summary.Buckets.Count)
+		counters = append(counters, r.newCounter(s, plant, s.whole))
+	}
+	size, sample := max(windowRows, 2*r.problem.Horizon), sampler{stride: 1}
+	if r.source.Whole() {
+		size = r.source.HeadLength()
+	}
+	err := r.source.EachRows(ctx, size, r.problem.Horizon, func(rows *sums.Rows) error {
+		w := r.newWindow(rows)
+		var group background.Group
+		for i, c := range counters {
+			group.Go(func() {
+				c.count(w, func() {
+					if i < len(r.Supports) {
+						r.Supports[i].add(c.y)
+					}
+					if i == 0 {
+						r.Trace.add(c.walker)
+					}
+				})
+			})
+		}
+		group.Wait()
+		sample.offer(w)
+		return ctx.Err()
+	})
+	r.sample = sample.windows
+	return err
+}
+
+func (r *Replay) replaySample(s *side, m model.Model) tally {
+	uneven, _ := m.Plant.(Uneven)
+	if uneven != nil {
+		m.Plant = uneven.Even()
+	}
+	t, plant := newTally(r.Summary.Buckets.Count), r.response(m)
+	for _, w := range r.sample {
+		c := r.newCounter(s, plant, t)
+		if uneven != nil {
+			c.disturb = rescaling(uneven, r.problem.Layout, w.disturbances())
+		}
+		c.count(w, func() {})
+	}
+	return t
+}
+
+// Values is the plan's cost and the baseline's on a fitted plant, over the rows that some evidence holds. A loop that runs away has none.
+func (r *Replay) Values(m model.Model, e evaluation.Sums) (plan, baseline float64) {
+	weights, values := e.At(fit.Presence), make([]float64, len(r.sides))
+	var group background.Group
+	for i, s := range r.sides {
+		if values[i] = s.whole.mean(weights); !s.fixed {
+			group.Go(func() { values[i] += r.replaySample(s, m).mean(weights) - s.sampled.mean(weights) })
+		}
+	}
+	group.Wait()
+	if plan, baseline = values[0], slices.Min(values[1:]); linalg.Finite(plan + baseline) {
+		return plan, baseline
+	}
+	return math.NaN(), math.NaN()
+}
+
+// A tally has the cost in each bucket, and the steps or the episodes that it is the cost of.
+type tally struct{ cost, count []float64 }
+
+func newTally(buckets int) tally { return tally{make([]float64, buckets), make([]float64, buckets)} }
+
+func (t tally) mean(weights []float64) float64 {
+	return floats.Dot(weights, t.cost[:len(weights)]) / floats.Dot(weights, t.count[:len(weights)])
+}
+
+// A counter adds a walker's costs to a tally.
+type counter struct {
+	*walker
+	tally
+	problem *model.Problem
+	// y is the step as the cost reads it, and columns has the log's column for each of the problem's.
+	y       []float64
+	columns []int
+	// spent is the open episode's cost.
+	spent float64
+}
+
+func (r *Replay) newCounter(s *side, plant response, t tally) *counter {
+	p := r.problem
+	if s.fixed {
+		plant = response{}
+	}
+	c := &counter{
+		walker: newWalker(r.source.Layout, plant, s.controller(), p.Horizon > 0), tally: t, problem: p,
+		y: make([]float64, p.WithHistory(p.Cost.History).Size()), columns: sums.View{Stored: r.source.Layout, Seen: p.Layout}.Columns(),
+	}
+	c.y[0] = 1
+	return c
+}
+
+// count goes on along a window, and calls each after every step. An episode counts in the buckets where it ends.
+func (c *counter) count(w *window, each func()) {
+	cost, last, kinds := &c.problem.Cost, max(0, c.problem.Horizon-1), len(w.buckets)/w.Len()
+	c.walk(w.Rows, func(row, step int) {
+		for i, column := range c.columns {
+			if c.y[1+i] = c.values[column]; cost.History > 0 {
+				c.y[1+len(c.columns)+i] = c.previous[column]
+			}
+		}
+		if step == 0 {
+			c.spent = 0
+		}
+		if c.spent += cost.At(step, c.y); step == last {
+			for _, bucket := range w.buckets[row*kinds:][:kinds] {
+				c.cost[bucket] += c.spent
+				c.tally.count[bucket]++
+			}
+		}
+		each()
+	})
+}
+
+// A window is some consecutive rows, with the buckets of each.
+type window struct {
+	*sums.Rows
+	buckets []int32
+	// disturbances is what the plant leaves unexplained after each row, for each state.
+	disturbances func() [][]float64
+}
+
+func (r *Replay) newWindow(rows *sums.Rows) *window {
+	w, s := &window{Rows: rows}, r.structure
+	for row := range rows.Len() {
+		w.buckets = r.Summary.Buckets.Of(w.buckets, rows, row)
+	}
+	w.disturbances = sync.OnceValue(func() [][]float64 {
+		t, all := tableOf(rows), span{0, rows.Len()}
+		fitted, _ := model.Regress(linalg.Unpack(t.gram(all, s.Terms, s.Reach()), linalg.Span(0, len(s.Terms))), s.Causes(), s.Outputs)
+		return t.misses(all, s.Terms, s.Reach(), fitted, s.Outputs)
+	})
+	return w
+}
+
+// A long log is read in windows of windowRows, and its sample has at most mostSampled of them and the last.
+const windowRows, mostSampled = 4096, 10
+
+// A sampler keeps windows that are spread evenly over a log.
+type sampler struct {
+	windows      []*window
+	seen, stride int
+}
+
+func (s *sampler) offer(w *window) {
+	if s.seen%s.stride == 0 || w.Last {
+		s.windows = append(s.windows, w)
+	}
+	if s.seen++; len(s.windows) > mostSampled && !w.Last {
+		var halved []*window
+		for pair := range slices.Chunk(s.windows, 2) {
+			halved = append(halved, pair[0])
+		}
+		s.windows, s.stride = halved, 2*s.stride
+	}
+}

@@ -1,0 +1,148 @@
+package replay
+
+import (
+	"math"
+
+	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+)
+
+// A controller chooses a replay's actions.
+type controller interface {
+	// restart clears its memory. last is the actions that stand, or nil.
+	restart(last []float64)
+	// act overwrites the logged actions among the walker's values.
+	act(w *walker)
+}
+
+// Before a unit's first row, a controller runs for up to settlingSteps on the mean of the first settlingRows,
+// so that its memory is what it would long have been.
+const settlingSteps, settlingRows = 2000, 32
+
+// A walker runs a controller on a plant, along a log's rows.
+type walker struct {
+	*path
+	layout     model.Layout
+	plant      response
+	controller controller
+	horizon    bool
+	// disturb, if not nil, adds to the departures of the states after a row.
+	disturb func(w *walker, row int)
+
+	// logged is the present row, values the replay's, and previous the replay's of the step before.
+	logged, values, previous []float64
+	// begun is true once a unit or an episode has, and settling while no row is being replayed.
+	begun, settling bool
+	unit            int
+}
+
+func newWalker(l model.Layout, plant response, c controller, horizon bool) *walker {
+	return &walker{
+		path: newPath(l.Width()), layout: l, plant: plant, controller: c, horizon: horizon,
+		logged: make([]float64, l.Width()), values: make([]float64, l.Width()), previous: make([]float64, l.Width()),
+	}
+}
+
+// walk goes on along some rows, and shows visit each that has a cost.
+func (w *walker) walk(rows *sums.Rows, visit func(row, step int)) {
+	for row := range rows.Places {
+		place := &rows.Places[row]
+		switch {
+		case !place.Acted || w.horizon && (place.Step < 0 || place.Step > 0 && !w.begun):
+			continue
+		case place.Step == 0:
+			w.startEpisode(rows, row)
+		case !w.horizon && (!w.begun || place.Unit != w.unit):
+			w.settle(rows, row)
+		}
+		rows.Row(w.logged, row)
+		if w.step(); w.disturb != nil {
+			w.disturb(w, row)
+		}
+		if place.Step == 0 && place.Depth == 0 {
+			copy(w.previous, w.values) // A first action is no change.
+		}
+		visit(row, max(0, int(place.Step)))
+	}
+}
+
+func (w *walker) step() {
+	w.values, w.previous = w.previous, w.values
+	copy(w.values, w.logged)
+	for state := range w.layout.States {
+		w.values[state] += w.departure[state]
+	}
+	w.controller.act(w)
+	for action := w.layout.Observed(); action < len(w.values); action++ {
+		w.departure[action] = w.values[action] - w.logged[action]
+	}
+	w.record()
+	w.respond(w.departure[:w.layout.States], w.plant)
+	w.now++
+}
+
+// startEpisode puts the path back on the log.
+func (w *walker) startEpisode(rows *sums.Rows, row int) {
+	var last []float64
+	switch {
+	case rows.Places[row].Depth == 0:
+	case row > 0:
+		rows.Row(w.values, row-1)
+		last = w.values[w.layout.Observed():]
+	case w.begun:
+		last = w.values[w.layout.Observed():]
+		copy(w.values, w.logged)
+	}
+	w.rejoin()
+	w.controller.restart(last)
+	w.begun = true
+}
+
+// settle runs for as many steps as the unit has rows, within the limit. Its path goes on from the last unit's, so short units settle together.
+func (w *walker) settle(rows *sums.Rows, first int) {
+	steps, taken := 0, 0.0
+	w.unit = rows.Places[first].Unit
+	clear(w.logged)
+	for ; steps < settlingSteps && first+steps < rows.Len() && rows.Places[first+steps].Unit == w.unit; steps++ {
+		if steps < settlingRows && rows.Places[first+steps].Acted {
+			taken++
+			for column, values := range rows.Columns {
+				w.logged[column] += (values[first+steps] - w.logged[column]) / taken
+			}
+		}
+	}
+	if !w.begun {
+		w.controller.restart(w.logged[w.layout.Observed():])
+	}
+	if !w.begun || first+steps == rows.Len() && !rows.Last {
+		steps = settlingSteps
+	}
+	w.begun, w.settling = true, true
+	for range steps {
+		w.step()
+	}
+	w.settling = false
+}
+
+// Uneven is a plant whose noise depends on where the loop is.
+type Uneven interface {
+	// Even is the same plant with its usual noise.
+	Even() model.LinearPlant
+	// Variances writes that of each state's noise, over its usual one, given the present states and inputs, and the actions.
+	Variances(out, observed, actions []float64)
+}
+
+// leastVariance keeps a fitted variance, which may be negative, from blowing up a ratio.
+const leastVariance = 0.1
+
+// rescaling gives each of some rows' disturbances the size that it would have had where the replay is.
+func rescaling(plant Uneven, seen model.Layout, disturbances [][]float64) func(*walker, int) {
+	here, there := make([]float64, seen.States), make([]float64, seen.States)
+	return func(w *walker, row int) {
+		plant.Variances(here, w.values[:seen.States+seen.Inputs], w.values[w.layout.Observed():])
+		plant.Variances(there, w.logged[:seen.States+seen.Inputs], w.logged[w.layout.Observed():])
+		for state := range here {
+			w.departure[state] += disturbances[state][row] * (math.Sqrt(max(leastVariance, here[state])/max(leastVariance, there[state])) - 1)
+		}
+	}
+}
