@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/plangate/plangate/internal/calibration"
 )
@@ -23,9 +24,10 @@ func main() {
 	all := flag.Bool("all", false, "run each row on every loop, as -rows does, and compare the methods alone on the first")
 	plans := flag.Bool("plans", false, "show each plan's counts under the default, its failed checks and refusals, and one false pass")
 	partitions := flag.Int("shards", 0, "judge the loops by the default alone, with each log shared among so many workers")
+	timed := flag.Bool("time", false, "print each row's name and time to standard error as it finishes")
 	flag.Parse()
 	debug.SetGCPercent(800) // The heap is a few megabytes, and most of the time would go to collecting it.
-	if err := run(settings, *only, *all, *plans, *partitions); err != nil {
+	if err := run(settings, printer{plans: *plans, timed: *timed}, *only, *all, *partitions); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
@@ -33,19 +35,23 @@ func main() {
 
 // A printer prints the chosen rows, and gathers the targets that they miss.
 type printer struct {
-	chosen *regexp.Regexp
-	plans  bool
-	table  string
-	misses []error
+	chosen       *regexp.Regexp
+	plans, timed bool
+	table        string
+	misses       []error
 }
 
 func (p *printer) measure(table, name string, measure func() ([]calibration.Row, error)) error {
 	if !p.chosen.MatchString(table + "/" + name) {
 		return nil
 	}
+	start := time.Now()
 	rows, err := measure()
 	if err != nil {
 		return err
+	}
+	if p.timed {
+		fmt.Fprintf(os.Stderr, "%6.1f s  %s/%s\n", time.Since(start).Seconds(), table, name)
 	}
 	if table != p.table {
 		p.table = table
@@ -75,12 +81,11 @@ func explain(t calibration.Tally) {
 	}
 }
 
-func run(settings calibration.Settings, only string, all, plans bool, partitions int) error {
-	chosen, err := regexp.Compile(only)
-	if err != nil {
+func run(settings calibration.Settings, p printer, only string, all bool, partitions int) (err error) {
+	if p.chosen, err = regexp.Compile(only); err != nil {
 		return err
 	}
-	p, ctx := printer{chosen: chosen, plans: plans}, context.Background()
+	ctx := context.Background()
 	scenarios := calibration.Dealt()
 	if all || only != "" {
 		scenarios = calibration.Table()

@@ -15,22 +15,23 @@ type actuator struct {
 	min, max float64
 }
 
-// move returns the position that a command leads to.
-func (a *actuator) move(from, command float64) float64 {
-	to := rounded(command, a.step)
+// move returns the position that a command leads to, and whether the rate or the clamp held it back.
+func (a *actuator) move(from, command float64) (to float64, held bool) {
+	to = rounded(command, a.step)
 	if math.Abs(to-from) < a.deadband {
 		to = from
 	}
 	if a.backlash > 0 {
 		to = clamp(from, to-a.backlash, to+a.backlash)
 	}
+	wanted := to
 	if a.rate > 0 {
 		to = clamp(to, from-a.rate, from+a.rate)
 	}
 	if a.min < a.max {
 		to = clamp(to, a.min, a.max)
 	}
-	return to
+	return to, to != wanted
 }
 
 func clamp(x, least, most float64) float64 { return min(most, max(least, x)) }

@@ -2,6 +2,7 @@ package calibration
 
 import (
 	"math"
+	"math/rand/v2"
 	"runtime/debug"
 	"slices"
 	"testing"
@@ -112,12 +113,14 @@ func TestAnActuatorMoves(t *testing.T) {
 	for _, c := range []struct {
 		actuator
 		command, want float64
+		held          bool
 	}{
-		{actuator{}, 2.4, 2.4}, {actuator{step: 1}, 2.6, 3}, {actuator{deadband: 0.5}, 1.4, 1}, {actuator{deadband: 0.5}, 1.6, 1.6},
-		{actuator{backlash: 0.5}, 0.6, 1}, {actuator{backlash: 0.5}, 3, 2.5}, {actuator{rate: 0.25}, -4, 0.75}, {actuator{step: 1, max: 2.5}, 2.6, 2.5},
+		{actuator{}, 2.4, 2.4, false}, {actuator{step: 1}, 2.6, 3, false}, {actuator{deadband: 0.5}, 1.4, 1, false}, {actuator{deadband: 0.5}, 1.6, 1.6, false},
+		{actuator{backlash: 0.5}, 0.6, 1, false}, {actuator{backlash: 0.5}, 3, 2.5, false}, {actuator{rate: 0.25}, -4, 0.75, true},
+		{actuator{step: 1, max: 2.5}, 2.6, 2.5, true}, {actuator{deadband: 0.5, rate: 0.25}, 1.6, 1.25, true},
 	} {
-		if got := c.move(1, c.command); got != c.want {
-			t.Errorf("%+v moves from 1 to %g", c, got)
+		if got, held := c.move(1, c.command); got != c.want || held != c.held {
+			t.Errorf("%+v moves from 1 to %g, held back: %t", c, got, held)
 		}
 	}
 }
@@ -143,6 +146,19 @@ func TestDecisionsMeetTheTargetsOnAQuickSubset(t *testing.T) {
 		}
 		for _, miss := range Misses([]Row{row}, 3) {
 			t.Error(miss)
+		}
+	}
+}
+
+func TestAntiWindupLeavesAHeldStepOutOfTheSum(t *testing.T) {
+	for antiWindup, want := range map[bool]float64{false: 3.25, true: 0.25} {
+		s, st := system{Loop: Loop{states: 1, actions: 1}, flaws: flaws{actuator: actuator{min: -1, max: 1}}}, state{}
+		for _, miss := range []float64{3, 0.25} {
+			st.seen[0] = miss
+			s.run(&st, &policy{gain: gains{{-1}}, integral: -0.1, antiWindup: antiWindup}, 1, rand.New(rand.NewPCG(0, 0)))
+		}
+		if st.sum != want {
+			t.Errorf("with antiWindup %t, the sum is %g", antiWindup, st.sum)
 		}
 	}
 }

@@ -26,9 +26,9 @@ type candidate struct {
 
 // A tuning is a plan whose gain for each action is so many times the LQ gain's.
 type tuning struct {
-	lq            gains
-	times, offset action
-	integrating   bool
+	lq                      gains
+	times, offset           action
+	integrating, antiWindup bool
 }
 
 // bolder adds to each action's multiple of the LQ gain.
@@ -37,14 +37,14 @@ func (t tuning) bolder(by float64) (p policy) {
 		p.gain[k] = scaled(row, t.times[k]+by)
 	}
 	if p.offset = t.offset; t.integrating {
-		p.integral = integralShare * p.gain[0][0]
+		p.integral, p.antiWindup = integralShare*p.gain[0][0], t.antiWindup
 	}
 	return p
 }
 
 // tuned scales each action's LQ gain for as long as that pays, as it does with a dead time or a dead band.
 func (s *Scenario) tuned(steps int) tuning {
-	best := tuning{lq: s.lqGain(), times: action{1, 1}, offset: s.burden, integrating: s.logger.integral != 0}
+	best := tuning{lq: s.lqGain(), times: action{1, 1}, offset: s.burden, integrating: s.logger.integral != 0, antiWindup: s.antiWindup}
 	least := s.truth(new(best.bolder(0)), steps)
 	for _, factors := range []action{{1.3, 1.3}, {0.6, 0.6}, {0.6, 1}, {1, 0.6}}[:2*s.actions] {
 		for range 10 {
@@ -123,6 +123,10 @@ func (s *Scenario) candidates(t tuning, dithered bool, steps int) []candidate {
 		add("low gain", costing(low, bar))
 	}
 	switch s.further {
+	case windsUp:
+		wound := t
+		wound.antiWindup = false
+		add("winds up", costing(func(x float64) policy { return wound.bolder(20 * x) }, bar))
 	case between:
 		add("between", costing(offset(s.side()), (undithered+logged)/2))
 	case unstable:

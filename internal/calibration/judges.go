@@ -23,15 +23,15 @@ type Judge struct {
 	Name string
 	// dithered is true for a judge that compares a plan with the logged cost alone, dither included.
 	dithered bool
-	// on prepares a log, so that it can be asked about several plans.
-	on func(s *Scenario, log evaluation.Blocks) func(context.Context, policy) (judgement, error)
+	// judge has a judgement for each plan.
+	judge func(ctx context.Context, s *Scenario, log evaluation.Blocks, plans []candidate) ([]judgement, error)
 }
 
 // The judges: the weights and FQE on their own, and plangate as it comes.
 var (
 	Weights = alone("weights alone", loop.MIS, loop.PDIS)
 	FQE     = alone("FQE alone", loop.FQE, loop.FQE)
-	Default = Judge{Name: "default", on: throughResources}
+	Default = Judge{Name: "default", judge: throughResources}
 )
 
 // Judges lists who judges a scenario, the default first. The methods alone are compared where the
@@ -49,9 +49,9 @@ func (s *Scenario) Judges(compared bool) []Judge {
 
 // alone is a method with the stated plant and logger, no history and no checks.
 func alone(name string, average, overHorizon loop.Method) Judge {
-	return Judge{Name: name, dithered: true, on: func(s *Scenario, log evaluation.Blocks) func(context.Context, policy) (judgement, error) {
-		return func(ctx context.Context, plan policy) (judgement, error) {
-			p := s.problem(plan)
+	return Judge{Name: name, dithered: true, judge: func(ctx context.Context, s *Scenario, log evaluation.Blocks, plans []candidate) ([]judgement, error) {
+		return eachOf(plans, func(plan candidate) (judgement, error) {
+			p := s.problem(plan.policy)
 			p.Method, p.History, p.Unchecked = average, new(0), true
 			if s.horizon > 0 {
 				p.Method = overHorizon
@@ -62,8 +62,16 @@ func alone(name string, average, overHorizon loop.Method) Judge {
 				j.difference = e.Difference
 			}
 			return j, err
-		}
+		})
 	}}
+}
+
+func eachOf(plans []candidate, judge func(candidate) (judgement, error)) (judgements []judgement, err error) {
+	judgements = make([]judgement, len(plans))
+	for i := 0; i < len(plans) && err == nil; i++ {
+		judgements[i], err = judge(plans[i])
+	}
+	return judgements, err
 }
 
 // problem states the Loop, which knows nothing of the flaws.
@@ -125,6 +133,6 @@ func (s *Scenario) statedPID(p policy) (pid loop.PID) {
 			first.SetpointInput = s.inputNames()[0]
 		}
 	}
-	pid[0].Ki = -p.integral
+	pid[0].Ki, pid[0].AntiWindup = -p.integral, p.antiWindup
 	return pid
 }

@@ -110,12 +110,11 @@ func (s *Scenario) judgeLog(ctx context.Context, judge Judge, log evaluation.Blo
 			rows, width := s.rows*(look+2)/(s.looks+1), len(log[0].Values)/s.rows
 			seen = evaluation.Blocks{{Values: log[0].Values[:rows*width]}}
 		}
-		ask := judge.on(s, seen)
-		for c, candidate := range candidates {
-			j, err := ask(ctx, candidate.policy)
-			if err != nil {
-				return nil, err
-			}
+		said, err := judge.judge(ctx, s, seen, candidates)
+		if err != nil {
+			return nil, err
+		}
+		for c, j := range said {
 			judgements[c] = append(judgements[c], j)
 		}
 	}

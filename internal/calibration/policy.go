@@ -11,6 +11,8 @@ type policy struct {
 	gain           gains
 	offset, dither action
 	integral       float64
+	// antiWindup leaves out of the sum a step at which the actuator holds the first action back.
+	antiWindup bool
 	// aim is added to the first state's set point.
 	aim      float64
 	schedule []float64
@@ -23,6 +25,9 @@ func (p *policy) act(st *state, actions, step int, random *rand.Rand) (u action)
 	for k := range actions {
 		st.dither[k] = math.Sqrt(p.dither[k]) * random.NormFloat64()
 		u[k] = p.offset[k] + st.dither[k] + p.gain[k][0]*miss[0] + p.gain[k][1]*miss[1] + p.gain[k][2]*miss[2]
+	}
+	if st.heldSum = st.sum; !p.antiWindup {
+		st.heldSum += miss[0]
 	}
 	st.sum += miss[0]
 	u[0] += p.integral * st.sum

@@ -46,6 +46,10 @@ type Scenario struct {
 	// fitted leaves the dynamics out of the resources.
 	fitted   bool
 	evidence evidence
+	// declared states the actuator in the resources, and replayed asks for Replay by name.
+	declared, replayed bool
+	// antiWindup gives it to the plans. The logger has its own.
+	antiWindup bool
 	// loggedLate writes each action in the row after its own.
 	loggedLate bool
 }
@@ -58,6 +62,8 @@ const (
 	between further = iota + 1
 	// unstable goes a tenth further from the tuned gain than it takes to make a unit unstable.
 	unstable
+	// windsUp has no anti-windup, and a gain that is raised until it costs what the logger does.
+	windsUp
 )
 
 // A change makes a scenario differ from the plain one.
@@ -80,9 +86,11 @@ func jump(at, to float64) func(float64) float64 {
 func Scenarios(l Loop) []Scenario {
 	rows := slices.Concat(l.misfits(), l.confounders(), l.nonlinearities(), l.delays(), l.fleets())
 	if l.states > 1 {
-		return append(rows, l.row("pole at .995", flaws{}, slowLastState))
+		rows = append(rows, l.row("pole at .995", flaws{}, slowLastState))
+	} else {
+		rows = append(rows, l.row("persistent unit at 20 steps", flaws{persistence: 0.9}, persistentUnit))
 	}
-	return append(rows, l.row("persistent unit at 20 steps", flaws{persistence: 0.9}, persistentUnit))
+	return slices.Concat(rows, l.realControllers(), l.replayMisfits())
 }
 
 // Table lists the rows of all loops. A growing log takes as long as a loop's other rows together, so
@@ -221,7 +229,9 @@ func (l Loop) nonlinearities() []Scenario {
 // delays are the rows whose actions arrive late, or are logged late.
 func (l Loop) delays() (rows []Scenario) {
 	for _, steps := range []int{4, 10, 20, 60} {
-		rows = append(rows, l.fittedRow(fmt.Sprint("dead time of ", steps), flaws{deadTime: [mostActions]int{steps, steps}}, damped, burdened))
+		rows = append(rows, l.fittedRow(fmt.Sprint("dead time of ", steps), flaws{deadTime: [mostActions]int{steps, steps}}, damped, burdened, func(s *Scenario) {
+			s.Decidable = steps != 10
+		}))
 	}
 	if l.actions > 1 {
 		rows = append(rows, l.fittedRow("second action 12 steps late", flaws{deadTime: [mostActions]int{0, 12}}, damped, burdened))

@@ -72,7 +72,8 @@ const (
 type system struct {
 	Loop
 	flaws
-	input input
+	input   input
+	pricing pricing
 }
 
 // A state is all that a unit remembers, logged or not.
@@ -82,9 +83,9 @@ type state struct {
 	dither, position, applied action
 	past                      [remembered]action
 	disturbance, strength     float64
-	// sum is the policy's integral, and target and load the inputs.
-	sum, target, load float64
-	clock             uint
+	// sum is the policy's integral, heldSum what it becomes if the action is held back, and target and load the inputs.
+	sum, heldSum, target, load float64
+	clock                      uint
 	// common draws the shocks that units share.
 	common *rand.Rand
 }
@@ -121,12 +122,13 @@ func (s *system) logged(st *state, progress float64, random *rand.Rand) action {
 
 // step carries out a command, and returns the step's cost.
 func (s *system) step(st *state, command action, progress float64, random *rand.Rand) (cost float64) {
-	for i, miss := range st.miss() {
-		cost += s.q[i] * (miss - s.target[i]) * (miss - s.target[i])
-	}
+	cost = s.stateCost(st.miss())
 	for k := range s.actions {
-		st.position[k] = s.actuator.move(st.position[k], command[k])
-		cost += s.r[k] * st.position[k] * st.position[k]
+		position, held := s.actuator.move(st.position[k], command[k])
+		if st.position[k] = position; held && k == 0 {
+			st.sum = st.heldSum
+		}
+		cost += s.r[k] * position * position / 2
 	}
 	effect, before := s.effect(st, progress), st.x
 	size := math.Sqrt(1 + s.actionNoise*st.position[0]*st.position[0])
@@ -141,7 +143,7 @@ func (s *system) step(st *state, command action, progress float64, random *rand.
 		st.seen[i] = rounded(st.seen[i], s.resolution*s.spread[i])
 	}
 	s.tick(st, random)
-	return cost / 2
+	return cost
 }
 
 // effect is what the actuator's positions so far, and the load, do to the plant in this step.
