@@ -44,7 +44,7 @@ func (t tuning) bolder(by float64) (p policy) {
 
 // tuned scales each action's LQ gain for as long as that pays, as it does with a dead time or a dead band.
 func (s *Scenario) tuned(steps int) tuning {
-	best := tuning{lq: s.lqGain(), times: action{1, 1}, offset: s.burden, integrating: s.logger.integral != 0, antiWindup: s.antiWindup}
+	best := tuning{lq: s.lqGain(), times: action{1, 1}, offset: s.burden, integrating: s.logger.integral != 0, antiWindup: s.logger.antiWindup}
 	least := s.truth(new(best.bolder(0)), steps)
 	for _, factors := range []action{{1.3, 1.3}, {0.6, 0.6}, {0.6, 1}, {1, 0.6}}[:2*s.actions] {
 		for range 10 {

@@ -48,8 +48,6 @@ type Scenario struct {
 	evidence evidence
 	// declared states the actuator in the resources, and replayed asks for Replay by name.
 	declared, replayed bool
-	// antiWindup gives it to the plans. The logger has its own.
-	antiWindup bool
 	// loggedLate writes each action in the row after its own.
 	loggedLate bool
 }

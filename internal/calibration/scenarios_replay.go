@@ -6,7 +6,7 @@ import (
 )
 
 // A log of 4,000 rows only just decides a plan that is 20 % better on the noisiest Loop. An actuator or an
-// absolute cost loses up to half of what a row tells, and a rate, a long spell at a limit or a threshold more.
+// absolute cost loses up to half of what a row tells, and a clamp, a rate or a threshold more.
 const longLog, longerLog = 8000, 11_500
 
 func lasting(rows int) change   { return func(s *Scenario) { s.rows = rows } }
@@ -17,23 +17,26 @@ func declaring(a actuator) change {
 	return func(s *Scenario) { s.actuator, s.declared = a, true }
 }
 
-// clamped declares a limit that a good plan often reaches, on the side away from the logger's
-// offset, and a distant one on the other.
+func within(limit float64) change { return declaring(actuator{min: -limit, max: limit}) }
+
+// clamped declares limits that cut off half of the logger's dither, and that good plans often reach.
 func clamped(s *Scenario) {
-	dither := s.side() * math.Sqrt(s.logger.dither[0])
-	near, far := -0.3*dither, 3*dither
-	declaring(actuator{min: min(near, far), max: max(near, far)})(s)
+	attuned(s)
+	within(0.65 * math.Sqrt(s.logger.dither[0]))(s)
 }
 
-// windingUp follows a set point through a clamp that is too narrow to hold its furthest levels.
-func windingUp(logger, plans bool) change {
+// windingUp follows a set point through a clamp that cannot hold the furthest tenth of its levels.
+// The set point's steps, not the noise or the other states, make most of the cost.
+func windingUp(antiWindup bool) change {
 	return func(s *Scenario) {
 		damped(s)
 		integrating(setPoint)(s)
-		limit := 0.7 / math.Abs(s.steadyGain())
-		declaring(actuator{min: -limit, max: limit})(s)
-		s.logger.antiWindup, s.antiWindup = logger, plans
-		s.logger.dither = action{limit * limit / 4, limit * limit / 4}
+		s.spread, s.q, s.r = scaled(s.spread, 0.2), vector{s.q[0]}, action{s.r[0] / 4, s.r[1]}
+		limit := 0.9 / math.Abs(s.steadyGain())
+		within(limit)(s)
+		// The logger has more integral than a good plan for its gain, so it overshoots.
+		s.logger.integral, s.logger.antiWindup = 3*s.logger.integral, antiWindup
+		s.logger.dither = action{limit * limit / 16, limit * limit / 16}
 	}
 }
 
@@ -65,13 +68,13 @@ func (l Loop) realControllers() []Scenario {
 	}
 	column := stating(ditherColumn)
 	return []Scenario{
-		row("declared clamp", longLog, clamped),
-		row("declared clamp, dither column", longLog, clamped, column),
+		row("declared clamp", longerLog, clamped),
+		row("declared clamp, dither column", longerLog, clamped, column),
 		row("declared whole numbers", longLog, declaring(actuator{step: 1}), attuned),
 		row("declared dead band, dither column", longLog, declaring(actuator{deadband: 0.6}), attuned, column),
 		row("declared rate limit", longerLog, declaring(actuator{rate: 0.15}), attuned),
-		row("PID logger winds up, plans do not", longerLog, windingUp(false, true), also(windsUp)),
-		row("PID plans wind up, logger does not, dither column", longerLog, windingUp(true, false), column),
+		row("PID with anti-windup", longerLog, windingUp(true), also(windsUp)),
+		row("PID winds up, dither column", longerLog, windingUp(false), column),
 		row("cost of time outside a range", longerLog, pricedBy(outside)),
 		row("cost of absolute error, dither column", longLog, pricedBy(absolute), column),
 	}
