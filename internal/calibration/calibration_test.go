@@ -24,15 +24,17 @@ func TestMain(m *testing.M) {
 
 func TestTheDefaultMeetsItsTargetsOnAQuickSubset(t *testing.T) {
 	names := []string{
-		"as modelled", "slow actuator", "noise grows with the action", "gain rises 40 %", "gain jumps at 90 %",
-		"logger changed at 70 %", "logger reads a context column", "episodes start far from the target", "daily load",
-		"heavy dither", "hidden white disturbance, nothing stated", "hidden persistent disturbance, loggerRef",
-		"hidden white disturbance, dither column", "init's plan on an operator's log", "whole-number actions", "dead time of 20",
-		"action logged a row late", "30 units whose gains span 8", "30 units share shocks",
+		"as modelled", "noise grows with the action", "gain jumps at 90 %", "logger changed at 70 %",
+		"episodes start far from the target", "heavy dither", "hidden white disturbance, nothing stated",
+		"init's plan on an operator's log", "whole-number actions", "dead time of 20", "action logged a row late", "declared clamp",
 	}
 	if assesstest.Calibrating() {
-		// Its half-width lies so near its target that only the larger subset measures it well enough.
-		names = append(names, "3,000 episodes of 5 steps")
+		// These take longer, or lie so near a target that only the larger subset measures them well enough.
+		names = append(names,
+			"slow actuator", "gain rises 40 %", "logger reads a context column", "daily load", "3,000 episodes of 5 steps",
+			"hidden persistent disturbance, loggerRef", "hidden white disturbance, dither column",
+			"30 units whose gains span 8", "30 units share shocks", "PID with anti-windup", "declared clamp, gain jumps at 90 %",
+		)
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
@@ -136,8 +138,13 @@ func scenario(t *testing.T, name string) Scenario {
 }
 
 func TestDecisionsMeetTheTargetsOnAQuickSubset(t *testing.T) {
+	routers := []string{
+		"router: the better backend became the worse at 75 %", "router: each backend has slow spells",
+		"router: one call in 2,000 hangs, reward.max stated", "router: the old backend's rewards arrive later",
+		"router: wrong propensities that cancel over a named column", "router: 100 users keep one backend",
+	}
 	for _, b := range Bandits() {
-		if b.looks > 0 {
+		if b.looks > 0 || b.router != nil && !assesstest.Calibrating() && !slices.Contains(routers, b.Name) {
 			continue
 		}
 		row, err := b.Measure(t.Context(), Settings{Logs: assesstest.Cases(40, 100)})
@@ -160,5 +167,20 @@ func TestAntiWindupLeavesAHeldStepOutOfTheSum(t *testing.T) {
 		if st.sum != want {
 			t.Errorf("with antiWindup %t, the sum is %g", antiWindup, st.sum)
 		}
+	}
+}
+
+func TestTheBetterPlanSitsAtTheDeclaredClamp(t *testing.T) {
+	const steps = 40_000
+	s, best := scenario(t, "declared clamp").prepared(steps)
+	candidates := s.candidates(best, false, steps)
+	better, random, atLimit := candidates[len(candidates)-1], rand.New(rand.NewPCG(0, 0)), 0
+	st := s.fresh(0, 0, random)
+	for range steps {
+		s.run(&st, &better.policy, 1, random)
+		atLimit += count(math.Abs(st.position[0]) == s.actuator.max)
+	}
+	if better.equal || atLimit < steps/10 {
+		t.Errorf("the plan %q is at a limit for %d of %d steps", better.name, atLimit, steps)
 	}
 }
