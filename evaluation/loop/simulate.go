@@ -22,6 +22,8 @@ type Simulator struct {
 
 	step            int
 	y, chosen, next []float64
+	// wanted is chosen without its dither.
+	wanted []float64
 }
 
 // NewSimulator runs the problem's Plan on its stated Plant. A run starts from Initial or, without
@@ -43,6 +45,7 @@ func newSimulator(p *model.Problem, initial *Law, plan model.Policy, random *ran
 	s.layout, _ = p.WithMemory(plan.Steady())
 	s.spread, s.dither, s.noise = linalg.Factorise(s.first.Noise).Root(), linalg.Factorise(plan.Steady().Noise).Root(), linalg.Factorise(s.plant.Noise).Root()
 	s.y, s.chosen, s.next = make([]float64, s.layout.Full()), make([]float64, s.layout.Actions+s.layout.Memory), make([]float64, s.layout.Observed())
+	s.wanted = make([]float64, len(s.chosen))
 	s.Restart()
 	return s, nil
 }
@@ -58,6 +61,7 @@ func (s *Simulator) Restart() {
 func (s *Simulator) Next(rows []float64) ([]float64, error) {
 	copy(s.y[1:], s.next)
 	_, policy := s.layout.WithMemory(s.plan.At(s.step, 0))
+	policy.Predict(s.wanted, s.y)
 	s.draw(policy, s.dither, s.chosen)
 	copy(s.y[s.layout.At(0, s.layout.Observed()):], s.chosen)
 	s.draw(s.plant, s.noise, s.next)
@@ -65,6 +69,24 @@ func (s *Simulator) Next(rows []float64) ([]float64, error) {
 		return rows, evaluation.Fault("plan", "makes the loop overflow")
 	}
 	return append(rows, s.y[1:s.layout.Size()]...), nil
+}
+
+// Dithered lists the actions to which the plan adds dither.
+func (s *Simulator) Dithered() (actions []int) {
+	for action := range s.layout.Actions {
+		if s.plan.Steady().Noise.At(action, action) > 0 {
+			actions = append(actions, action)
+		}
+	}
+	return actions
+}
+
+// AppendDither appends the dither of each action of Dithered, in the row that Next gave last.
+func (s *Simulator) AppendDither(row []float64) []float64 {
+	for _, action := range s.Dithered() {
+		row = append(row, s.chosen[action]-s.wanted[action])
+	}
+	return row
 }
 
 func (s *Simulator) draw(r model.LinearGaussian, root linalg.Matrix, out []float64) {

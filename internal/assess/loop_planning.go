@@ -12,6 +12,7 @@ import (
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/internal/logs/looplog"
 	"github.com/plangate/plangate/internal/referents"
 )
 
@@ -27,7 +28,7 @@ func Design(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation, dither
 // A Simulation is a plan running on a stated plant.
 type Simulation struct {
 	*loop.Simulator
-	// Columns names the values of a row.
+	// Columns names the values of a row: the states, the actions, and the dither of those that have any.
 	Columns []string
 	// Step is the plan's period, or a second if it states none.
 	Step time.Duration
@@ -65,7 +66,13 @@ func (loopFamily) simulate(j *Job, start []float64, random *rand.Rand) (_ *Simul
 	if input, ok := errors.AsType[*evaluation.InputError](err); ok && strings.HasPrefix(input.Field, "initial") {
 		return nil, fmt.Errorf("--start: %s", input.Problem)
 	}
-	return s, j.locate(err)
+	if err != nil {
+		return nil, j.locate(err)
+	}
+	for _, action := range s.Dithered() {
+		s.Columns = append(s.Columns, p.Actions[action]+looplog.DitherSuffix)
+	}
+	return s, nil
 }
 
 func (loopFamily) design(ctx context.Context, j *Job, dithers []float64) ([]loop.DitherLevel, error) {

@@ -63,9 +63,6 @@ func (r Row) Line() string {
 	name, flagged := "", math.NaN()
 	if r.Judge == Default.Name {
 		name = r.Scenario.Name
-	}
-	// Only loops have checks.
-	if r.Judge == Default.Name && r.Scenario.states > 0 {
 		flagged = 100 * float64(r.better().Flagged) / float64(r.better().Estimated)
 	}
 	return "| " + strings.Join([]string{

@@ -94,9 +94,9 @@ func (l simulatedLog) write(ctx context.Context, w io.Writer, s *assess.Simulati
 func (l simulatedLog) header(columns []string) ([]string, error) {
 	header := l.labelled([]string{"time"}, "unit", "episode")
 	own := len(header)
-	for _, name := range columns {
+	for i, name := range columns {
 		trimmed := strings.TrimSpace(name)
-		if slices.Contains(header[:own], trimmed) {
+		if slices.Contains(header[:own], trimmed) || slices.Contains(columns[:i], name) {
 			return nil, fmt.Errorf("the PlantModel has a column called %q, as the log itself has; rename it", name)
 		}
 		if strings.IndexAny(trimmed, "=+-@") == 0 {
@@ -129,7 +129,7 @@ func (l simulatedLog) writeRun(ctx context.Context, out *csv.Writer, s *assess.S
 		if values, err = s.Next(values[:0]); err != nil {
 			return fmt.Errorf("at step %d: %w", row+1, err)
 		}
-		cells = cells[:labels]
+		values, cells = s.AppendDither(values), cells[:labels]
 		cells[0] = strconv.FormatFloat(float64(episode*l.rows+row)*float64(s.Step)/1e9, 'f', -1, 64)
 		for _, x := range values {
 			cells = append(cells, strconv.FormatFloat(x, 'f', l.decimals, 64))
