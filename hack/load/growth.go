@@ -75,7 +75,7 @@ func (g growth) apply(ctx context.Context, plant *v1alpha1.PlantModel, i int) er
 	return g.client.Create(ctx, &v1alpha1.PlanEvaluation{ObjectMeta: named("plan", i), Spec: v1alpha1.PlanEvaluationSpec{
 		PlantRef: v1alpha1.Reference{Name: plant.Name}, PlanRef: v1alpha1.Reference{Name: plan.Name},
 		Cost: &v1alpha1.Cost{Q: diagonal(wideStates, wideStates, 1), R: diagonal(wideActions, wideActions, 0.1)},
-		Logs: &v1alpha1.Logs{Path: "log"}, Interval: &metav1.Duration{Duration: 5 * time.Second},
+		Logs: &v1alpha1.Logs{Path: "log", Randomised: true}, Interval: &metav1.Duration{Duration: 5 * time.Second},
 	}})
 }
 

@@ -37,8 +37,8 @@ func TestABaselineIsNamedAndIsAnInput(t *testing.T) {
 }
 
 func TestAPercentageIsOfTheBaseline(t *testing.T) {
-	// The plan gains 79%.
-	for percent, want := range map[float64]v1alpha1.Verdict{-30: "Favourable", -150: "Unfavourable"} {
+	// The plan gains 79%, but only 25% against the logger without its dither.
+	for percent, want := range map[float64]v1alpha1.Verdict{-10: "Favourable", -30: "Inconclusive", -150: "Unfavourable"} {
 		s := newScene(t)
 		s.e.Spec.TolerancePercent = &percent
 		status := Evaluate(t.Context(), s, s.e).Status

@@ -28,6 +28,7 @@ func TestEveryWayOfReadingFindsTheDither(t *testing.T) {
 	const rows = 30000
 	for column, named := range map[string]v1alpha1.LogColumns{
 		"valve_dither": {},
+		"Valve Dither": {},
 		"noise":        {Dither: map[string]v1alpha1.ColumnName{"valve": "noise"}},
 		"kick":         {Rename: map[string]v1alpha1.ColumnName{"valve_dither": "kick"}},
 	} {

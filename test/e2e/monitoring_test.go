@@ -42,7 +42,7 @@ spec: {policy: {gain: [[-0.8]]}}
 apiVersion: plangate.dev/v1alpha1
 kind: PlanEvaluation
 metadata: {name: tank}
-spec: {plantRef: {name: tank}, planRef: {name: tank}, cost: {q: [[1]], r: [[0.1]]}, logs: {path: tank.csv}, interval: 1s}`
+spec: {plantRef: {name: tank}, planRef: {name: tank}, cost: {q: [[1]], r: [[0.1]]}, logs: {path: tank.csv, randomised: true}, interval: 1s}`
 
 // tankLog has 2,000 rows with a dither of 1, and then these with one of 0.02.
 func tankLog(quietRows int) string {

@@ -100,7 +100,7 @@ spec:
   plantRef: {name: heater}
   planRef: {name: gain%d}
   cost: {q: [[1, 0], [0, 1]], target: [44, 39]}
-  logs: {%s, columns: {time: t}}`, name, gain, logs))
+  logs: {%s, randomised: true, columns: {time: t}}`, name, gain, logs))
 			s.awaitEvaluation(name, want)
 		}
 	}
@@ -121,7 +121,7 @@ func TestBadInputStallsAndTheGateStaysShut(t *testing.T) {
 		"lopsided-cost":  {log, []string{"[[2, 0],", "[[2, 1],"}, "cost.q"},
 		"schedule":       {log, []string{"policy: {gain: [[1.014, 0.424]]}", "schedule: {offsets: [[0], [0]]}", "  cost:", "  method: MIS\n  cost:"}, "method"},
 		"missing-column": {strings.Replace(log, "backlog", "queue", 1), nil, "backlog"},
-		"not-a-number":   {log + "4000,NaN,0,0\n4001,0,0,0\n", nil, "4002"},
+		"not-a-number":   {log + "4000,NaN,0,0,0\n4001,0,0,0,0\n", nil, "4002"},
 		"empty":          {header, nil, "empty.csv"},
 	} {
 		s.writeLog(name+".csv", c.log)

@@ -63,13 +63,13 @@ func TestOneLogGivesOneResultFromEverySource(t *testing.T) {
 	header, rows := lines[0], lines[1:]
 
 	var samples strings.Builder
-	for i, column := range []string{"imbalance", "backlog", "incentive"} {
+	for i, column := range []string{"imbalance", "backlog", "incentive", "incentive_dither"} {
 		for step, row := range rows {
 			fmt.Fprintf(&samples, "%s{city=\"oslo\"} %s %d\n", column, strings.Split(strings.TrimSpace(row), ",")[i+1], epoch.Unix()+int64(step))
 		}
 	}
 	// Prometheus' first page ends in the middle of the log.
-	prometheus := fmt.Sprintf("{since: %q, until: %q, prometheus: {url: %q, step: 1s, queries: {imbalance: imbalance, backlog: backlog, incentive: incentive}",
+	prometheus := fmt.Sprintf("{since: %q, until: %q, prometheus: {url: %q, step: 1s, queries: {imbalance: imbalance, backlog: backlog, incentive: incentive, incentive_dither: incentive_dither}",
 		epoch.Add(-8000*time.Second).Format(time.RFC3339), epoch.Add(2*time.Hour).Format(time.RFC3339), startPrometheus(t, samples.String()))
 
 	endpoint, put := startS3(t)
@@ -169,7 +169,7 @@ func TestAReadIsGuardedRetriedAndNeverQuoted(t *testing.T) {
 		case "Bearer hush-expired":
 			fmt.Fprint(w, "<html>hush-page,hush-login\n<p>hush,hush\n")
 		case "Bearer hush-cell":
-			fmt.Fprint(w, whole+"4000,hush,1,1\n")
+			fmt.Fprint(w, whole+"4000,hush,1,1,1\n")
 		case "Bearer hush-json":
 			fmt.Fprint(w, `{"time": 1, "hush": hush}`+"\n")
 		default:

@@ -33,8 +33,8 @@ const BareReturns = "some lines end in a bare carriage return and some do not, s
 
 func (h Header) isRenamed(name string) bool { return h.rename[name] != "" }
 
-// Places lists the columns of that name: spelt exactly or, failing that, but for
-// letter case, spaces around it and the mark of a comment.
+// Places lists the columns of that name: spelt exactly or, failing that, as [Respells] allows,
+// but for spaces around it and the mark of a comment.
 func (h Header) Places(name string) []int {
 	name = cmp.Or(h.rename[name], name)
 	var exact, loose []int
@@ -42,7 +42,7 @@ func (h Header) Places(name string) []int {
 		switch have = strings.TrimSpace(have); {
 		case have == name:
 			exact = append(exact, i)
-		case strings.EqualFold(strings.TrimLeft(have, "# "), strings.TrimSpace(name)):
+		case Respells(strings.TrimLeft(have, "# "), strings.TrimSpace(name)):
 			loose = append(loose, i)
 		}
 	}
@@ -51,6 +51,13 @@ func (h Header) Places(name string) []int {
 	}
 	return loose
 }
+
+// Respells reports whether two names differ at most in letter case, and in whether a space, a hyphen or an underscore joins their words.
+func Respells(a, b string) bool {
+	return strings.EqualFold(underscores.Replace(a), underscores.Replace(b))
+}
+
+var underscores = strings.NewReplacer(" ", "_", "-", "_")
 
 // Fault is one of the header, in the named column if there is one.
 func (h Header) Fault(column, problem string) error {

@@ -73,7 +73,7 @@ func (h header) given(text []byte, names []string) (header, error) {
 		if widest = max(widest, len(h.Names)); len(h.Names) != len(names) {
 			continue
 		}
-		if slices.EqualFunc(h.Names, names, func(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), b) }) {
+		if slices.EqualFunc(h.Names, names, func(a, b string) bool { return format.Respells(strings.TrimSpace(a), b) }) {
 			h.end = int(r.InputOffset())
 		}
 		h.Names = names

@@ -252,8 +252,8 @@ func (w *walker) route() route {
 	r.listed = slices.Contains(w.names, name)
 	loose := strings.TrimLeft(strings.TrimSpace(name), "# ")
 	for _, sought := range w.sought {
-		r.sought = r.sought || sought == name || strings.EqualFold(sought, loose)
-		r.leads = r.leads || len(sought) > len(loose) && sought[len(loose)] == '.' && strings.EqualFold(sought[:len(loose)], loose)
+		r.sought = r.sought || sought == name || format.Respells(sought, loose)
+		r.leads = r.leads || len(sought) > len(loose) && sought[len(loose)] == '.' && format.Respells(sought[:len(loose)], loose)
 	}
 	if w.routes == nil {
 		w.routes = map[string]route{}
