@@ -85,7 +85,7 @@ func unvisited(t *testing.T) string {
 }
 
 func (y *workerFixture) testWithholding(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, y.parts[0]+"6000,hush,1,1\n") }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, y.parts[0]+"6000,hush,1,1,1\n") }))
 	defer server.Close()
 	k := y.tenant(t, (*container).run)
 	k.apply(k.reading(better, fmt.Sprintf("{url: %q}\n  workers: {count: 2}", server.URL+"/log.csv")))
