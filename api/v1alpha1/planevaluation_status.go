@@ -45,6 +45,11 @@ type PlanEvaluationStatus struct {
 	// That of the plan's closed loop on the fitted plant, below 1 if it is stable. Left out for a schedule, and where the logs do not determine the plant.
 	// +optional
 	SpectralRadius *Interval `json:"spectralRadius,omitempty"`
+	// For each action, the steps that pass before it moves any state. Left out where the logs do not determine the plant.
+	// +kubebuilder:validation:MaxItems=31
+	// +listType=atomic
+	// +optional
+	DeadTimes []DeadTime `json:"deadTimes,omitempty"`
 	// The tolerance that the verdict was reached under, in the cost's or the reward's units.
 	// +optional
 	Tolerance *float64 `json:"tolerance,omitempty"`
@@ -122,6 +127,9 @@ type Certificate struct {
 	// The first horizon at which the weights' variance is infinite.
 	// +optional
 	EscapeHorizon *int64 `json:"escapeHorizon,omitempty"`
+	// The share of Replay's steps at which a state or an action lies where the logs never went.
+	// +optional
+	Unsupported *float64 `json:"unsupported,omitempty"`
 	// A decision plan's weights.
 	// +optional
 	Weights *Weights `json:"weights,omitempty"`
@@ -135,6 +143,15 @@ type Certificate struct {
 	// +listType=atomic
 	// +optional
 	Support []Support `json:"support,omitempty"`
+}
+
+// A DeadTime is how long an action takes to begin to act.
+type DeadTime struct {
+	// The action.
+	// +kubebuilder:validation:MaxLength=128
+	Action string `json:"action"`
+	// The steps of the logs that it waits. With 0, it moves a state in the next row.
+	Steps int32 `json:"steps"`
 }
 
 // An Interval is an estimate with its confidence bounds.

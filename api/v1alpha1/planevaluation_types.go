@@ -50,7 +50,7 @@ type PlanEvaluationSpec struct {
 	// +optional
 	BaselineRef *Reference `json:"baselineRef,omitempty"`
 
-	// The cost of a step, ½ (x − target)' q (x − target) + ½ u' r u, plus any linear and rate terms. Not for a decision plan; otherwise only `plangate certify` does without it.
+	// The cost of a step, ½ (x − target)' q (x − target) + ½ u' r u, plus any linear, rate, absolute and outside terms. Not for a decision plan; otherwise only `plangate certify` does without it.
 	// +optional
 	Cost *Cost `json:"cost,omitempty"`
 	// The outcome that a decision plan is judged by. If absent, the column `reward` is maximised.
@@ -63,8 +63,8 @@ type PlanEvaluationSpec struct {
 	// +optional
 	Workers *Workers `json:"workers,omitempty"`
 
-	// The estimator. Auto is FQE where that is certified, else Model. For a decision plan it is SNDR with a reward model, else SNIPS.
-	// +kubebuilder:validation:Enum=Auto;PDIS;MIS;DR;FQE;Model;IPS;SNIPS;SNDR;Switch;Shrinkage
+	// The estimator. Auto is Replay where the loop is not linear or has a long memory, else FQE where that is certified, else Model. For a decision plan it is SNDR with a reward model, else SNIPS.
+	// +kubebuilder:validation:Enum=Auto;PDIS;MIS;DR;FQE;Model;Replay;IPS;SNIPS;SNDR;Switch;Shrinkage
 	// +kubebuilder:default=Auto
 	// +optional
 	Method string `json:"method,omitempty"`
@@ -154,9 +154,9 @@ type Reference struct {
 	Name string `json:"name"`
 }
 
-// A Cost is quadratic in the states and actions. An omitted part is zero.
+// A Cost is the sum of its parts. An omitted part is zero.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.q) || has(self.r) || has(self.linear) || has(self.rate)",message="set at least one of q, r, linear and rate: without them every plan costs nothing"
+// +kubebuilder:validation:XValidation:rule="has(self.q) || has(self.r) || has(self.linear) || has(self.rate) || has(self.absolute) || has(self.outside)",message="set at least one of q, r, linear, rate, absolute and outside: without them every plan costs nothing"
 // +kubebuilder:validation:XValidation:rule="!has(self.target) || !has(self.targets)",message="set at most one of target and targets"
 type Cost struct {
 	// The weights on the states' distance from the target: states by states, symmetric.
@@ -183,6 +183,42 @@ type Cost struct {
 	// The weights of ½ Δu' rate Δu, with Δu the actions' change since the last step: actions by actions, symmetric.
 	// +optional
 	Rate Matrix `json:"rate,omitempty"`
+	// A price for each unit of a state's distance from its target. Only Replay evaluates it.
+	// +optional
+	Absolute *AbsolutePrices `json:"absolute,omitempty"`
+	// A price for each step that a state spends outside a range. Only Replay evaluates it.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=atomic
+	// +optional
+	Outside []StateRange `json:"outside,omitempty"`
+}
+
+// AbsolutePrices are the prices of |x − target|.
+type AbsolutePrices struct {
+	// One price for each state.
+	States Vector `json:"states"`
+}
+
+// A StateRange is where a state should stay.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.min) || has(self.max)",message="set min, max or both"
+// +kubebuilder:validation:XValidation:rule="!has(self.min) || !has(self.max) || self.min < self.max",message="min must be below max"
+type StateRange struct {
+	// One of the states.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=128
+	State string `json:"state"`
+	// The least value that costs nothing. If absent, there is none.
+	// +optional
+	Min *float64 `json:"min,omitempty"`
+	// The greatest value that costs nothing. If absent, there is none.
+	// +optional
+	Max *float64 `json:"max,omitempty"`
+	// The cost of a step outside the range.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:ExclusiveMinimum=true
+	Price float64 `json:"price"`
 }
 
 // Prices are the linear part of a cost. An omitted part is zero.

@@ -54,7 +54,7 @@ type PlantModelSpec struct {
 	// +optional
 	Dynamics *Dynamics `json:"dynamics,omitempty"`
 
-	// The range that each action can take. A plan that would leave it more than 1% of the time is refused.
+	// Each action's actuator, which every plan's commands go through. Only Replay evaluates a plan that it would often change.
 	// +kubebuilder:validation:MaxItems=31
 	// +listType=map
 	// +listMapKey=action
@@ -62,14 +62,30 @@ type PlantModelSpec struct {
 	ActionLimits []ActionLimit `json:"actionLimits,omitempty"`
 }
 
-// An ActionLimit is the range that an action can take.
+// An ActionLimit is an action's actuator. A command goes through step, deadband, rate, and min and max, in that order.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.min) || has(self.max)",message="set min, max or both"
+// +kubebuilder:validation:XValidation:rule="has(self.step) || has(self.deadband) || has(self.rate) || has(self.min) || has(self.max)",message="set at least one of step, deadband, rate, min and max"
+// +kubebuilder:validation:XValidation:rule="!has(self.step) || !has(self.rate) || self.rate >= self.step",message="rate must be at least step"
 type ActionLimit struct {
 	// One of the actions.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=128
 	Action string `json:"action"`
+	// Commands are rounded to a multiple of this.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:ExclusiveMinimum=true
+	// +optional
+	Step float64 `json:"step,omitempty"`
+	// A command that is less than this from the last action is ignored.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:ExclusiveMinimum=true
+	// +optional
+	Deadband float64 `json:"deadband,omitempty"`
+	// The most that the action changes in one step.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:ExclusiveMinimum=true
+	// +optional
+	Rate float64 `json:"rate,omitempty"`
 	// The least value. If absent, there is none.
 	// +optional
 	Min *float64 `json:"min,omitempty"`

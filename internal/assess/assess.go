@@ -3,6 +3,7 @@ package assess
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/objects"
@@ -21,6 +22,9 @@ func Evaluate(ctx context.Context, store Store, e *v1alpha1.PlanEvaluation) Repo
 func (j *Job) Run(ctx context.Context) Report {
 	return j.guard(func() (Report, error) {
 		reports, err := assess(ctx, j.following(), j)
+		if why, ok := errors.AsType[*needsRowsError](err); ok {
+			reports, err = j.assessRows(ctx, why)
+		}
 		if errors.Is(err, context.Canceled) && errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
 			err = context.DeadlineExceeded // The scheduler's deadline shows only as a cause.
 		}
@@ -54,7 +58,7 @@ func assess(ctx context.Context, last *v1alpha1.Following, jobs ...*Job) ([]Repo
 		if err := j.checkLogger(reports[i].Status.Inputs.Logs); err != nil {
 			return nil, err
 		}
-		reports[i].warn(read.warnings...)
+		reports[i].warn(slices.Concat(j.warnings, read.warnings)...)
 		if last != nil {
 			reports[i].recordLook(read.extent)
 		}

@@ -106,6 +106,18 @@ func TestBadInputStallsAndNamesWhatTheUserWrote(t *testing.T) {
 		"PlantModel tank: spec.actionLimits[0].action: ": func(s scene) {
 			s.PlantModels["tank"].Spec.ActionLimits = []v1alpha1.ActionLimit{{Action: "tap", Max: new(1.0)}}
 		},
+		"PlantModel tank: spec.actionLimits[0].rate: ": func(s scene) {
+			s.PlantModels["tank"].Spec.ActionLimits = []v1alpha1.ActionLimit{{Action: "valve", Step: 2, Rate: 1}}
+		},
+		"PlanEvaluation trial: spec.cost.outside[0].state: ": func(s scene) {
+			s.e.Spec.Cost.Outside = []v1alpha1.StateRange{{State: "valve", Max: new(1.0), Price: 1}}
+		},
+		"PlanEvaluation trial: spec.cost.absolute.states: ": func(s scene) {
+			s.e.Spec.Cost.Absolute = &v1alpha1.AbsolutePrices{States: v1alpha1.Vector{1, 1}}
+		},
+		"trial: spec.method: Model cannot evaluate what actionLimits[0] states": func(s scene) {
+			s.e.Spec.Method, s.PlantModels["tank"].Spec.ActionLimits = "Model", []v1alpha1.ActionLimit{{Action: "valve", Deadband: 1}}
+		},
 		"trial: spec.logs.columns.context: ": func(s scene) { s.e.Spec.Logs.Columns.Context = []string{"level"} },
 		"trial: spec.history: ":              func(s scene) { s.e.Spec.Method, s.e.Spec.History = "MIS", new(int32(1)) },
 		"trial: spec.bootstrap.resamples: ":  func(s scene) { s.e.Spec.Bootstrap.Resamples = 1 },

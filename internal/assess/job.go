@@ -33,6 +33,10 @@ type Job struct {
 	source objects.Source
 	// sums has the cache and the executor, if there are any.
 	sums partition.Options
+	// sumsOnly forbids the job to read the rows itself where the executor's sums will not do.
+	sumsOnly bool
+	// warnings are for every answer that the job gives.
+	warnings []string
 }
 
 // Resolve looks up what e refers to, and opens no file. Failed turns its error

@@ -3,6 +3,7 @@ package assess
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -59,7 +60,7 @@ func (f loopFamily) check(j *Job) error {
 
 func (loopFamily) checkComplete(j *Job) error {
 	if j.evaluation.Spec.Cost == nil {
-		return j.fault("cost", "is required to evaluate: set at least one of q, r, linear and rate")
+		return j.fault("cost", "is required to evaluate: set at least one of q, r, linear, rate, absolute and outside")
 	}
 	return nil
 }
@@ -133,19 +134,27 @@ func (e loopEvaluator) evaluateRows(ctx context.Context) ([]result, error) {
 }
 
 func (e loopEvaluator) partitioned() (partition.Log, error) {
-	if j := e.jobs[0]; !j.loopProblem().Summable() {
-		return nil, j.fault("method", fmt.Sprintf(
-			"is %s, which weighs each row by what the whole log shows, so workers cannot share it: use Auto, Model or FQE, or remove spec.workers", j.evaluation.Spec.Method))
+	if !e.jobs[0].loopProblem().Summable() {
+		return nil, e.needsRows()
 	}
 	return e.LoopLog, nil
 }
 
 func (e loopEvaluator) evaluateSums(ctx context.Context, scan *partition.Scan) (result, error) {
 	found, read, err := e.Evaluate(ctx, scan)
-	if err != nil {
+	if errors.Is(err, loop.ErrNeedsRows) {
+		return nil, e.needsRows()
+	} else if err != nil {
 		return nil, err
 	}
 	return loopResult{found, e.jobs[0], read}, e.jobs[0].checkPeriods(read.Step)
+}
+
+func (e loopEvaluator) needsRows() error {
+	if method := loop.Method(e.jobs[0].evaluation.Spec.Method); method != "" && method != loop.Auto {
+		return &needsRowsError{string(method)}
+	}
+	return &needsRowsError{fmt.Sprintf("%s, which %s takes here,", loop.Replay, loop.Auto)}
 }
 
 // periodJitter is the share of a plan's period by which the step may differ from it.

@@ -38,7 +38,7 @@ func (j *Job) loopProblem() loop.Problem {
 		p.History = new(int(*spec.History))
 	}
 	for _, limit := range j.referents.Plant.Spec.ActionLimits {
-		p.Limits = append(p.Limits, loop.Limit{Action: limit.Action, Min: limit.Min, Max: limit.Max})
+		p.Limits = append(p.Limits, loop.Limit{Action: limit.Action, Step: limit.Step, Deadband: limit.Deadband, Rate: limit.Rate, Min: limit.Min, Max: limit.Max})
 	}
 	if d := j.referents.Plant.Spec.Dynamics; d != nil {
 		p.Plant = &loop.Plant{A: d.A, B: d.B, Offset: d.Offset, Noise: d.Noise}
@@ -56,6 +56,12 @@ func costOf(c *v1alpha1.Cost) loop.Cost {
 	cost := loop.Cost{Q: c.Q, R: c.R, Target: c.Target, Targets: c.Targets, TargetInputs: c.TargetInputs, Rate: c.Rate}
 	if c.Linear != nil {
 		cost.StatePrices, cost.ActionPrices = c.Linear.States, c.Linear.Actions
+	}
+	if c.Absolute != nil {
+		cost.Absolute = c.Absolute.States
+	}
+	for _, r := range c.Outside {
+		cost.Outside = append(cost.Outside, loop.Range(r))
 	}
 	return cost
 }

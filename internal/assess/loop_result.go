@@ -56,6 +56,9 @@ func (l loopResult) describe(r *Report) {
 	if radius := l.SpectralRadius; radius != nil {
 		r.Status.SpectralRadius = new(intervalOf(*radius))
 	}
+	for action, steps := range l.DeadTimes {
+		r.Status.DeadTimes = append(r.Status.DeadTimes, v1alpha1.DeadTime{Action: plant.Actions[action], Steps: int32(steps)})
+	}
 	if !l.Certificate.Certified() || l.Estimate == nil {
 		return
 	}
@@ -168,6 +171,7 @@ func loopCertification(c loop.Certificate) certification {
 		ActionMargin:     finiteIfSet(c.ActionMargin),
 		CertifiedHorizon: stepsIfSet(c.CertifiedHorizon),
 		EscapeHorizon:    stepsIfSet(c.EscapeHorizon),
+		Unsupported:      finiteIfSet(c.Unsupported),
 	}}
 }
 

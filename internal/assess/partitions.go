@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -20,11 +21,46 @@ func (j *Job) WithCache(cache *partition.SumsCache) *Job {
 	return &with
 }
 
-// WithExecutor returns the job that reads no log itself, but has workers sum it in up to so many partitions.
+// WithExecutor returns the job that has workers sum its log in up to so many partitions. It reads the log
+// itself only if the method needs more than sums.
 func (j *Job) WithExecutor(executor tasks.Executor, partitions int) *Job {
 	with := *j
 	with.sums.Executor, with.sums.Partitions = executor, partitions
 	return &with
+}
+
+// SumsOnly returns the job that fails where its executor's sums will not do.
+func (j *Job) SumsOnly() *Job {
+	with := *j
+	with.sumsOnly = true
+	return &with
+}
+
+// A needsRowsError says that a log's sums are not enough for a method.
+type needsRowsError struct{ method string }
+
+func (e *needsRowsError) Error() string { return e.method + " needs the log's rows in one process" }
+
+// assessRows is [assess] without the cache and the executor.
+func (j *Job) assessRows(ctx context.Context, why *needsRowsError) ([]Report, error) {
+	alone, workers := *j, j.evaluation.Spec.Workers
+	alone.sums = partition.Options{}
+	switch {
+	case j.sumsOnly:
+		return nil, j.fault("method", fmt.Sprintf("%v, so shards cannot share the log: run plangate evaluate on the same manifests", why))
+	case j.sums.Executor == nil:
+	case workers != nil && workers.ClaimRef != nil:
+		// The same path in the operator's own folder would be another log.
+		return nil, j.fault("workers.claimRef", fmt.Sprintf(
+			"names a volume that only workers mount, but %v: put the log where the operator reads it, and remove spec.workers", why))
+	default:
+		alone.warnings = []string{fmt.Sprintf("%v, so the operator read them itself, and not the workers.", why)}
+	}
+	reports, err := assess(ctx, j.following(), &alone)
+	if j.sums.Executor != nil && workers != nil && workers.ServiceAccountRef != nil && is[*objects.UnavailableError](err) {
+		err = fmt.Errorf("%s, so the operator must read them without workers.serviceAccountRef, and needs keys in logs.secretRef: %w", why.Error(), err)
+	}
+	return reports, err
 }
 
 // partitioned returns the log if it is to be read in partitions, and otherwise nil.

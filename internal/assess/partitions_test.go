@@ -315,8 +315,45 @@ func TestAnObjectThatIsReplacedAfterTheListingGivesNoVerdict(t *testing.T) {
 	wantState(t, b.run(t, nil, 2).Status, "Reconciling", v1alpha1.ReasonLogsUnavailable, "replaced or cut")
 }
 
-func TestWorkersRefuseTheWeightedMethods(t *testing.T) {
+func TestAMethodThatNeedsRowsGetsThemWhateverTheCacheAndWorkers(t *testing.T) {
+	for name, state := range map[string]func(*bucket){
+		"MIS":    func(b *bucket) { b.e.Spec.Method = "MIS" },
+		"Replay": func(b *bucket) { b.e.Spec.Method = "Replay" },
+		"a step": func(b *bucket) {
+			b.PlantModels["tank"].Spec.ActionLimits = []v1alpha1.ActionLimit{{Action: "valve", Step: 1e-5}}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBucket(t)
+			b.files["a.csv"] = assesstest.Log(assesstest.Rows)
+			state(b)
+			wantRowsRead(t, b)
+		})
+	}
+}
+
+// wantRowsRead checks that a cache and workers change nothing but a warning.
+func wantRowsRead(t *testing.T, b *bucket) {
+	t.Helper()
+	want := b.run(t, nil, 0)
+	if want.Err != nil {
+		t.Fatal(want.Err)
+	}
+	for _, workers := range []int{0, 2} {
+		got := b.run(t, partition.NewSumsCache(1<<26), workers)
+		wantSame(t, got, want)
+		if warned := strings.Contains(strings.Join(got.Status.Warnings, " "), "the operator read them itself"); warned != (workers > 0) {
+			t.Errorf("with %d workers the warnings are %q", workers, got.Status.Warnings)
+		}
+	}
+}
+
+func TestTheOperatorTakesNoFileOfItsOwnForOneOnTheWorkersClaim(t *testing.T) {
 	b := newBucket(t)
-	b.e.Spec.Method = "MIS"
+	b.files["a.csv"] = assesstest.Log(assesstest.Rows)
+	b.e.Spec.Method, b.e.Spec.Workers = "Replay", &v1alpha1.Workers{Count: 2, ClaimRef: &v1alpha1.Reference{Name: "logs"}}
 	wantState(t, b.run(t, nil, 2).Status, "Stalled", v1alpha1.ReasonInvalidInput, "remove spec.workers")
+	if read := b.read(); len(read) > 0 {
+		t.Errorf("read %v", read)
+	}
 }

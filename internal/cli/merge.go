@@ -77,7 +77,7 @@ func (m *merger) assess(ctx context.Context, store assess.Store, e *v1alpha1.Pla
 		m.err = fmt.Errorf("PlanEvaluation %s, its plant or one of its plans has changed since the split: run plangate split again", m.record.Evaluation)
 		return assess.Report{}
 	}
-	return job.WithExecutor(m, m.record.Partitions).Run(ctx)
+	return job.WithExecutor(m, m.record.Partitions).SumsOnly().Run(ctx)
 }
 
 // Do implements tasks.Executor.

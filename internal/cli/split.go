@@ -117,7 +117,7 @@ func (s *splitter) assess(ctx context.Context, store assess.Store, e *v1alpha1.P
 		return assess.Failed(e, err)
 	}
 	s.site, s.record.Resources = store, resourcesOf(e, job)
-	return job.WithExecutor(s, s.record.Partitions).Run(ctx)
+	return job.WithExecutor(s, s.record.Partitions).SumsOnly().Run(ctx)
 }
 
 // Do implements tasks.Executor.

@@ -119,9 +119,24 @@ spec:
                 type: number
               cost:
                 description: The cost of a step, ½ (x − target)' q (x − target) +
-                  ½ u' r u, plus any linear and rate terms. Not for a decision plan;
-                  otherwise only `plangate certify` does without it.
+                  ½ u' r u, plus any linear, rate, absolute and outside terms. Not
+                  for a decision plan; otherwise only `plangate certify` does without
+                  it.
                 properties:
+                  absolute:
+                    description: A price for each unit of a state's distance from
+                      its target. Only Replay evaluates it.
+                    properties:
+                      states:
+                        description: One price for each state.
+                        items:
+                          type: number
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    required:
+                    - states
+                    type: object
                   linear:
                     description: A price for each unit of a state or an action.
                     properties:
@@ -143,6 +158,43 @@ spec:
                     x-kubernetes-validations:
                     - message: set states, actions or both
                       rule: has(self.states) || has(self.actions)
+                  outside:
+                    description: A price for each step that a state spends outside
+                      a range. Only Replay evaluates it.
+                    items:
+                      description: A StateRange is where a state should stay.
+                      properties:
+                        max:
+                          description: The greatest value that costs nothing. If absent,
+                            there is none.
+                          type: number
+                        min:
+                          description: The least value that costs nothing. If absent,
+                            there is none.
+                          type: number
+                        price:
+                          description: The cost of a step outside the range.
+                          exclusiveMinimum: true
+                          minimum: 0
+                          type: number
+                        state:
+                          description: One of the states.
+                          maxLength: 128
+                          minLength: 1
+                          type: string
+                      required:
+                      - price
+                      - state
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set min, max or both
+                        rule: has(self.min) || has(self.max)
+                      - message: min must be below max
+                        rule: '!has(self.min) || !has(self.max) || self.min < self.max'
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
                   q:
                     description: 'The weights on the states'' distance from the target:
                       states by states, symmetric.'
@@ -218,9 +270,10 @@ spec:
                       rule: self.all(row, size(row) == size(self[0]))
                 type: object
                 x-kubernetes-validations:
-                - message: 'set at least one of q, r, linear and rate: without them
-                    every plan costs nothing'
+                - message: 'set at least one of q, r, linear, rate, absolute and outside:
+                    without them every plan costs nothing'
                   rule: has(self.q) || has(self.r) || has(self.linear) || has(self.rate)
+                    || has(self.absolute) || has(self.outside)
                 - message: set at most one of target and targets
                   rule: '!has(self.target) || !has(self.targets)'
               history:
@@ -549,9 +602,9 @@ spec:
                   rule: '!has(self.since) || !has(self.until) || self.since < self.until'
               method:
                 default: Auto
-                description: The estimator. Auto is FQE where that is certified, else
-                  Model. For a decision plan it is SNDR with a reward model, else
-                  SNIPS.
+                description: The estimator. Auto is Replay where the loop is not linear
+                  or has a long memory, else FQE where that is certified, else Model.
+                  For a decision plan it is SNDR with a reward model, else SNIPS.
                 enum:
                 - Auto
                 - PDIS
@@ -559,6 +612,7 @@ spec:
                 - DR
                 - FQE
                 - Model
+                - Replay
                 - IPS
                 - SNIPS
                 - SNDR
@@ -1024,6 +1078,10 @@ spec:
                     maxItems: 8
                     type: array
                     x-kubernetes-list-type: atomic
+                  unsupported:
+                    description: The share of Replay's steps at which a state or an
+                      action lies where the logs never went.
+                    type: number
                   weights:
                     description: A decision plan's weights.
                     properties:
@@ -1154,6 +1212,29 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              deadTimes:
+                description: For each action, the steps that pass before it moves
+                  any state. Left out where the logs do not determine the plant.
+                items:
+                  description: A DeadTime is how long an action takes to begin to
+                    act.
+                  properties:
+                    action:
+                      description: The action.
+                      maxLength: 128
+                      type: string
+                    steps:
+                      description: The steps of the logs that it waits. With 0, it
+                        moves a state in the next row.
+                      format: int32
+                      type: integer
+                  required:
+                  - action
+                  - steps
+                  type: object
+                maxItems: 31
+                type: array
+                x-kubernetes-list-type: atomic
               difference:
                 description: The plan's cost less the baseline's.
                 properties:

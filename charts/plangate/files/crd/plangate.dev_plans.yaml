@@ -260,6 +260,10 @@ spec:
                       maxLength: 128
                       minLength: 1
                       type: string
+                    antiWindup:
+                      description: Whether the sum of the errors stands still while
+                        the actuator's clamp or rate holds the action back.
+                      type: boolean
                     bias:
                       description: A constant added to the action.
                       type: number

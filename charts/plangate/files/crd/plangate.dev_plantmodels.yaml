@@ -53,28 +53,48 @@ spec:
             description: The system's variables and dynamics.
             properties:
               actionLimits:
-                description: The range that each action can take. A plan that would
-                  leave it more than 1% of the time is refused.
+                description: Each action's actuator, which every plan's commands go
+                  through. Only Replay evaluates a plan that it would often change.
                 items:
-                  description: An ActionLimit is the range that an action can take.
+                  description: An ActionLimit is an action's actuator. A command goes
+                    through step, deadband, rate, and min and max, in that order.
                   properties:
                     action:
                       description: One of the actions.
                       maxLength: 128
                       minLength: 1
                       type: string
+                    deadband:
+                      description: A command that is less than this from the last
+                        action is ignored.
+                      exclusiveMinimum: true
+                      minimum: 0
+                      type: number
                     max:
                       description: The greatest value. If absent, there is none.
                       type: number
                     min:
                       description: The least value. If absent, there is none.
                       type: number
+                    rate:
+                      description: The most that the action changes in one step.
+                      exclusiveMinimum: true
+                      minimum: 0
+                      type: number
+                    step:
+                      description: Commands are rounded to a multiple of this.
+                      exclusiveMinimum: true
+                      minimum: 0
+                      type: number
                   required:
                   - action
                   type: object
                   x-kubernetes-validations:
-                  - message: set min, max or both
-                    rule: has(self.min) || has(self.max)
+                  - message: set at least one of step, deadband, rate, min and max
+                    rule: has(self.step) || has(self.deadband) || has(self.rate) ||
+                      has(self.min) || has(self.max)
+                  - message: rate must be at least step
+                    rule: '!has(self.step) || !has(self.rate) || self.rate >= self.step'
                 maxItems: 31
                 type: array
                 x-kubernetes-list-map-keys:
