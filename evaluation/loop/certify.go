@@ -17,7 +17,7 @@ import (
 // A refusal is part of the certificate. An error is an [*evaluation.InputError].
 func Certify(p Problem, samples int) (Certificate, error) {
 	problem, err := statedProblem(p)
-	if err = cmp.Or(err, p.requireLogger()); err != nil {
+	if err = cmp.Or(err, p.requireLogger(), p.requireLinear()); err != nil {
 		return Certificate{}, err
 	}
 	if samples < 1 {
@@ -54,6 +54,18 @@ func statedProblem(p Problem) (*model.Problem, error) {
 func (p Problem) requireLogger() error {
 	if p.Logger == nil {
 		return evaluation.Fault("logger", "must be stated where there are no logs")
+	}
+	return nil
+}
+
+// requireLinear refuses what only Replay evaluates, since that has no answer without rows.
+func (p Problem) requireLinear() error {
+	const remedy = "so there is no answer without a log: make one with plangate simulate, and evaluate on that"
+	if field := p.nonlinear(); field != "" {
+		return evaluation.Fault(field, "takes the method Replay, which runs on a log's own disturbances, "+remedy)
+	}
+	if p.Method == Replay {
+		return evaluation.Fault("method", "is Replay, which runs on a log's own disturbances, "+remedy)
 	}
 	return nil
 }

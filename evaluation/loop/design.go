@@ -37,7 +37,7 @@ func Design(ctx context.Context, p Problem, dithers []float64, tolerance float64
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(p.requireLogger(), p.Cost.validateWeighs()); err != nil {
+	if err := cmp.Or(p.requireLogger(), p.requireLinear(), p.Cost.validateWeighs()); err != nil {
 		return nil, err
 	}
 	quiet := problem.Logger.Undithered()
@@ -98,6 +98,11 @@ func tryDither(ctx context.Context, p Problem, problem *model.Problem, quiet mod
 	needed := p.settings().Needed()
 	p.Logger, p.MinEffective, p.History = nil, new(0.0), nil
 	result, err := Evaluate(ctx, p, log)
+	if err == nil && result.Certificate.Method == Replay {
+		// The exact costs are those of the linear loop, so limits that bind must refuse.
+		p.Method = Model
+		result, err = Evaluate(ctx, p, log)
+	}
 	if level.Refusal = result.Certificate.Refusal; err != nil || level.Refusal != nil {
 		return level, err
 	}

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/internal/linalg"
@@ -14,12 +15,18 @@ import (
 
 // A Draft is a start on a Problem, worked out from a log.
 type Draft struct {
-	// Plant and Logger are the least-squares fits without history. Plant is nil if Refusal is not.
+	// Plant and Logger are the least-squares fits without history. Plant is nil if Refusal is not, and if
+	// an action has a dead time.
 	Plant  *Plant
 	Logger Policy
+	// Limits has the actuators that the log's head bears the marks of.
+	Limits []Limit
+	// DeadTimes has one for each action, unless there is a Refusal.
+	DeadTimes []int
 	// Cost aims at the logs' mean state, and weighs each state by 1 over its variance.
 	Cost Cost
 	// Plan holds that state with a linear-quadratic gain, as bold as the logs can evaluate with room to spare.
+	// Without a Plant it is the Logger without its dither.
 	Plan Policy
 	// Refusal, if not nil, says why these logs can evaluate no plan at all.
 	Refusal *evaluation.Refusal
@@ -42,6 +49,7 @@ func NewDraft(ctx context.Context, states, inputs, actions []string, log evaluat
 	logged := model.FromGram(linalg.Square(whole[fit.PooledGram]))
 	d := Draft{Logger: policyOf(problem, fit.Logger(plain, whole).Steady()), Refusal: certificate.RefuseShort(problem, summary, options.MinEffective)}
 	d.Plan = Policy{Gain: d.Logger.Gain, Offset: d.Logger.Offset}
+	d.Limits = noticeActuators(s)
 	weights := linalg.Zeros(problem.States, problem.States)
 	for state, scale := range problem.StateScaler().Scale {
 		if spread := scale * logged.Spread(1+state); spread > 0 {
@@ -53,6 +61,9 @@ func NewDraft(ctx context.Context, states, inputs, actions []string, log evaluat
 		d.Refusal = certificate.RefuseUnexcited(problem, summary, certificate.LinearFit)
 	}
 	if d.Refusal != nil {
+		return d, nil
+	}
+	if d.DeadTimes = cache.structure(s).DeadTimes; slices.Max(d.DeadTimes) > 0 {
 		return d, nil
 	}
 

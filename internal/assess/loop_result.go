@@ -53,6 +53,7 @@ func (l loopResult) describe(r *Report) {
 	counts.Transitions, counts.Episodes, counts.ShortEpisodes = int64(l.Transitions), int64(l.Episodes), int64(l.ShortEpisodes)
 	r.Status.Inputs.Logs = counts
 	r.Figures = Figures{Picture: l.Picture, States: len(plant.States), Actions: len(plant.Actions), EffectiveByHorizon: l.Certificate.EffectiveByHorizon}
+	r.Figures.Guides = l.guides()
 	if radius := l.SpectralRadius; radius != nil {
 		r.Status.SpectralRadius = new(intervalOf(*radius))
 	}

@@ -80,6 +80,8 @@ type Figures struct {
 	States, Actions    int
 	EffectiveByHorizon []float64
 	Octaves            []decision.Octave
+	// Guides has one for each of the Picture's columns, if that has a Path.
+	Guides []Guide
 }
 
 func (j *Job) newReport() Report {

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/cli/terminal"
 )
 
@@ -32,6 +34,19 @@ func costSection(a assessment) terminal.Section {
 	return s
 }
 
+// deadTimes lists the actions that have one.
+func deadTimes(all []v1alpha1.DeadTime) string {
+	var texts []string
+	for _, d := range all {
+		if d.Steps == 1 {
+			texts = append(texts, "1 step for "+d.Action)
+		} else if d.Steps > 1 {
+			texts = append(texts, fmt.Sprintf("%d steps for %s", d.Steps, d.Action))
+		}
+	}
+	return strings.Join(texts, ", ")
+}
+
 func certificateSection(a assessment) terminal.Section {
 	c := a.Status.Certificate
 	s := terminal.Section{Title: "Certificate"}
@@ -41,6 +56,10 @@ func certificateSection(a assessment) terminal.Section {
 	if c.EffectiveSamples != nil {
 		s.Fact("effective samples", fmt.Sprintf("%.1f", *c.EffectiveSamples))
 	}
+	if c.Unsupported != nil {
+		s.Fact("unsupported", fmt.Sprintf("%.3g%% of the replayed steps", 100**c.Unsupported))
+	}
+	s.Fact("dead time", deadTimes(a.Status.DeadTimes))
 	if radius := a.Status.SpectralRadius; radius != nil {
 		s.Fact("spectral radius", terminal.Interval(*radius))
 	}

@@ -97,6 +97,8 @@ func scaleOver(values []float64, margin, from, to float64) scale {
 	return scale{least - room, most + room, from, to}
 }
 
+func (s scale) holds(value float64) bool { return s.least <= value && value <= s.most }
+
 // at puts what lies outside the scale at its edge.
 func (s scale) at(value float64) float64 {
 	share := (value - s.least) / (s.most - s.least)

@@ -12,8 +12,9 @@ import (
 const mostOverlaps = 6
 
 // overlapCharts draws the logs under the plan's ellipse, for the first pairs of a state and an action.
+// The ellipse knows no actuator, so a replay has none.
 func overlapCharts(f assess.Figures) (charts []*chart) {
-	if len(f.Picture.Rows) == 0 {
+	if len(f.Picture.Rows) == 0 || f.Picture.Path != nil {
 		return nil
 	}
 	columns := len(f.Picture.Columns)

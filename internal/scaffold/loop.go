@@ -33,6 +33,11 @@ func (d loopDraft) OnlyLogger() bool {
 	return slices.EqualFunc(d.Plan.Gain, d.Logger.Gain, slices.Equal)
 }
 
+// Delayed reports whether any action has a dead time.
+func (d loopDraft) Delayed() bool {
+	return slices.ContainsFunc(d.DeadTimes, func(steps int) bool { return steps > 0 })
+}
+
 func (d loopDraft) warning() string {
 	var warnings []string
 	r := d.Refusal
@@ -94,6 +99,9 @@ func fit(ctx context.Context, log evaluation.Log, o Options) (loop.Draft, error)
 		return nil
 	})
 	d = roundDraft(d, sizes[:observed], sizes[observed:])
+	for i, l := range d.Limits {
+		d.Limits[i] = roundLimit(l, sizes[observed+slices.Index(o.Actions, l.Action)])
+	}
 	d.Logger.Covariance = nil
 	for i, spread := range o.Dither {
 		d.Logger.Covariance = append(d.Logger.Covariance, make([]float64, len(o.Dither)))
@@ -107,12 +115,12 @@ func (d *loopDraft) try(ctx context.Context, log evaluation.Log, p loop.Problem)
 	if d.Refusal != nil {
 		return nil
 	}
-	if p.Plant, p.Plan, p.Cost = d.Plant, d.Plan, d.Cost; d.Logger.Covariance != nil {
+	if p.Plant, p.Limits, p.Plan, p.Cost = d.Plant, d.Limits, d.Plan, d.Cost; d.Logger.Covariance != nil {
 		p.Logger = d.Logger
 	}
 	var sums loop.Cache
 	stated, err := sums.Evaluate(ctx, p, log)
-	if d.Refusal = stated.Certificate.Refusal; err != nil || d.Refusal == nil {
+	if d.Refusal = stated.Certificate.Refusal; err != nil || d.Refusal == nil || p.Plant == nil {
 		return err
 	}
 	p.Plant = nil

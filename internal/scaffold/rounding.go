@@ -38,6 +38,20 @@ func roundDraft(d loop.Draft, observed, actions []float64) loop.Draft {
 	return d
 }
 
+// roundLimit takes the action's largest magnitude, and removes what scaling it has left in the last digits.
+func roundLimit(l loop.Limit, size float64) loop.Limit {
+	for _, side := range []*float64{l.Min, l.Max} {
+		if side != nil && math.Abs(*side) <= 1e-12*size {
+			*side = 0
+		} else if side != nil {
+			*side = within(*side, 1e-12*size)
+		}
+	}
+	// The least move that was logged is somewhat above the dead band, and must itself get through.
+	l.Step, l.Deadband, l.Rate = within(l.Step, 1e-9*size), within(0.99*l.Deadband, 0.011*l.Deadband), within(l.Rate, slack*l.Rate)
+	return l
+}
+
 // roundGain keeps more digits for a column far from zero, where the gain and the offset nearly cancel.
 func roundGain(gain [][]float64, sizes []float64, noise [][]float64) (rounded [][]float64) {
 	for i, row := range gain {

@@ -18,6 +18,7 @@ var resourcesText string
 var resourcesTemplate = template.Must(template.New("init").Funcs(template.FuncMap{
 	"text":   strconv.Quote,
 	"texts":  func(texts []string) string { return flowList(texts, strconv.Quote) },
+	"number": flowNumber,
 	"vector": flowVector,
 	"matrix": func(rows [][]float64) string { return flowList(rows, flowVector) },
 	"shares": func(shares map[string]float64) string { return flowMap(shares, flowNumber) },
