@@ -214,7 +214,7 @@ func TestOutliersAreNamedByTheirLines(t *testing.T) {
 	for row := range 600 {
 		log[0].Lines = append(log[0].Lines, int64(row+2))
 	}
-	for code, refused := range map[float64]bool{12: false, 85: true} {
+	for code, refused := range map[float64]bool{25: false, 85: true} {
 		log[0].Values[2*100], log[0].Values[2*350] = code, code
 		got, said := evaluate(t, tank(), log), ""
 		if i := slices.IndexFunc(got.Checks, func(c evaluation.Check) bool { return c.Name == "Outliers" }); i >= 0 {
@@ -230,15 +230,18 @@ func TestOutliersAreNamedByTheirLines(t *testing.T) {
 
 // fleetLog logs 30 tanks side by side. gain is each one's, and shared the share of their noise's variance that they have in common.
 func fleetLog(rows int, gain func(unit int) float64, shared float64, random *rand.Rand) evaluation.Blocks {
-	log, common := make(evaluation.Blocks, 30), make([]float64, rows)
+	const settling = 30
+	log, common := make(evaluation.Blocks, 30), make([]float64, settling+rows)
 	for row := range common {
 		common[row] = math.Sqrt(shared) * random.NormFloat64()
 	}
 	for unit := range log {
 		log[unit].Unit = unit + 1
-		for row, x := 0, 0.0; row < rows; row++ {
+		for row, x := 0, 0.0; row < len(common); row++ {
 			u := -0.1*x + 0.5*random.NormFloat64()
-			log[unit].Values = append(log[unit].Values, x, u)
+			if row >= settling {
+				log[unit].Values = append(log[unit].Values, x, u)
+			}
 			x = 0.8*x + gain(unit)*u + 0.5*(common[row]+math.Sqrt(1-shared)*random.NormFloat64())
 		}
 	}
