@@ -53,8 +53,12 @@ func (l loopResult) describe(r *Report) {
 	counts.Transitions, counts.Episodes, counts.ShortEpisodes = int64(l.Transitions), int64(l.Episodes), int64(l.ShortEpisodes)
 	r.Status.Inputs.Logs = counts
 	r.Figures = Figures{Picture: l.Picture, States: len(plant.States), Actions: len(plant.Actions), EffectiveByHorizon: l.Certificate.EffectiveByHorizon}
+	r.Figures.Guides = l.guides()
 	if radius := l.SpectralRadius; radius != nil {
 		r.Status.SpectralRadius = new(intervalOf(*radius))
+	}
+	for action, steps := range l.DeadTimes {
+		r.Status.DeadTimes = append(r.Status.DeadTimes, v1alpha1.DeadTime{Action: plant.Actions[action], Steps: int32(steps)})
 	}
 	if !l.Certificate.Certified() || l.Estimate == nil {
 		return
@@ -168,6 +172,7 @@ func loopCertification(c loop.Certificate) certification {
 		ActionMargin:     finiteIfSet(c.ActionMargin),
 		CertifiedHorizon: stepsIfSet(c.CertifiedHorizon),
 		EscapeHorizon:    stepsIfSet(c.EscapeHorizon),
+		Unsupported:      finiteIfSet(c.Unsupported),
 	}}
 }
 

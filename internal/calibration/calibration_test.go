@@ -2,6 +2,7 @@ package calibration
 
 import (
 	"math"
+	"math/rand/v2"
 	"runtime/debug"
 	"slices"
 	"testing"
@@ -23,15 +24,17 @@ func TestMain(m *testing.M) {
 
 func TestTheDefaultMeetsItsTargetsOnAQuickSubset(t *testing.T) {
 	names := []string{
-		"as modelled", "slow actuator", "noise grows with the action", "gain rises 40 %", "gain jumps at 90 %",
-		"logger changed at 70 %", "logger reads a context column", "episodes start far from the target", "daily load",
-		"heavy dither", "hidden white disturbance, nothing stated", "hidden persistent disturbance, loggerRef",
-		"hidden white disturbance, dither column", "init's plan on an operator's log", "whole-number actions", "dead time of 20",
-		"action logged a row late", "30 units whose gains span 8", "30 units share shocks",
+		"as modelled", "noise grows with the action", "gain jumps at 90 %", "logger changed at 70 %",
+		"episodes start far from the target", "heavy dither", "hidden white disturbance, nothing stated",
+		"init's plan on an operator's log", "whole-number actions", "dead time of 20", "action logged a row late", "declared clamp",
 	}
 	if assesstest.Calibrating() {
-		// Its half-width lies so near its target that only the larger subset measures it well enough.
-		names = append(names, "3,000 episodes of 5 steps")
+		// These take longer, or lie so near a target that only the larger subset measures them well enough.
+		names = append(names,
+			"slow actuator", "gain rises 40 %", "logger reads a context column", "daily load", "3,000 episodes of 5 steps",
+			"hidden persistent disturbance, loggerRef", "hidden white disturbance, dither column",
+			"30 units whose gains span 8", "30 units share shocks", "PID with anti-windup", "declared clamp, gain jumps at 90 %",
+		)
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
@@ -112,12 +115,14 @@ func TestAnActuatorMoves(t *testing.T) {
 	for _, c := range []struct {
 		actuator
 		command, want float64
+		held          bool
 	}{
-		{actuator{}, 2.4, 2.4}, {actuator{step: 1}, 2.6, 3}, {actuator{deadband: 0.5}, 1.4, 1}, {actuator{deadband: 0.5}, 1.6, 1.6},
-		{actuator{backlash: 0.5}, 0.6, 1}, {actuator{backlash: 0.5}, 3, 2.5}, {actuator{rate: 0.25}, -4, 0.75}, {actuator{step: 1, max: 2.5}, 2.6, 2.5},
+		{actuator{}, 2.4, 2.4, false}, {actuator{step: 1}, 2.6, 3, false}, {actuator{deadband: 0.5}, 1.4, 1, false}, {actuator{deadband: 0.5}, 1.6, 1.6, false},
+		{actuator{backlash: 0.5}, 0.6, 1, false}, {actuator{backlash: 0.5}, 3, 2.5, false}, {actuator{rate: 0.25}, -4, 0.75, true},
+		{actuator{step: 1, max: 2.5}, 2.6, 2.5, true}, {actuator{deadband: 0.5, rate: 0.25}, 1.6, 1.25, true},
 	} {
-		if got := c.move(1, c.command); got != c.want {
-			t.Errorf("%+v moves from 1 to %g", c, got)
+		if got, held := c.move(1, c.command); got != c.want || held != c.held {
+			t.Errorf("%+v moves from 1 to %g, held back: %t", c, got, held)
 		}
 	}
 }
@@ -133,8 +138,13 @@ func scenario(t *testing.T, name string) Scenario {
 }
 
 func TestDecisionsMeetTheTargetsOnAQuickSubset(t *testing.T) {
+	routers := []string{
+		"router: the better backend became the worse at 75 %", "router: each backend has slow spells",
+		"router: one call in 2,000 hangs, reward.max stated", "router: the old backend's rewards arrive later",
+		"router: wrong propensities that cancel over a named column", "router: 100 users keep one backend",
+	}
 	for _, b := range Bandits() {
-		if b.looks > 0 {
+		if b.looks > 0 || b.router != nil && !assesstest.Calibrating() && !slices.Contains(routers, b.Name) {
 			continue
 		}
 		row, err := b.Measure(t.Context(), Settings{Logs: assesstest.Cases(40, 100)})
@@ -144,5 +154,33 @@ func TestDecisionsMeetTheTargetsOnAQuickSubset(t *testing.T) {
 		for _, miss := range Misses([]Row{row}, 3) {
 			t.Error(miss)
 		}
+	}
+}
+
+func TestAntiWindupLeavesAHeldStepOutOfTheSum(t *testing.T) {
+	for antiWindup, want := range map[bool]float64{false: 3.25, true: 0.25} {
+		s, st := system{Loop: Loop{states: 1, actions: 1}, flaws: flaws{actuator: actuator{min: -1, max: 1}}}, state{}
+		for _, miss := range []float64{3, 0.25} {
+			st.seen[0] = miss
+			s.run(&st, &policy{gain: gains{{-1}}, integral: -0.1, antiWindup: antiWindup}, 1, rand.New(rand.NewPCG(0, 0)))
+		}
+		if st.sum != want {
+			t.Errorf("with antiWindup %t, the sum is %g", antiWindup, st.sum)
+		}
+	}
+}
+
+func TestTheBetterPlanSitsAtTheDeclaredClamp(t *testing.T) {
+	const steps = 40_000
+	s, best := scenario(t, "declared clamp").prepared(steps)
+	candidates := s.candidates(best, false, steps)
+	better, random, atLimit := candidates[len(candidates)-1], rand.New(rand.NewPCG(0, 0)), 0
+	st := s.fresh(0, 0, random)
+	for range steps {
+		s.run(&st, &better.policy, 1, random)
+		atLimit += count(math.Abs(st.position[0]) == s.actuator.max)
+	}
+	if better.equal || atLimit < steps/10 {
+		t.Errorf("the plan %q is at a limit for %d of %d steps", better.name, atLimit, steps)
 	}
 }
