@@ -14,8 +14,10 @@ const (
 	fewestAtLimit = 8
 	// signalLevels is the most values that a test signal is taken to have by design.
 	signalLevels = 8
-	// leastStep is the share of an action's spread below which its rounding does not matter.
-	leastStep = 0.1
+	// leastStep and leastDeadband are the shares of an action's spread below which these do not matter.
+	leastStep, leastDeadband = 0.1, 0.01
+	// heldSignal is the share of the steps from which an action without feedback is taken to be held on purpose.
+	heldSignal = 0.45
 )
 
 // noticeActuators lists the actuators that have left a mark on the log.
@@ -33,13 +35,16 @@ func noticeActuators(s summed) (limits []Limit) {
 				values = append(values, restored(v))
 			}
 		}
-		slices.Sort(values)
+		if slices.Sort(values); len(values) == 0 {
+			continue
+		}
 
-		l := Limit{Action: name}
-		if rounds(trace, values) {
+		l, spread := Limit{Action: name}, stat.StdDev(values, nil)
+		if trace.Step >= leastStep*spread && rounds(trace, values[len(values)/2]) {
 			l.Step = trace.Step
 		}
-		if !openLoop {
+		// A test signal that holds each value for two rows or more stands still by design.
+		if trace.Deadband >= leastDeadband*spread && (!openLoop || trace.Still < heldSignal) {
 			l.Deadband = trace.Deadband
 		}
 		if trace.Levels > signalLevels {
@@ -55,14 +60,11 @@ func noticeActuators(s summed) (limits []Limit) {
 	return limits
 }
 
-// rounds reports whether the sorted values are multiples of a step that matters, and is not just the log's last decimal.
-func rounds(t excitation.Trace, values []float64) bool {
+// rounds reports whether one of an action's values is a multiple of its step, and that is not just the log's last decimal.
+func rounds(t excitation.Trace, value float64) bool {
 	whole := func(x float64) bool { return math.Abs(x-math.Round(x)) < 0.02 }
-	if t.Step == 0 || t.Step < leastStep*stat.StdDev(values, nil) {
-		return false
-	}
 	decimal := t.Step < 0.5 && whole(math.Log10(t.Step)) && t.Levels > 2*signalLevels
-	return !decimal && whole(values[len(values)/2]/t.Step)
+	return t.Step > 0 && !decimal && whole(value/t.Step)
 }
 
 // limitAt returns the whole log's extreme if the values, which are sorted from that side, pile up there
