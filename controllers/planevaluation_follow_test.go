@@ -77,7 +77,14 @@ func TestAFileIsFollowedThroughFailuresAndRestarts(t *testing.T) {
 	n.await("trial", "Ready", "Favourable", "")
 }
 
-// wavering returns two lengths of the log, and a tolerance that only the shorter clears.
+// dithering is the better plan with the logger's dither, so that its whole gain counts towards a negative tolerance.
+func dithering() *v1alpha1.Plan {
+	plan := assesstest.Better()
+	plan.Spec.Policy.Covariance = assesstest.Logger().Spec.Policy.Covariance
+	return plan
+}
+
+// wavering returns two lengths of the log, and a tolerance that the dithering plan clears only on the shorter.
 func wavering(t *testing.T) (shorter, longer int, tolerance float64) {
 	t.Helper()
 	upper := func(rows int) float64 {
@@ -85,7 +92,7 @@ func wavering(t *testing.T) (shorter, longer int, tolerance float64) {
 		logs.Data["log.csv"] = assesstest.Log(rows)
 		return *assess.Evaluate(t.Context(), assess.Manifests{
 			PlantModels: map[string]*v1alpha1.PlantModel{"tank": assesstest.Plant()},
-			Plans:       map[string]*v1alpha1.Plan{"v1": assesstest.Logger(), "v2": assesstest.Better()},
+			Plans:       map[string]*v1alpha1.Plan{"v1": assesstest.Logger(), "v2": dithering()},
 			ConfigMaps:  map[string]*corev1.ConfigMap{"logs": logs},
 		}, every(time.Hour, assesstest.Evaluation())).Status.Difference.Upper
 	}
@@ -104,7 +111,7 @@ func TestAPassOutlastsAnInconclusiveLookAfterARestart(t *testing.T) {
 	shorter, longer, tolerance := wavering(t)
 	e, logs := every(time.Hour, assesstest.Evaluation()), assesstest.ConfigMap()
 	e.Spec.Tolerance, logs.Data["log.csv"] = tolerance, assesstest.Log(shorter)
-	n.create(e, logs, assesstest.Plant(), assesstest.Logger(), assesstest.Better())
+	n.create(e, logs, assesstest.Plant(), assesstest.Logger(), dithering())
 	n.await("trial", "Ready", "Favourable", "below the tolerance")
 	stop()
 	n.edit(logs, func() { logs.Data["log.csv"] = assesstest.Log(longer) })
