@@ -23,21 +23,14 @@ func TestAnOperatorKilledMidEvaluationFinishesAfterARestart(t *testing.T) {
 	}
 	s, operator := gatedMarket(t)
 	const episodes, steps = 200, 4000
-	header, rows, _ := strings.Cut(s.example("logs.csv"), "\n")
-	var long strings.Builder
-	long.WriteString("episode," + header + "\n")
-	for episode := range episodes {
-		for row := range strings.Lines(rows) {
-			fmt.Fprintf(&long, "%d,%s", episode, row)
-		}
-	}
-	path := s.writeLog("logs.csv", long.String())
+	long := simulatedMarket(t, fmt.Sprintf("--episodes %d --rows %d", episodes, steps))
+	path := s.writeLog("logs.csv", long)
 	s.apply(s.example("better.yaml"))
 
 	// Freeze it to look, so that it dies just where it was seen.
 	eventually(t, func() error {
 		must(t, operator.Process.Signal(syscall.SIGSTOP))
-		if at := readOffset(operator.Process.Pid, path); at > long.Len()/10 && at < long.Len() {
+		if at := readOffset(operator.Process.Pid, path); at > len(long)/10 && at < len(long) {
 			return nil
 		}
 		must(t, operator.Process.Signal(syscall.SIGCONT))

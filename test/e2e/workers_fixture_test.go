@@ -35,6 +35,17 @@ type workerFixture struct {
 	whole v1alpha1.PlanEvaluationStatus
 }
 
+// simulatedMarket is a log of the market under pricer-v1, in the shape that these flags of simulate give.
+func simulatedMarket(t *testing.T, shape string) string {
+	t.Helper()
+	var log bytes.Buffer
+	if code := cli.Run(t.Context(), strings.Fields("simulate -f ../../hack/market-plant.yaml -f ../../examples/market/market.yaml "+
+		"--plant true-market --plan pricer-v1 --decimals 4 "+shape), cli.Streams{Out: &log, Err: &log}); code != 0 {
+		t.Fatal(&log)
+	}
+	return log.String()
+}
+
 func newWorkerFixture(t *testing.T) *workerFixture {
 	t.Helper()
 	y := &workerFixture{scene: newScene(t, shared(t))}
@@ -44,12 +55,7 @@ func newWorkerFixture(t *testing.T) *workerFixture {
 		_, err := y.Helm(context.WithoutCancel(t.Context()), "--namespace=plangate-system", "rollback", "plangate")
 		must(t, err)
 	})
-	var log bytes.Buffer
-	if code := cli.Run(t.Context(), strings.Fields("simulate -f ../../hack/market-plant.yaml -f ../../examples/market/market.yaml "+
-		"--plant true-market --plan pricer-v1 --rows 96000 --decimals 4"), cli.Streams{Out: &log, Err: &log}); code != 0 {
-		t.Fatal(&log)
-	}
-	y.parts = cut(log.String(), 6000)
+	y.parts = cut(simulatedMarket(t, "--rows 96000"), 6000)
 	y.writeParts("parts", y.parts)
 	y.whole = y.evaluate(y.example("market.yaml"), y.reading(better, onClaim))
 	return y
