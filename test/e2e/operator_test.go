@@ -23,21 +23,14 @@ func TestAnOperatorKilledMidEvaluationFinishesAfterARestart(t *testing.T) {
 	}
 	s, operator := gatedMarket(t)
 	const episodes, steps = 200, 4000
-	header, rows, _ := strings.Cut(s.example("logs.csv"), "\n")
-	var long strings.Builder
-	long.WriteString("episode," + header + "\n")
-	for episode := range episodes {
-		for row := range strings.Lines(rows) {
-			fmt.Fprintf(&long, "%d,%s", episode, row)
-		}
-	}
-	path := s.writeLog("logs.csv", long.String())
+	long := simulatedMarket(t, fmt.Sprintf("--episodes %d --rows %d", episodes, steps))
+	path := s.writeLog("logs.csv", long)
 	s.apply(s.example("better.yaml"))
 
 	// Freeze it to look, so that it dies just where it was seen.
 	eventually(t, func() error {
 		must(t, operator.Process.Signal(syscall.SIGSTOP))
-		if at := readOffset(operator.Process.Pid, path); at > long.Len()/10 && at < long.Len() {
+		if at := readOffset(operator.Process.Pid, path); at > len(long)/10 && at < len(long) {
 			return nil
 		}
 		must(t, operator.Process.Signal(syscall.SIGCONT))
@@ -100,7 +93,7 @@ spec:
   plantRef: {name: heater}
   planRef: {name: gain%d}
   cost: {q: [[1, 0], [0, 1]], target: [44, 39]}
-  logs: {%s, columns: {time: t}}`, name, gain, logs))
+  logs: {%s, randomised: true, columns: {time: t}}`, name, gain, logs))
 			s.awaitEvaluation(name, want)
 		}
 	}
@@ -121,7 +114,7 @@ func TestBadInputStallsAndTheGateStaysShut(t *testing.T) {
 		"lopsided-cost":  {log, []string{"[[2, 0],", "[[2, 1],"}, "cost.q"},
 		"schedule":       {log, []string{"policy: {gain: [[1.014, 0.424]]}", "schedule: {offsets: [[0], [0]]}", "  cost:", "  method: MIS\n  cost:"}, "method"},
 		"missing-column": {strings.Replace(log, "backlog", "queue", 1), nil, "backlog"},
-		"not-a-number":   {log + "4000,NaN,0,0\n4001,0,0,0\n", nil, "4002"},
+		"not-a-number":   {log + "4000,NaN,0,0,0\n4001,0,0,0,0\n", nil, "4002"},
 		"empty":          {header, nil, "empty.csv"},
 	} {
 		s.writeLog(name+".csv", c.log)
