@@ -18,6 +18,8 @@ const (
 	leastWeight = 0.05
 	// coarseGroups is the number of runs of neighbours that the standard error is also read from.
 	coarseGroups = 16
+	// mostLean is the share of a half-width by which skewness may move a bound. More would let two groups decide.
+	mostLean = 0.25
 )
 
 // A Jackknife gives intervals for a Statistic of groups that are nearly independent.
@@ -27,6 +29,8 @@ type Jackknife struct {
 	// Freedom, if positive, caps the degrees of freedom, for a statistic that
 	// rests in part on only some of the groups.
 	Freedom int
+	// Skewed moves both bounds toward the side on which the groups' long tail lies, for a statistic that a few of them make.
+	Skewed bool
 }
 
 // Compare leaves out one group at a time. A replicate without a value is not
@@ -88,7 +92,14 @@ func (j Jackknife) interval(value float64, replicates []float64, quantile float6
 	if norm == 0 || math.IsInf(interval.Upper, 0) {
 		return interval, standardError
 	}
-	for _, side := range []float64{-quantile, quantile} {
+	// lean is the Cornish-Fisher term of Student's t. A group's influence is the negative of its replicate.
+	lean := 0.0
+	if j.Skewed {
+		lean = min(mostLean*quantile, max(-mostLean*quantile, -stat.Skew(replicates, nil)*(2*quantile*quantile+1)/(6*math.Sqrt(count))))
+		interval = interval.Moved(lean * standardError)
+		interval.Value = value
+	}
+	for _, side := range []float64{-quantile - lean, quantile - lean} {
 		var tilted Sums
 		for g, group := range j.Groups {
 			tilted.Add(max(leastWeight, 1+side*spread/norm*replicates[g]/norm), group)

@@ -57,9 +57,9 @@ func (c *Cache) summarise(ctx context.Context, spec *sums.Spec) (*sums.Summary, 
 }
 
 // checkLogger tests a log's logger once.
-func (c *Cache) checkLogger(ctx context.Context, s sums.Source, seen model.Layout) (*LoggerCheck, error) {
+func (c *Cache) checkLogger(ctx context.Context, s sums.Source, seen model.Layout, dithers int) (*LoggerCheck, error) {
 	return c.loggerChecks.get(sums.SourceKey(s.Columns, s.Layout), func() (*LoggerCheck, error) {
-		result, err := check.Logger(ctx, s, seen)
+		result, err := check.Logger(ctx, s, seen, dithers)
 		return (*LoggerCheck)(result), err
 	})
 }

@@ -277,8 +277,9 @@ func TestATargetThatAlsoMovesThePlantIsAllowedFor(t *testing.T) {
 		b.advance(u)
 	}
 	want := simulatedCost(pushed(pid(1.2, 0, 0, 0)), func(b *boiler, _ float64) float64 { return (b.x - 0.7*b.aim) * (b.x - 0.7*b.aim) })
-	got := evaluate(t, boilerProblem(pidPlan(1.2, 0, 0, 0)), evaluation.Blocks{{Values: values}})
-	if !slices.Contains(failedChecks(got), "Targets") || !holds(got.Estimate.Cost, want) {
+	p := boilerProblem(pidPlan(1.2, 0, 0, 0))
+	p.Randomised = true
+	if got := evaluate(t, p, evaluation.Blocks{{Values: values}}); !slices.Contains(failedChecks(got), "Targets") || !holds(got.Estimate.Cost, want) {
 		t.Errorf("%+v for a cost of %g, with %v failed", got.Estimate.Cost, want, failedChecks(got))
 	}
 }

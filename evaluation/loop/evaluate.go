@@ -72,7 +72,7 @@ func (c *Cache) evaluate(ctx context.Context, p Problem, log evaluation.Log, sum
 		if e.Comparison, result.Checks, err = check.Run(ctx, in); err != nil {
 			return Result{}, err
 		}
-		if result.LoggerCheck, err = c.checkLogger(ctx, s.source, s.problem.Layout); err != nil {
+		if result.LoggerCheck, err = c.checkLogger(ctx, s.source, s.problem.Layout, len(s.claims.Dithers)); err != nil {
 			return Result{}, err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/certificate"
 	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
+	"github.com/plangate/plangate/evaluation/loop/internal/excitation"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
@@ -45,9 +46,9 @@ func (s *subject) checkContext(ctx context.Context) (evaluation.Finding, error) 
 }
 
 // checkTargets asks whether an input that is aimed at moves the plant too. Only logs with a
-// dither of their own can tell: without it, the target is all that varies the action.
+// known dither can tell: without it, the target is all that is known to vary the action.
 func (s *subject) checkTargets(ctx context.Context) (evaluation.Finding, error) {
-	if s.Targets == 0 || certificate.RefuseUnexcited(s.Lagged.Problem, s.Lagged.Summary, certificate.StationaryWeights) != nil {
+	if s.Targets == 0 || s.Identification.Source == excitation.SetPoint || certificate.RefuseUnexcited(s.Lagged.Problem, s.Lagged.Summary, certificate.StationaryWeights) != nil {
 		return evaluation.Finding{}, nil
 	}
 	acting := s.WithLags(s.History)

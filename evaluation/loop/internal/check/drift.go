@@ -8,6 +8,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/internal/linalg"
+	"github.com/plangate/plangate/evaluation/loop/internal/excitation"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
@@ -23,6 +24,9 @@ const (
 	// at most mostWindowGroups groups.
 	fewestWindowGroups, mostWindowGroups = 8, 24
 )
+
+// changes names what may change.
+var changes = [...]string{"The plant's response", "The plant's noise", "The logger's rule", "The logger's dither"}
 
 // A change is the evidence that the last stretches of the timeline differ from those before.
 type change struct {
@@ -68,23 +72,32 @@ func (s *subject) lastChange(suffixes []linalg.Matrix) (clearest change) {
 		ofPlant, ofLogger = fit.DispersionOf(suffixes, causes, l.NextStates()), fit.DispersionOf(suffixes, l.Known(), l.ActionsAt(0))
 		plantTails, loggerTails = max(plantTails, ofPlant.Noise), max(loggerTails, ofLogger.Noise)
 	}
+	// The logger does not matter if it is no baseline. Nor does a linear rule's fit if it was tested on every row by what it really does.
+	settled := s.Replay != nil && (s.Baseline != nil || s.Identification.Logger.BorneOut() && s.Rows.Len() > s.Lagged.Summary.Transitions)
+	// tests is one for each of the changes.
+	tests := func(whole, part linalg.Matrix) [len(changes)]fit.Test {
+		var rule, dither fit.Test
+		response, disturbance := fit.TestSplit(whole, part, causes, l.NextStates(), plantTails)
+		if !settled {
+			rule, dither = fit.TestSplit(s.blurred(whole, l), s.blurred(part, l), l.Known(), l.ActionsAt(0), loggerTails)
+		}
+		if ofPlant != nil {
+			response, rule = ofPlant.Discounted(response, part), ofLogger.Discounted(rule, part)
+		}
+		// A test signal that is held for long has all its evidence in a few switches.
+		return [...]fit.Test{response, disturbance, rule.Over(loggerTails), dither}
+	}
 	windows, longest, fewest := 0.0, 0.55*whole.At(0, 0), float64(3*l.Size())
 	for stretches, part := range slices.Backward(suffixes) {
 		if rows := part.At(0, 0); rows <= longest && rows >= fewest {
 			windows, longest = windows+1, shrinkage*rows
-			response, disturbance := fit.TestSplit(whole, part, causes, l.NextStates(), plantTails)
-			rule, dither := fit.TestSplit(whole, part, l.Known(), l.ActionsAt(0), loggerTails)
-			// A test signal that is held for long has all its evidence in a few switches.
-			rule.Statistic /= loggerTails
-			if ofPlant != nil {
-				response, rule = ofPlant.Discounted(response, part), ofLogger.Discounted(rule, part)
+			found := tests(whole, part)
+			if s.Replay != nil && slices.ContainsFunc(found[:], fit.Test.Rejects) {
+				discountUsual(found[:], suffixes, stretches, tests)
 			}
-			for _, c := range []change{
-				{stretches, "The plant's response", response}, {stretches, "The plant's noise", disturbance},
-				{stretches, "The logger's rule", rule}, {stretches, "The logger's dither", dither},
-			} {
-				if c.test.Strength() > clearest.test.Strength() {
-					clearest = c
+			for i, test := range found {
+				if test.Strength() > clearest.test.Strength() {
+					clearest = change{stretches, changes[i], test}
 				}
 			}
 		}
@@ -94,6 +107,41 @@ func (s *subject) lastChange(suffixes []linalg.Matrix) (clearest change) {
 		return change{}
 	}
 	return clearest
+}
+
+// blur is the variance, in scaled units, below which a replay's logger is not told from a linear rule.
+const blur = 0.01
+
+// blurred adds that to each action of a replay's sums. A logger with little dither is never quite the fitted rule, and by how much changes with the inputs.
+func (s *subject) blurred(gram linalg.Matrix, l model.Layout) linalg.Matrix {
+	if s.Replay == nil || s.Identification.Source != excitation.SetPoint {
+		return gram
+	}
+	gram = linalg.Scaled(1, gram)
+	for _, at := range l.ActionsAt(0) {
+		gram.Set(at, at, gram.At(at, at)+blur*gram.At(0, 0))
+	}
+	return gram
+}
+
+// earlierWindows is how many windows show how much stretches usually differ.
+const earlierWindows = 8
+
+// discountUsual allows for a loop that is not linear, in which any stretch differs from the rest, by where it ran and
+// how often it was clamped. It divides each test of the last stretches by its usual size on windows before them (after Andrews, 2003).
+func discountUsual(found []fit.Test, suffixes []linalg.Matrix, stretches int, tests func(whole, part linalg.Matrix) [len(changes)]fit.Test) {
+	before := len(suffixes) - 1 - stretches
+	length, earlier := min(stretches, before/earlierWindows), linalg.Plus(suffixes[len(suffixes)-1], -1, suffixes[stretches])
+	usual := make([]float64, len(found))
+	for window := 0; length > 0 && window < earlierWindows; window++ {
+		from := stretches + window*before/earlierWindows
+		for i, test := range tests(earlier, linalg.Plus(suffixes[from+length], -1, suffixes[from])) {
+			usual[i] += test.PerFreedom() / earlierWindows
+		}
+	}
+	for i := range found {
+		found[i] = found[i].Over(max(1, usual[i]))
+	}
 }
 
 // stretchEvidence is the evidence of some stretches of the timeline, in at most so many groups.
@@ -110,9 +158,12 @@ func (s *subject) inWindow(ctx context.Context, stretches int, suffixes []linalg
 	statistic := s.carriedStatistic(s.stretchEvidence(timeline[:len(timeline)-stretches], 1)[0], share)
 
 	longer := min(max(stretches, fewestWindowGroups), len(timeline))
-	level := s.Level
-	level.Inflation = 0 // Stretches of time hold what the units share.
-	c, err := evaluation.Jackknife{Groups: s.stretchEvidence(last(longer), mostWindowGroups), Level: level}.Compare(ctx, statistic)
+	j := evaluation.Jackknife{Groups: s.stretchEvidence(last(longer), mostWindowGroups), Level: s.Level}
+	if s.Replay != nil {
+		j = s.Jackknife(j.Groups)
+	}
+	j.Level.Inflation = 0 // Stretches of time hold what the units share.
+	c, err := j.Compare(ctx, statistic)
 	if longer > stretches {
 		plan, baseline := statistic(s.stretchEvidence(last(stretches), 1)[0])
 		scale := math.Sqrt(suffixes[longer].At(0, 0) / suffixes[stretches].At(0, 0))
@@ -133,37 +184,50 @@ func (s *subject) carriedStatistic(before evaluation.Sums, share float64) evalua
 	for depth := 0; s.Horizon > 0 && depth <= s.History; depth++ {
 		fixed[fit.StartGram(depth)] = whole[fit.StartGram(depth)]
 	}
-	earlier, _ := s.LinearModel(before)
+	// A window has too few of a set point's moves for a fit on those alone. How it differs is then read by least squares.
+	plain := s.WithLags(s.History)
+	plain.Instruments.Used = s.Instruments.Used && len(s.Dithers) > 0
+	pooled, _ := s.LinearModel(whole)
+	centre, _ := plain.LinearModel(whole)
+	earlier, _ := plain.LinearModel(before)
 	earlierLogger := fit.Logger(s.Problem, before)
 
 	statistic := s.Statistic(func(e evaluation.Sums) (model.Model, bool) {
-		m, ok := s.LinearModel(e)
-		m.Plant = model.LinearPlant{Stages: carried(earlier.Linear().Stages, m.Linear().Stages, carry), Inputs: m.Linear().Inputs}
+		m, ok := plain.LinearModel(e)
+		own := m.Linear().Stages
+		if plain.Instruments != s.Instruments {
+			own = moved(pooled.Linear().Stages, centre.Linear().Stages, own, 1)
+		}
+		m.Plant = model.LinearPlant{Stages: moved(own, earlier.Linear().Stages, m.Linear().Stages, carry), Inputs: m.Linear().Inputs}
 		return m, ok
 	}, func(p *model.Problem, m model.Model, e evaluation.Sums) float64 {
 		if p.Horizon == 0 {
 			return fit.MeanLoggedCost(e) + carry*(fit.MeanLoggedCost(e)-fit.MeanLoggedCost(before)) + s.transients
 		}
 		logger := fit.Logger(p, e)
-		logger.Stages = carried(earlierLogger.Stages, logger.Stages, carry)
+		logger.Stages = moved(logger.Stages, earlierLogger.Stages, logger.Stages, carry)
 		return m.Value(logger, p.Cost)
 	})
 	return func(e evaluation.Sums) (plan, baseline float64) {
-		return statistic(evaluation.Total([]evaluation.Sums{e, fixed}))
+		plan, baseline = statistic(evaluation.Total([]evaluation.Sums{e, fixed}))
+		if s.Replay != nil && s.Targets != 0 && baseline > 0 && s.byModel.Baseline > 0 {
+			// A window's cost is mostly how many steps its set points took. What carries over is the plan's share of it.
+			return plan / baseline * s.byModel.Baseline, s.byModel.Baseline
+		}
+		return plan, baseline
 	}
 }
 
-// carried moves stages on by a share of their change: the coefficients along a line, and the
-// noise's size by a ratio.
-func carried(from, to []model.LinearGaussian, share float64) []model.LinearGaussian {
-	rules := slices.Clone(to)
-	for i, r := range to {
+// moved is some stages, moved by a share of a change: the coefficients along a line, and the noise's size by a ratio.
+func moved(stages, from, to []model.LinearGaussian, share float64) []model.LinearGaussian {
+	stages = slices.Clone(stages)
+	for i, r := range stages {
 		growth := make([]float64, linalg.Rows(r.Noise))
 		for j := range growth {
-			growth[j] = math.Pow(max(r.Noise.At(j, j), linalg.Dependence)/max(from[i].Noise.At(j, j), linalg.Dependence), share/2)
+			growth[j] = math.Pow(max(to[i].Noise.At(j, j), linalg.Dependence)/max(from[i].Noise.At(j, j), linalg.Dependence), share/2)
 		}
-		rules[i].Coefficients = linalg.Plus(r.Coefficients, share, linalg.Plus(r.Coefficients, -1, from[i].Coefficients))
-		rules[i].Noise = linalg.Rescaled(r.Noise, growth)
+		stages[i].Coefficients = linalg.Plus(r.Coefficients, share, linalg.Plus(to[i].Coefficients, -1, from[i].Coefficients))
+		stages[i].Noise = linalg.Rescaled(r.Noise, growth)
 	}
-	return rules
+	return stages
 }

@@ -38,11 +38,12 @@ type LoggerResult struct {
 // residuals of any pair go together. Their products are summed within stretches of time, so
 // that units may share shocks.
 //
+// The last observed columns are so many dithers, which the logger is meant to read.
 // It takes two passes and decides nothing, so it reads only the log's head, which is in memory.
-func Logger(ctx context.Context, source sums.Source, seen model.Layout) (*LoggerResult, error) {
+func Logger(ctx context.Context, source sums.Source, seen model.Layout, dithers int) (*LoggerResult, error) {
 	source, l := source.HeadOnly(), source.Layout
 	columns := sums.View{Stored: l, Seen: seen}.Columns()
-	others := slices.Clone(source.Columns[seen.Observed():l.Observed()])
+	others := slices.Clone(source.Columns[seen.Observed() : l.Observed()-dithers])
 	for i, name := range others {
 		others[i] = fmt.Sprintf("%q", name)
 	}
@@ -53,7 +54,7 @@ func Logger(ctx context.Context, source sums.Source, seen model.Layout) (*Logger
 	terms := features + l.Actions + len(others)
 	// Of the stored (x', y), the monomials are of (1, x), and the rest is u, the context and the seen row before.
 	present, before := l.Observed(), l.Observed()+l.At(1, 0)
-	rest := slices.Concat(linalg.Span(present+1+l.Observed(), before), linalg.Span(present+1+seen.Observed(), present+1+l.Observed()))
+	rest := slices.Concat(linalg.Span(present+1+l.Observed(), before), linalg.Span(present+1+seen.Observed(), present+1+l.Observed()-dithers))
 	for _, column := range columns {
 		rest = append(rest, before+column)
 	}

@@ -37,10 +37,14 @@ func (s *subject) checkTiming(context.Context) (evaluation.Finding, error) {
 	}, nil
 }
 
+// leastExplained is the share of the states' noise below which a long log's finding is no sign of a late row.
+const leastExplained = 0.002
+
 // explainsOwnRow reports whether some indices explain their own row's states, beyond what the rows before do.
 func explainsOwnRow(l model.Layout, gram linalg.Matrix, indices []int) bool {
 	before := slices.Concat([]int{0}, linalg.Span(l.At(1, 0), l.Size()), l.InputsAt(0))
-	return fit.TestMore(gram, before, indices, l.ObservedAt(0)[:l.States]).Rejects()
+	t := fit.TestMore(gram, before, indices, l.ObservedAt(0)[:l.States])
+	return t.Rejects() && t.Statistic > leastExplained*gram.At(0, 0)
 }
 
 // ditherIsLate asks the dither columns, which no state can have caused.

@@ -57,6 +57,10 @@ func (s *subject) compareParts(parts []evaluation.Sums, how string) (_ evaluatio
 	}
 	whole := fit.WholeEvidence(s.Problem, s.Summary)
 	pooled, _ := s.LinearModel(whole)
+	// A part has too little of the instruments for a fit of its own. How it differs is read by least squares, as it was tested.
+	plain := s.WithLags(s.History)
+	plain.Instruments.Used = false
+	centre, _ := plain.LinearModel(whole)
 	total, shares := linalg.Square(whole[fit.PooledGram]), make([]float64, len(grams))
 	for g := range evidence {
 		shares[g] = grams[g].At(0, 0) / total.At(0, 0)
@@ -64,11 +68,11 @@ func (s *subject) compareParts(parts []evaluation.Sums, how string) (_ evaluatio
 	}
 	planShift, shift := 0.0, 0.0
 	for g, distance := range fit.Shrink(total, grams, s.Causes(), s.NextStates()) {
-		own, _ := s.LinearModel(evidence[g])
+		own, _ := plain.LinearModel(evidence[g])
 		// values is the plan's and the baseline's on the plant at a share of the way from the pooled one to the part's.
 		values := func(share float64) (plan, baseline float64) {
 			m := pooled
-			m.Plant = model.LinearPlant{Stages: carried(pooled.Linear().Stages, own.Linear().Stages, share-1), Inputs: own.Linear().Inputs}
+			m.Plant = model.LinearPlant{Stages: moved(pooled.Linear().Stages, centre.Linear().Stages, own.Linear().Stages, share), Inputs: own.Linear().Inputs}
 			return s.Statistic(func(evaluation.Sums) (model.Model, bool) { return m, true }, s.RowwiseBaseline())(evidence[g])
 		}
 		pooledPlan, pooledBaseline := values(0)

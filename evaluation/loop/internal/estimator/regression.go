@@ -130,7 +130,8 @@ const replayGroups = 16
 // that hold a start inform the baseline.
 func (r *Regression) Jackknife(evidence []evaluation.Sums) evaluation.Jackknife {
 	if r.Replay != nil {
-		return evaluation.Jackknife{Groups: evaluation.Merged(evidence, replayGroups), Level: r.Level}
+		// Where set points move, the stretches with a step hold most of the difference.
+		return evaluation.Jackknife{Groups: evaluation.Merged(evidence, replayGroups), Level: r.Level, Skewed: r.Targets != 0}
 	}
 	if r.Size() > largeModel {
 		evidence = evaluation.Merged(evidence, largeModelGroups)

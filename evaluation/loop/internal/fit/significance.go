@@ -23,6 +23,14 @@ func ChiSquared(statistic float64, freedom int) Test { return Test{statistic, fl
 // Over is the test with its statistic divided by a factor.
 func (t Test) Over(factor float64) Test { return Test{t.Statistic / factor, t.freedom} }
 
+// PerFreedom is the statistic over its mean while the assumption holds, or 0 if it tests nothing.
+func (t Test) PerFreedom() float64 {
+	if !(t.freedom > 0 && t.Statistic > 0) {
+		return 0
+	}
+	return t.Statistic / t.freedom
+}
+
 // PValue is the chance of a statistic as large while the assumption holds.
 func (t Test) PValue() float64 {
 	if !(t.freedom > 0 && t.Statistic > 0) {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -10,10 +11,10 @@ import (
 )
 
 const (
-	// A loop's motion is measured in blocks of blockSteps, for at most mostBlocks. Its slowest part has then long been all that is left.
-	blockSteps, mostBlocks = 16, 1024
-	// farEnough is the factor by which its energy must grow or fade to end that early.
-	farEnough = 1e16
+	// mostSteps is how long a loop's motion is followed. Its slowest part has then long been all that is left.
+	mostSteps = 1 << 14
+	// A motion that dies out sooner is timed between two shares of its energy, and is over at a third.
+	earlyShare, lateShare, lastShare = 1e-8, 1e-18, 1e-22
 )
 
 // RadiusOn gives the spectral radius of a policy's loop on a fitted plant, with no actuator. A plant with a long memory
@@ -30,34 +31,36 @@ func (r *Replay) radius(plant response, policy model.Policy) float64 {
 	for state := range l.States {
 		p.departure[state] = math.Sqrt(float64(state + 2)) // No part of the loop is blind to so uneven a push.
 	}
+	// Nothing moves during a dead time, so a motion is over only after a quiet spell that outlasts the plant's reach.
 	var energies []float64
-	for peak := 0.0; len(energies) < mostBlocks; {
-		energy := 0.0
-		for range blockSteps {
-			copy(p.departure[l.Observed():], run.Step(p.departure))
-			energy += floats.Dot(p.departure, p.departure)
-			p.record()
-			p.respond(p.departure[:l.States], plant)
-			p.now++
+	for peak, quiet := 0.0, 0; len(energies) < mostSteps && quiet <= r.structure.Reach() && (quiet > 0 || peak*lastShare < 1); {
+		copy(p.departure[l.Observed():], run.Step(p.departure))
+		energy := floats.Dot(p.departure, p.departure)
+		if energies, peak, quiet = append(energies, energy), max(peak, energy), quiet+1; !(energy < lastShare*peak) {
+			quiet = 0
 		}
-		energies, peak = append(energies, energy), max(peak, energy)
-		// Nothing moves during a dead time, so the last quarter must outlast the plant's reach.
-		if quarter := len(energies) / 4; quarter*blockSteps >= r.structure.Reach() && !(floats.Sum(energies[len(energies)-quarter:]) > peak/farEnough && peak < farEnough*energies[0]) {
-			break
-		}
+		p.record()
+		p.respond(p.departure[:l.States], plant)
+		p.now++
 	}
-	quarter := len(energies) / 4
-	early, late := floats.Sum(energies[quarter:2*quarter]), floats.Sum(energies[len(energies)-quarter:])
-	if early < energies[0]/farEnough {
-		// What is left is rounding, so the rate is read from the fall to it.
-		fallen := 1
-		for energies[fallen] > energies[0]/farEnough {
-			fallen++
-		}
-		return math.Pow(energies[fallen]/energies[0], 0.5/float64(fallen*blockSteps))
+	quarter := max(1, len(energies)/4)
+	early, late := floats.Sum(energies[min(quarter, len(energies)-1):min(2*quarter, len(energies))]), floats.Sum(energies[len(energies)-quarter:])
+	radius := math.Pow(late/early, 0.5/float64(max(1, len(energies)-2*quarter)))
+	if energies[len(energies)-1] < lastShare*slices.Max(energies) {
+		// Each energy becomes that of all the steps from its own on.
+		slices.Reverse(energies)
+		slices.Reverse(floats.CumSum(energies, energies))
+		radius = math.Pow(lateShare/earlyShare, 0.5/(fallsTo(energies, lateShare)-fallsTo(energies, earlyShare)))
 	}
-	if radius := math.Pow(late/early, 0.5/float64((len(energies)-2*quarter)*blockSteps)); !math.IsNaN(radius) {
-		return radius
+	if math.IsNaN(radius) {
+		return math.Inf(1)
 	}
-	return math.Inf(1)
+	return radius
+}
+
+// fallsTo is when a falling series reaches a share of its start, between steps.
+func fallsTo(series []float64, share float64) float64 {
+	level := share * series[0]
+	step := slices.IndexFunc(series, func(v float64) bool { return v < level })
+	return float64(step-1) + math.Log(series[step-1]/level)/math.Log(series[step-1]/series[step])
 }
