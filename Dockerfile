@@ -6,7 +6,7 @@ RUN go mod download
 COPY . .
 ARG TARGETOS TARGETARCH
 # The version ends in a digest of the code, so that a worker from a tag that has moved is refused.
-RUN code=$(find go.sum api cmd controllers evaluation internal -type f | LC_ALL=C sort | xargs cat | sha256sum | cut -c 1-12) \
+RUN code=$(find go.sum api cmd controllers evaluation internal policy -type f | LC_ALL=C sort | xargs cat | sha256sum | cut -c 1-12) \
  && version=$(sed -n 's/^appVersion: //p' charts/plangate/Chart.yaml)+$code \
  && CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -o /out/ \
       -ldflags "-s -w -X github.com/plangate/plangate/internal/release.version=$version" ./cmd/plangate-operator \

@@ -5,8 +5,10 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/internal/samplesize"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
@@ -80,7 +82,7 @@ func tryDither(ctx context.Context, p Problem, problem *model.Problem, quiet mod
 	if err := evaluation.NotNegative("dither", &dither); err != nil {
 		return DitherLevel{}, err
 	}
-	logger := quiet.DitheredBy(problem.Actions, dither)
+	logger := ditheredLogger(quiet, dither)
 	simulator, err := newSimulator(problem, p.Initial, logger, rand.New(rand.NewPCG(1, 2)))
 	if err != nil {
 		return DitherLevel{}, err
@@ -117,6 +119,18 @@ func tryDither(ctx context.Context, p Problem, problem *model.Problem, quiet mod
 	share := max(ratio*ratio, samplesize.Margin*max(needed/result.Certificate.EffectiveSamples, sums.FewestEpisodes*float64(problem.Horizon)/float64(rows)))
 	level.Rows = evaluation.SamplesFor(share * float64(rows))
 	return level, nil
+}
+
+// ditheredLogger gives a stated policy without dither the same one on every action, in its law too.
+func ditheredLogger(quiet model.Policy, dither float64) model.Policy {
+	law := *quiet.Stated
+	law.Stages = slices.Clone(law.Stages)
+	for i := range law.Stages {
+		law.Stages[i].Covariance = linalg.ToRows(linalg.Scaled(dither*dither, linalg.Identity(len(law.Actions))))
+	}
+	logger := quiet.DitheredBy(len(law.Actions), dither)
+	logger.Stated = &law
+	return logger
 }
 
 // trialLog is one run or, from a stated initial law, episodes as long as the horizon.

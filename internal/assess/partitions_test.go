@@ -332,6 +332,16 @@ func TestAMethodThatNeedsRowsGetsThemWhateverTheCacheAndWorkers(t *testing.T) {
 	}
 }
 
+func TestALogThatAutoReplaysIsReadAfterItsSums(t *testing.T) {
+	b := newBucket(t)
+	header, rows := tankShape{}.log(rand.New(rand.NewPCG(1, 9)), 40_000)
+	b.cut(header, rows, []int{20_000})
+	b.PlantModels["tank"].Spec.ActionLimits = []v1alpha1.ActionLimit{{Action: "valve", Min: new(-0.5)}}
+	if wantRowsRead(t, b); len(b.rounds) == 0 {
+		t.Error("no sums were asked for")
+	}
+}
+
 // wantRowsRead checks that a cache and workers change nothing but a warning.
 func wantRowsRead(t *testing.T, b *bucket) {
 	t.Helper()
