@@ -38,7 +38,7 @@ func (d loopDraft) Delayed() bool {
 	return slices.ContainsFunc(d.DeadTimes, func(steps int) bool { return steps > 0 })
 }
 
-func (d loopDraft) warning() string {
+func (d loopDraft) warning(inputs []string) string {
 	var warnings []string
 	r := d.Refusal
 	if r != nil {
@@ -47,6 +47,9 @@ func (d loopDraft) warning() string {
 	if d.LacksEvidence && (r == nil || r.Reason != evaluation.NoExcitation) {
 		warnings = append(warnings, "no plan can pass yet, since nothing says which of the actions' movement was deliberate. "+
 			"Add --dither with the standard deviation of the logger's dither or, if the actions were a test signal, --randomised.")
+	}
+	if len(inputs) > 0 && (d.LacksEvidence || r != nil && r.Reason == evaluation.NoExcitation) {
+		warnings = append(warnings, "a set point that moves will do in place of a dither. If an input is one, name it in cost.targetInputs, and make that state's target 0.")
 	}
 	return strings.Join(warnings, "\nAlso, ")
 }

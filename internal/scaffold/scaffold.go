@@ -55,7 +55,7 @@ func Resources(ctx context.Context, source objects.Source, o Options) (manifests
 func (d *draft) read(ctx context.Context, source objects.Source) (warning string, err error) {
 	if d.Reward == "" {
 		d.Loop, err = draftLoop(ctx, source, d.Options)
-		return d.Loop.warning(), err
+		return d.Loop.warning(d.Inputs), err
 	}
 	d.Decision, err = draftTable(ctx, source, decisionlog.Columns{
 		Reward: d.Reward, Action: d.Action, Propensity: d.Propensity, Context: d.Context, Time: d.Time, Unit: d.Unit, Episode: d.Episode, Where: d.Where,
