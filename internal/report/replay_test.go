@@ -67,7 +67,9 @@ func TestGuidesLieOnThePathsScale(t *testing.T) {
 		t.Error("the far limit is not named")
 	}
 	one := heights(t, c, "replayed")[0][0]
-	if !slices.ContainsFunc(c.Boxes, func(b box) bool { return b.Class == "outside" && b.Y < logged[0][1] && math.Abs(b.Y+b.Height-one) < 0.1 }) {
+	if !slices.ContainsFunc(c.Boxes, func(b box) bool {
+		return b.Class == "outside" && b.Y < logged[0][1] && math.Abs(b.Y+b.Height-one) < 0.1
+	}) {
 		t.Error("what lies above the range is not shaded")
 	}
 }
