@@ -35,7 +35,16 @@ func Certify(p Problem, samples int) (Certificate, error) {
 	} else if problem.Horizon > 0 {
 		return Certificate{}, evaluation.Fault("initial", "is needed, because the logger's loop has no stationary law to start from")
 	}
-	return certificateOf(certificate.FromStated(problem, p.options(problem.Layout), start, samples)), nil
+	c := certificateOf(certificate.FromStated(problem, p.options(problem.Layout), start, samples))
+	offerReplay(c.Refusal)
+	return c, nil
+}
+
+// offerReplay tells a plan that is refused for its limits, and has no log, how it can be evaluated as it is.
+func offerReplay(r *evaluation.Refusal) {
+	if r != nil && r.Reason == evaluation.LimitsBind {
+		r.Remedy = "Replay evaluates a plan at its limits, but only on a log: make one with plangate simulate, and evaluate on that with the method Auto."
+	}
 }
 
 // statedProblem compiles a problem that has no logs, in the columns' own units.

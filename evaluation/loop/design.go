@@ -105,6 +105,7 @@ func tryDither(ctx context.Context, p Problem, problem *model.Problem, quiet mod
 		p.Method = Model
 		result, err = Evaluate(ctx, p, log)
 	}
+	offerReplay(result.Certificate.Refusal)
 	if level.Refusal = result.Certificate.Refusal; err != nil || level.Refusal != nil {
 		return level, err
 	}

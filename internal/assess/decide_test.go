@@ -48,9 +48,17 @@ func TestAPercentageIsOfTheBaseline(t *testing.T) {
 	}
 }
 
-func TestLimitsRefuseAPlanThatNeedsMore(t *testing.T) {
+func TestOnlyReplayEvaluatesAPlanThatNeedsMoreThanItsLimits(t *testing.T) {
 	s := newScene(t)
 	s.PlantModels["tank"].Spec.ActionLimits = []v1alpha1.ActionLimit{{Action: "valve", Max: new(0.1)}}
+	r := Evaluate(t.Context(), s, s.e)
+	if c := r.Status.Certificate; c == nil || c.Method != "Replay" || !c.Certified || c.Unsupported == nil || len(r.Status.DeadTimes) != 1 {
+		t.Fatalf("%s\n%+v", r.Finding, r.Status)
+	}
+	if g := r.Figures.Guides; len(g[0].Target) != len(r.Figures.Picture.Path.Rows) || *g[1].Bounds[0].Max != 0.1 {
+		t.Errorf("the guides are %+v", g)
+	}
+	s.e.Spec.Method = "Model"
 	wantState(t, Evaluate(t.Context(), s, s.e).Status, "Stalled", "LimitsBind", "valve")
 }
 
