@@ -78,7 +78,7 @@ func TestASoundPlantPassesEveryCheck(t *testing.T) {
 	for name, p := range everyMethod() {
 		// Dither is about the plan: an open-loop schedule is no better than the logger without its dither.
 		got := evaluate(t, p, sample(t, p, 18000, 1))
-		if failed := failedChecks(got); len(got.Checks) < 7 || failed != nil && !(strings.Contains(name, "open-loop") && slices.Equal(failed, []string{"Dither"})) || got.Estimate.History != 0 {
+		if failed := failedChecks(got); len(got.Checks) < 7 || failed != nil && (!strings.Contains(name, "open-loop") || !slices.Equal(failed, []string{"Dither"})) || got.Estimate.History != 0 {
 			t.Errorf("%s: %d checks, of which %v failed; history %d", name, len(got.Checks), failedChecks(got), got.Estimate.History)
 		}
 	}

@@ -216,7 +216,8 @@ func TestOutliersAreNamedByTheirLines(t *testing.T) {
 	}
 	for code, refused := range map[float64]bool{25: false, 85: true} {
 		log[0].Values[2*100], log[0].Values[2*350] = code, code
-		got, said := evaluate(t, tank(), log), ""
+		var said string
+		got := evaluate(t, tank(), log)
 		if i := slices.IndexFunc(got.Checks, func(c evaluation.Check) bool { return c.Name == "Outliers" }); i >= 0 {
 			said = got.Checks[i].Seen
 		} else {

@@ -56,9 +56,9 @@ func (s system) refuseBeyondLimits(plan model.Policy) *evaluation.Refusal {
 		if share, worst := s.beyond(plan, action, bounds); !(share <= mostBeyondLimits && worst < 0.5) {
 			return &evaluation.Refusal{
 				Reason: evaluation.LimitsBind,
-				Finding: fmt.Sprintf("The plan would ask for %q outside its limits of [%g, %g] %.3g%% of the time, and more than %g%%, or most of any one step, is too much to ignore.",
-					name, bounds[0], bounds[1], 100*share, 100*mostBeyondLimits),
-				Remedy: "Lower the plan's gains or move its offset, so that it stays within the limits.",
+				Finding: fmt.Sprintf("The plan would ask for %q outside its limits %.3g%% of the time, and more than %g%%, or most of any one step, is too much to ignore.",
+					name, 100*share, 100*mostBeyondLimits),
+				Remedy: "Evaluate it on logs with the method Auto or Replay, which run it through the limits.",
 			}
 		}
 	}

@@ -68,7 +68,8 @@ func (s *subject) lastChange(suffixes []linalg.Matrix) (clearest change) {
 	noise := sums.NoiseSumsOf(s.plain.Layout, s.Summary.Total[sums.NoiseGram])
 	plantTails, loggerTails := noise.Tails(noise.OfPlant()), noise.Tails(noise.OfLogger())
 	var ofPlant, ofLogger *fit.Dispersion
-	if s.Summary.Units > 1 {
+	if s.Summary.Units > 1 || s.Replay != nil {
+		// Shared shocks make stretches differ, and so does a clamp that binds in spells.
 		ofPlant, ofLogger = fit.DispersionOf(suffixes, causes, l.NextStates()), fit.DispersionOf(suffixes, l.Known(), l.ActionsAt(0))
 		plantTails, loggerTails = max(plantTails, ofPlant.Noise), max(loggerTails, ofLogger.Noise)
 	}
@@ -209,12 +210,7 @@ func (s *subject) carriedStatistic(before evaluation.Sums, share float64) evalua
 		return m.Value(logger, p.Cost)
 	})
 	return func(e evaluation.Sums) (plan, baseline float64) {
-		plan, baseline = statistic(evaluation.Total([]evaluation.Sums{e, fixed}))
-		if s.Replay != nil && s.Targets != 0 && baseline > 0 && s.byModel.Baseline > 0 {
-			// A window's cost is mostly how many steps its set points took. What carries over is the plan's share of it.
-			return plan / baseline * s.byModel.Baseline, s.byModel.Baseline
-		}
-		return plan, baseline
+		return statistic(evaluation.Total([]evaluation.Sums{e, fixed}))
 	}
 }
 

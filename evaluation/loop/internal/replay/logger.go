@@ -30,7 +30,7 @@ func fitLoggers(p *model.Problem, rows *sums.Rows, reach, dithers int) (loggers 
 	}
 	for column := range l.Width() {
 		if column < p.Observed() || column >= l.Observed()-dithers {
-			terms = append(terms, spans(column, 0, reach)...)
+			terms = append(terms, shared(spans(column, 0, reach), (p.Width()+dithers+1)/2)...)
 		}
 	}
 	commands, hidden := excitation.CommandsOf(rows, p.Actuators), 0

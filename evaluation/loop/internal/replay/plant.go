@@ -11,6 +11,7 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
+	"github.com/plangate/plangate/evaluation/memory"
 )
 
 // A Plant is a log summed for a structure. Each term beyond the present row is a context column of a derived
@@ -58,6 +59,10 @@ func Sum(ctx context.Context, source sums.Source, seen model.Layout, s *Structur
 	stored.Context += len(excluded)
 	p.Names = names(source, p.terms[1:])
 
+	// No footprint counts on a replay, since few logs need one, so all that it holds is borrowed.
+	if err := (memory.Allowance{For: "replays"}).Item(ctx).Resize(sums.DerivedBytes(stored, p.Layout, source.HeadLength())); err != nil {
+		return nil, sums.TooLarge(err)
+	}
 	derived, err := source.Derived(ctx, derivedLog{p, columns}, names(source, columns), stored)
 	if err != nil {
 		return nil, err

@@ -26,6 +26,8 @@ type Replay struct {
 	sample  []*window
 	// sides has the plan, and then the baselines, of which the least costly counts.
 	sides []*side
+	// usual is the size of their costs on the fit to the whole log.
+	usual float64
 	// Supports has the plan's and then any stated baseline's, and Trace the plan's path.
 	Supports []*Support
 	Trace    *Trace
@@ -64,11 +66,15 @@ func New(ctx context.Context, plant *Plant, p, fits *model.Problem, rival Rival)
 	default:
 		r.sides = append(r.sides, &side{controller: func() controller { return asLogged{} }, fixed: true})
 	}
-	m, _ := fit.Model(fits, fit.WholeEvidence(fits, plant.Summary))
+	whole := fit.WholeEvidence(fits, plant.Summary)
+	m, _ := fit.Model(fits, whole)
 	if err := r.replayWhole(ctx, plant.response(m)); err != nil {
 		return nil, err
 	}
 	for _, s := range r.sides {
+		if r.usual += math.Abs(s.whole.mean(whole.At(fit.Presence))); !linalg.Finite(r.usual) {
+			r.usual = 0
+		}
 		if s.sampled = s.whole; len(r.sample) > 1 {
 			s.sampled = r.replaySample(s, m)
 		}
@@ -126,6 +132,9 @@ func (r *Replay) replaySample(s *side, m model.Model) tally {
 	return t
 }
 
+// runaway is how many times its usual size a cost reaches only in a loop that runs away.
+const runaway = 1e4
+
 // Values is the plan's cost and the baseline's on a fitted plant, over the rows that some evidence holds. A loop that runs away has none.
 func (r *Replay) Values(m model.Model, e evaluation.Sums) (plan, baseline float64) {
 	weights, values := e.At(fit.Presence), make([]float64, len(r.sides))
@@ -136,7 +145,7 @@ func (r *Replay) Values(m model.Model, e evaluation.Sums) (plan, baseline float6
 		}
 	}
 	group.Wait()
-	if plan, baseline = values[0], slices.Min(values[1:]); linalg.Finite(plan + baseline) {
+	if plan, baseline = values[0], slices.Min(values[1:]); math.Abs(plan)+math.Abs(baseline) <= runaway*r.usual {
 		return plan, baseline
 	}
 	return math.NaN(), math.NaN()

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/viterin/vek"
@@ -23,6 +24,8 @@ const (
 	responseShare = 1.0 / 3
 	// mostProducts bounds the work of choosing, so that a log of many columns is chosen for on fewer rows.
 	mostProducts = 1 << 28
+	// mostTerms bounds the terms of the states and inputs, of the actions and of the instruments, so that sums stay small.
+	mostTerms = 42
 )
 
 // A Structure is the terms of a plant.
@@ -110,17 +113,22 @@ func (c *chooser) terms(deadTimes []int, reach int) []Term {
 	terms := []Term{{}}
 	for column := range c.seen.States + c.seen.Inputs {
 		if !c.seen.IsTarget(column) {
-			terms = append(append(terms, Term{column, -1, 0}), spans(column, 0, reach)...)
+			terms = append(append(terms, Term{column, -1, 0}), shared(spans(column, 0, reach), c.seen.States+c.seen.Inputs-bits.OnesCount32(c.seen.Targets))...)
 		}
 	}
 	for action, dead := range deadTimes {
 		column := c.Layout.Observed() + action
-		if terms = append(terms, spans(column, 0, dead)...); dead > 0 && terms[len(terms)-1].To < dead {
+		if terms = append(terms, shared(spans(column, 0, dead), 2*len(deadTimes))...); dead > 0 && terms[len(terms)-1].To < dead {
 			terms = append(terms, Term{column, terms[len(terms)-1].To, dead})
 		}
-		terms = append(terms, spans(column, dead, reach)...)
+		terms = append(terms, shared(spans(column, dead, reach), len(deadTimes))...)
 	}
 	return terms
+}
+
+// shared is the first of a column's terms, where so many columns share mostTerms.
+func shared(terms []Term, columns int) []Term {
+	return terms[:min(len(terms), max(1, mostTerms/columns))]
 }
 
 func (c *chooser) equation(terms []Term) model.Equation {
@@ -205,11 +213,11 @@ func (c *chooser) pruned(terms []Term, gram linalg.Matrix, deadTimes []int) []Te
 // instrumented is the lowest order that passes Sargan's test, with the dithers' and the targets' spans as its instruments.
 func (c *chooser) instrumented(all []Term, deadTimes []int) (terms []Term, q model.Equation) {
 	var excluded []Term
-	reach := reachOf(all)
+	reach, starts := reachOf(all), slices.Compact(slices.Sorted(slices.Values(append([]int{0}, deadTimes...))))
 	for column := c.seen.States; column < c.Layout.Observed(); column++ {
 		if c.seen.IsTarget(column) || column >= c.Layout.Observed()-c.seen.Instruments.Dithers {
-			for _, from := range slices.Compact(slices.Sorted(slices.Values(append([]int{0}, deadTimes...)))) {
-				excluded = append(excluded, spans(column, from, reach)...)
+			for _, from := range starts {
+				excluded = append(excluded, shared(spans(column, from, reach), (c.seen.Instruments.Dithers+bits.OnesCount32(c.seen.Targets)+1)/2*len(starts))...)
 			}
 		}
 	}

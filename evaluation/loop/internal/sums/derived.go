@@ -6,13 +6,20 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/memory"
 )
 
 // Derived opens a log that was worked out from this one, in its scaled units. Each of its rows holds all of the
 // past that a fit reads, so it is summed with no lags. Its summary has [Buckets].
 func (s Source) Derived(ctx context.Context, log evaluation.Log, columns []string, l model.Layout) (Source, error) {
 	derived, err := open(ctx, log, columns, l, func([]float64, int) model.Scaler { return model.IdentityScaler(l.Width()) })
-	return derived.Reopened(log, l, s.allowance), err
+	return derived.Reopened(log, l, memory.Allowance{For: "replays"}), err
+}
+
+// DerivedBytes bounds what it takes to sum and check a derived log whose head has so many rows, besides the sums themselves.
+func DerivedBytes(stored, seen model.Layout, rows int) int {
+	square, batch := 2*TableWords(seen, 0), 8*chunkRows*stored.Width()+4*TableWords(stored, 0)+earlyPartBytes/wordBytes
+	return wordBytes * (6*rows*stored.Width() + max(batchesUnderWay*batch, 2*(mostStretches+MostGroups)*square))
 }
 
 // Buckets numbers every group, stretch, unit and level of a summary. Each has a 1 at its own place in the table

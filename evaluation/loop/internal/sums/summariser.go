@@ -296,7 +296,11 @@ func (s *Summariser) hold() error {
 	if s.held == nil {
 		return nil
 	}
-	err := s.held.Resize(s.Bytes() + max(s.ByTime.Bytes(), s.ByCluster.Bytes())*mostWideGroups/MostGroups)
+	return TooLarge(s.held.Resize(s.Bytes() + max(s.ByTime.Bytes(), s.ByCluster.Bytes())*mostWideGroups/MostGroups))
+}
+
+// TooLarge restates a failure to borrow memory as a fault of the logs, unless waiting may cure it.
+func TooLarge(err error) error {
 	if err != nil && !errors.Is(err, memory.ErrBusy) {
 		return evaluation.Fault("logs", err.Error()+": use fewer columns, a shorter history or longer runs")
 	}
