@@ -133,7 +133,7 @@ func (r *Regression) Jackknife(evidence []evaluation.Sums) evaluation.Jackknife 
 		// Where set points move, the stretches with a step hold most of the difference.
 		return evaluation.Jackknife{Groups: evaluation.Merged(evidence, replayGroups), Level: r.Level, Skewed: r.Targets != 0}
 	}
-	if r.Size() > largeModel {
+	if r.Size() > largeModel && len(evidence) > largeModelGroups {
 		evidence = evaluation.Merged(evidence, largeModelGroups)
 	}
 	informed := 0
