@@ -1,0 +1,169 @@
+package loop_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/evaluation/loop"
+	"github.com/plangate/plangate/evaluation/loop/partial"
+)
+
+// An oven is x' = 0.85 x + 0.5 u + noise, with u so many steps late and through an actuator. It shares no code with the package.
+type oven struct {
+	dead    int
+	actuate func(last, command float64) float64
+	cost    func(x float64) float64
+}
+
+// run appends rows of (x, u) under u = gain x + offset + dither, and returns them with their mean cost.
+func (o oven) run(rows int, gain, offset, dither float64, random *rand.Rand) (values []float64, cost float64) {
+	x, u, queue := 0.0, 0.0, make([]float64, o.dead+1)
+	for row := range rows {
+		u = o.actuate(u, gain*x+offset+dither*random.NormFloat64())
+		values, cost = append(values, x, u), cost+o.cost(x)/float64(rows)
+		queue[row%len(queue)] = u
+		x = 0.85*x + 0.5*queue[(row+1)%len(queue)] + 0.4*random.NormFloat64()
+	}
+	return values, cost
+}
+
+func halfSquare(x float64) float64 { return x * x / 2 }
+
+func unchanged(_, command float64) float64 { return command }
+
+func ovenProblem(gain float64) loop.Problem {
+	return loop.Problem{
+		States: []string{"x"}, Actions: []string{"u"}, Cost: loop.Cost{Q: [][]float64{{1}}}, Plan: loop.Policy{Gain: [][]float64{{gain}}},
+		Logger: loop.Policy{Gain: [][]float64{{-0.01}}, Offset: []float64{0.2}, Covariance: [][]float64{{0.16}}},
+	}
+}
+
+func TestAutoReplaysWhatIsNotLinearAndFindsItsCost(t *testing.T) {
+	square, limited := ovenProblem(0).Cost, func(l loop.Limit) []loop.Limit { l.Action = "u"; return []loop.Limit{l} }
+	for name, c := range map[string]struct {
+		oven
+		gain   float64
+		limits []loop.Limit
+		cost   loop.Cost
+	}{
+		"a clamp":       {oven{0, func(_, c float64) float64 { return min(0.3, max(-0.3, c)) }, halfSquare}, -1.2, limited(loop.Limit{Min: new(-0.3), Max: new(0.3)}), square},
+		"whole numbers": {oven{0, func(_, c float64) float64 { return math.Round(c) }, halfSquare}, -0.8, limited(loop.Limit{Step: 1}), square},
+		"a rate limit":  {oven{0, func(l, c float64) float64 { return min(l+0.2, max(l-0.2, c)) }, halfSquare}, -0.4, limited(loop.Limit{Rate: 0.2}), square},
+		"a dead band": {oven{0, func(l, c float64) float64 {
+			if math.Abs(c-l) < 0.4 {
+				return l
+			}
+			return c
+		}, halfSquare}, -0.7, limited(loop.Limit{Deadband: 0.4}), square},
+		"a dead time of 5":   {oven{5, unchanged, halfSquare}, -0.1, nil, square},
+		"a dead time of 100": {oven{100, unchanged, halfSquare}, -0.02, nil, square},
+		"absolute error":     {oven{0, unchanged, func(x float64) float64 { return 3 * math.Abs(x-0.1) }}, -0.7, nil, loop.Cost{Absolute: []float64{3}, Target: []float64{0.1}}},
+		"time out of range": {
+			oven{0, unchanged, func(x float64) float64 { return 2 * float64(min(1, int(math.Abs(x)/0.7))) }}, -0.7, nil,
+			loop.Cost{Outside: []loop.Range{{State: "x", Min: new(-0.7), Max: new(0.7), Price: 2}}},
+		},
+	} {
+		p := ovenProblem(c.gain)
+		p.Limits, p.Cost, p.Confidence = c.limits, c.cost, new(0.999)
+		values, logged := c.run(12000, -0.01, 0.2, 0.4, seeded(1))
+		_, truth := c.run(400000, c.gain, 0, 0, seeded(2))
+		got := evaluate(t, p, evaluation.Blocks{{Values: values}})
+		e := got.Estimate
+		if got.Certificate.Method != loop.Replay || e == nil || got.Evidence != loop.StatedLogger || got.DeadTimes[0] != c.dead {
+			t.Errorf("%s: %+v with the evidence %q and dead times %v", name, got.Certificate, got.Evidence, got.DeadTimes)
+		} else if !holds(e.Cost, truth) || !near(e.Cost.Value, truth, 0.15) || !near(e.Baseline, logged, 1e-9) || e.Difference.Upper >= 0 {
+			t.Errorf("%s: %+v for a cost of %g against %g", name, e, truth, logged)
+		}
+	}
+}
+
+func TestTheLoggerReplayedGivesBackItsLog(t *testing.T) {
+	values, x, sum, random := []float64(nil), 0.0, 0.0, seeded(1)
+	for row := range 3000 {
+		aim := float64(row / 100 % 3)
+		u := 0.6*(aim-x) + 0.1*(sum+aim-x)
+		if clamped := min(0.7, max(0, u)); clamped == u {
+			sum += aim - x
+		} else {
+			u = clamped
+		}
+		values, x = append(values, x, aim, u), 0.85*x+0.5*u+0.05*random.NormFloat64()
+	}
+	plan := loop.PID{{State: "x", Action: "u", SetpointInput: "aim", Kp: 0.6, Ki: 0.1, AntiWindup: true}}
+	p := loop.Problem{
+		States: []string{"x"}, Inputs: []string{"aim"}, Actions: []string{"u"}, Limits: []loop.Limit{{Action: "u", Min: new(0.0), Max: new(0.7)}},
+		Plan: plan, Cost: loop.Cost{Q: [][]float64{{1}}, TargetInputs: []string{"aim"}},
+	}
+	got := evaluate(t, p, evaluation.Blocks{{Values: values}})
+	if e, path := got.Estimate, got.Picture.Path; math.Abs(e.Difference.Value) > 1e-3*e.Baseline || !near(path.Replayed[2][200], path.Logged[2][200], 1e-6) {
+		t.Errorf("%+v", e)
+	}
+	plan[0].AntiWindup = false
+	if got := evaluate(t, p, evaluation.Blocks{{Values: values}}); got.Verdict(0) != evaluation.Unfavourable {
+		t.Errorf("winding up gives %s: %+v", got.Verdict(0), got.Estimate)
+	}
+}
+
+func TestReplayAgreesWithModelOnALinearLoop(t *testing.T) {
+	schedule := episodic()
+	schedule.Plan = loop.Schedule{Gains: slices.Repeat([][][]float64{{{0.8, 0.4}}}, 5), Offsets: [][]float64{{0.1}, {0}, {0}, {0}, {-0.1}}}
+	rival := market()
+	rival.Baseline, rival.Cost.Rate = loop.Policy{Gain: [][]float64{{0.5, 0.3}}, Covariance: [][]float64{{0.04}}}, [][]float64{{0.2}}
+	// 70,000 rows are more than the head, so the jackknife reads a sample.
+	for name, c := range map[string]struct {
+		loop.Problem
+		rows int
+	}{"average": {market(), 8000}, "long": {market(), 70000}, "horizon": {episodic(), 18000}, "schedule": {schedule, 18000}, "baseline": {rival, 8000}} {
+		log := sample(t, c.Problem, c.rows, 1)
+		c.Method = loop.Model
+		want := evaluate(t, c.Problem, log)
+		c.Method = loop.Replay
+		got := evaluate(t, c.Problem, log)
+		a, b := got.Estimate.Difference, want.Estimate.Difference
+		if math.Abs(a.Value-b.Value) > b.HalfWidth() || !near(a.HalfWidth(), b.HalfWidth(), 0.7) || !near(got.Estimate.Baseline, want.Estimate.Baseline, 0.05) {
+			t.Errorf("%s: Replay %+v, Model %+v", name, a, b)
+		}
+		if r := want.SpectralRadius; r != nil && !near(got.SpectralRadius.Value, r.Value, 0.03) {
+			t.Errorf("%s: radii %+v and %+v", name, got.SpectralRadius, r)
+		}
+	}
+}
+
+func TestReplayRefusesAnUnstableLoopThatItsClampHidesAndAPathWithoutSupport(t *testing.T) {
+	clamped := oven{0, func(_, c float64) float64 { return min(1, max(-1, c)) }, halfSquare}
+	values, _ := clamped.run(4000, -0.01, 0.2, 0.4, seeded(1))
+	for want, plan := range map[evaluation.Reason]loop.Policy{
+		evaluation.PlanUnstable:   {Gain: [][]float64{{-4.5}}},
+		evaluation.MissingSupport: {Offset: []float64{-1}},
+	} {
+		p := ovenProblem(0)
+		p.Plan, p.Limits = plan, []loop.Limit{{Action: "u", Min: new(-1.0), Max: new(1.0)}}
+		if c := evaluate(t, p, evaluation.Blocks{{Values: values}}).Certificate; c.Method != loop.Replay || c.Refusal == nil || c.Refusal.Reason != want {
+			t.Errorf("want %s: %+v, %+v", want, c, c.Refusal)
+		}
+	}
+}
+
+func TestSumsAreEnoughToReplayOnlyALogThatIsItsOwnHead(t *testing.T) {
+	for rows, want := range map[int]error{6000: nil, 40000: loop.ErrNeedsRows} {
+		values, _ := oven{20, unchanged, halfSquare}.run(rows, -0.01, 0.2, 0.4, seeded(1))
+		p, log := ovenProblem(-0.05), evaluation.Blocks{{Values: values}}
+		head, _, _ := partial.ReadHead(t.Context(), 2, log)
+		got, err := new(loop.Cache).EvaluateSums(t.Context(), p, head, func(ctx context.Context, spec *partial.SumSpec) (*partial.Total, error) {
+			part, err := spec.Sum(ctx, log, false, nil)
+			if err != nil {
+				return nil, err
+			}
+			total, _, err := spec.Join(nil, part, nil)
+			return total, err
+		})
+		if !errors.Is(err, want) || err == nil && got.Estimate.Difference != estimate(t, p, log).Difference {
+			t.Errorf("%d rows: %+v, %v", rows, got.Estimate, err)
+		}
+	}
+}
