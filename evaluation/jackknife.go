@@ -3,6 +3,7 @@ package evaluation
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -18,8 +19,6 @@ const (
 	leastWeight = 0.05
 	// coarseGroups is the number of runs of neighbours that the standard error is also read from.
 	coarseGroups = 16
-	// mostLean is the share of a half-width by which skewness may move a bound. More would let two groups decide.
-	mostLean = 0.25
 )
 
 // A Jackknife gives intervals for a Statistic of groups that are nearly independent.
@@ -29,8 +28,9 @@ type Jackknife struct {
 	// Freedom, if positive, caps the degrees of freedom, for a statistic that
 	// rests in part on only some of the groups.
 	Freedom int
-	// Skewed moves both bounds toward the side on which the groups' long tail lies, for a statistic that a few of them make.
-	Skewed bool
+	// Controls has lists of a number for each group. Each list adds up to no more than one of its numbers however long
+	// the log, as the changes of something bounded do. So what they explain of the groups' spread is no error of the whole.
+	Controls [][]float64
 }
 
 // Compare leaves out one group at a time. A replicate without a value is not
@@ -57,7 +57,7 @@ func (j Jackknife) Compare(ctx context.Context, statistic Statistic) (Comparison
 			break
 		}
 	}
-	c := Comparison{Baseline: baseline, Freedom: float64(len(j.Groups) - 1)}
+	c := Comparison{Baseline: baseline, Freedom: float64(len(j.Groups) - 1 - len(j.Controls))}
 	if j.Freedom > 0 {
 		c.Freedom = min(c.Freedom, float64(j.Freedom))
 	}
@@ -79,6 +79,7 @@ func (j Jackknife) Compare(ctx context.Context, statistic Statistic) (Comparison
 // interval turns replicates, which it overwrites, into an interval and a standard error.
 func (j Jackknife) interval(value float64, replicates []float64, quantile float64, at func(Sums) float64) (Interval, float64) {
 	floats.AddConst(-stat.Mean(replicates, nil), replicates)
+	j.control(replicates)
 	norm, count := math.Sqrt(floats.Dot(replicates, replicates)), float64(len(replicates))
 	// Neighbouring groups of a slow system err together, which only their sums show.
 	sums := make([]float64, min(len(replicates), coarseGroups))
@@ -92,14 +93,7 @@ func (j Jackknife) interval(value float64, replicates []float64, quantile float6
 	if norm == 0 || math.IsInf(interval.Upper, 0) {
 		return interval, standardError
 	}
-	// lean is the Cornish-Fisher term of Student's t. A group's influence is the negative of its replicate.
-	lean := 0.0
-	if j.Skewed {
-		lean = min(mostLean*quantile, max(-mostLean*quantile, -stat.Skew(replicates, nil)*(2*quantile*quantile+1)/(6*math.Sqrt(count))))
-		interval = interval.Moved(lean * standardError)
-		interval.Value = value
-	}
-	for _, side := range []float64{-quantile - lean, quantile - lean} {
+	for _, side := range []float64{-quantile, quantile} {
 		var tilted Sums
 		for g, group := range j.Groups {
 			tilted.Add(max(leastWeight, 1+side*spread/norm*replicates[g]/norm), group)
@@ -107,4 +101,28 @@ func (j Jackknife) interval(value float64, replicates []float64, quantile float6
 		interval = interval.Holding(at(tilted))
 	}
 	return interval, standardError
+}
+
+// control takes out of centred replicates what the controls explain, but for one group's share of it. It scales up the rest for the freedom lost.
+func (j Jackknife) control(replicates []float64) {
+	if len(j.Controls) == 0 {
+		return
+	}
+	count, rest := float64(len(replicates)), slices.Clone(replicates)
+	var basis [][]float64
+	for _, control := range j.Controls {
+		direction := slices.Clone(control)
+		floats.AddConst(-stat.Mean(direction, nil), direction)
+		for _, earlier := range basis {
+			floats.AddScaled(direction, -floats.Dot(direction, earlier), earlier)
+		}
+		if norm := floats.Norm(direction, 2); norm > 1e-9*floats.Norm(control, 2) {
+			floats.Scale(1/norm, direction)
+			floats.AddScaled(rest, -floats.Dot(rest, direction), direction)
+			basis = append(basis, direction)
+		}
+	}
+	floats.Sub(replicates, rest)
+	floats.Scale(1/math.Sqrt(count), replicates)
+	floats.AddScaled(replicates, math.Sqrt((count-1)/(count-1-float64(len(basis)))), rest)
 }

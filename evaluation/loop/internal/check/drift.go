@@ -161,7 +161,7 @@ func (s *subject) inWindow(ctx context.Context, stretches int, suffixes []linalg
 	longer := min(max(stretches, fewestWindowGroups), len(timeline))
 	j := evaluation.Jackknife{Groups: s.stretchEvidence(last(longer), mostWindowGroups), Level: s.Level}
 	if s.Replay != nil {
-		j = s.Jackknife(j.Groups)
+		j = s.Jackknife(s.stretchEvidence(last(longer), sums.MostGroups))
 	}
 	j.Level.Inflation = 0 // Stretches of time hold what the units share.
 	c, err := j.Compare(ctx, statistic)

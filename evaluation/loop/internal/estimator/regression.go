@@ -123,15 +123,11 @@ func (r *Regression) diverges(m model.Model) bool {
 // The time to value a plan grows with the cube of the model's size, so a large one has fewer replicates.
 const largeModel, largeModelGroups = 16, 24
 
-// replayGroups is the number of a replay's replicates.
-const replayGroups = 16
-
 // Jackknife gives intervals over the groups' evidence. With a horizon, only the groups
 // that hold a start inform the baseline.
 func (r *Regression) Jackknife(evidence []evaluation.Sums) evaluation.Jackknife {
 	if r.Replay != nil {
-		// Where set points move, the stretches with a step hold most of the difference.
-		return evaluation.Jackknife{Groups: evaluation.Merged(evidence, replayGroups), Level: r.Level, Skewed: r.Targets != 0}
+		return r.Replay.Jackknife(evidence, r.Level)
 	}
 	if r.Size() > largeModel && len(evidence) > largeModelGroups {
 		evidence = evaluation.Merged(evidence, largeModelGroups)

@@ -4,9 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/internal/linalg"
@@ -28,6 +25,7 @@ type Replay struct {
 	sides []*side
 	// usual is the size of their costs on the fit to the whole log.
 	usual float64
+	moves *moves
 	// Supports has the plan's and then any stated baseline's, and Trace the plan's path.
 	Supports []*Support
 	Trace    *Trace
@@ -52,7 +50,7 @@ type Rival struct {
 
 // New replays the log. The problem is in the log's own layout, and fits is the same in the plant's.
 func New(ctx context.Context, plant *Plant, p, fits *model.Problem, rival Rival) (*Replay, error) {
-	r := &Replay{Plant: plant, problem: p, Trace: newTrace(p, plant.source.Layout)}
+	r := &Replay{Plant: plant, problem: p, Trace: newTrace(p, plant.source.Layout), moves: newMoves(p.Layout, plant.Summary.Buckets.Count)}
 	stated := func(plan model.Policy) {
 		r.sides, r.Supports = append(r.sides, &side{controller: func() controller { return statedController(p, plan) }}), append(r.Supports, newSupport(p, plant))
 	}
@@ -109,6 +107,7 @@ func (r *Replay) replayWhole(ctx context.Context, plant response) error {
 			})
 		}
 		group.Wait()
+		r.moves.add(w)
 		sample.offer(w)
 		return ctx.Err()
 	})
@@ -149,103 +148,4 @@ func (r *Replay) Values(m model.Model, e evaluation.Sums) (plan, baseline float6
 		return plan, baseline
 	}
 	return math.NaN(), math.NaN()
-}
-
-// A tally has the cost in each bucket, and the steps or the episodes that it is the cost of.
-type tally struct{ cost, count []float64 }
-
-func newTally(buckets int) tally { return tally{make([]float64, buckets), make([]float64, buckets)} }
-
-func (t tally) mean(weights []float64) float64 {
-	return floats.Dot(weights, t.cost[:len(weights)]) / floats.Dot(weights, t.count[:len(weights)])
-}
-
-// A counter adds a walker's costs to a tally.
-type counter struct {
-	*walker
-	tally
-	problem *model.Problem
-	// y is the step as the cost reads it, and columns has the log's column for each of the problem's.
-	y       []float64
-	columns []int
-	// spent is the open episode's cost.
-	spent float64
-}
-
-func (r *Replay) newCounter(s *side, plant response, t tally) *counter {
-	p := r.problem
-	if s.fixed {
-		plant = response{}
-	}
-	c := &counter{
-		walker: newWalker(r.source.Layout, plant, s.controller(), p.Horizon > 0), tally: t, problem: p,
-		y: make([]float64, p.WithHistory(p.Cost.History).Size()), columns: sums.View{Stored: r.source.Layout, Seen: p.Layout}.Columns(),
-	}
-	c.y[0] = 1
-	return c
-}
-
-// count goes on along a window, and calls each after every step. An episode counts in the buckets where it ends.
-func (c *counter) count(w *window, each func()) {
-	cost, last, kinds := &c.problem.Cost, max(0, c.problem.Horizon-1), len(w.buckets)/w.Len()
-	c.walk(w.Rows, func(row, step int) {
-		for i, column := range c.columns {
-			if c.y[1+i] = c.values[column]; cost.History > 0 {
-				c.y[1+len(c.columns)+i] = c.previous[column]
-			}
-		}
-		if step == 0 {
-			c.spent = 0
-		}
-		if c.spent += cost.At(step, c.y); step == last {
-			for _, bucket := range w.buckets[row*kinds:][:kinds] {
-				c.cost[bucket] += c.spent
-				c.tally.count[bucket]++
-			}
-		}
-		each()
-	})
-}
-
-// A window is some consecutive rows, with the buckets of each.
-type window struct {
-	*sums.Rows
-	buckets []int32
-	// disturbances is what the plant leaves unexplained after each row, for each state.
-	disturbances func() [][]float64
-}
-
-func (r *Replay) newWindow(rows *sums.Rows) *window {
-	w, s := &window{Rows: rows}, r.structure
-	for row := range rows.Len() {
-		w.buckets = r.Summary.Buckets.Of(w.buckets, rows, row)
-	}
-	w.disturbances = sync.OnceValue(func() [][]float64 {
-		t, all := tableOf(rows), span{0, rows.Len()}
-		fitted, _ := model.Regress(linalg.Unpack(t.gram(all, s.Terms, s.Reach()), linalg.Span(0, len(s.Terms))), s.Causes(), s.Outputs)
-		return t.misses(all, s.Terms, s.Reach(), fitted, s.Outputs)
-	})
-	return w
-}
-
-// A long log is read in windows of windowRows, and its sample has at most mostSampled of them and the last.
-const windowRows, mostSampled = 4096, 10
-
-// A sampler keeps windows that are spread evenly over a log.
-type sampler struct {
-	windows      []*window
-	seen, stride int
-}
-
-func (s *sampler) offer(w *window) {
-	if s.seen%s.stride == 0 || w.Last {
-		s.windows = append(s.windows, w)
-	}
-	if s.seen++; len(s.windows) > mostSampled && !w.Last {
-		var halved []*window
-		for pair := range slices.Chunk(s.windows, 2) {
-			halved = append(halved, pair[0])
-		}
-		s.windows, s.stride = halved, 2*s.stride
-	}
 }

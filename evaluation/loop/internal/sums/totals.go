@@ -108,7 +108,7 @@ func (t *Totals) Summary(spec *Spec) *Summary {
 	}
 	if t.Clustered {
 		summary.Groups = buckets.list(&t.ByCluster, clusterOf)
-	} else if summary.Groups = buckets.list(&t.ByTime, tickOf); spec.View.Stored.Inputs > 0 {
+	} else if summary.Groups = buckets.list(&t.ByTime, tickOf); spec.View.Stored.Inputs > 0 && buckets == nil {
 		summary.Groups = evaluation.Merged(summary.Groups, mostDrivenGroups)
 	}
 	if t.Units > 1 && t.Clustered {
