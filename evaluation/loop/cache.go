@@ -18,12 +18,12 @@ type Cache struct {
 	sources      memo[sums.Source]
 	summaries    memo[*sums.Summary]
 	loggerChecks memo[*LoggerCheck]
-	structures   memo[*replay.Structure]
+	memories     memo[*replay.Memory]
 	plants       memo[*replay.Plant]
 }
 
 // A memo computes each key's value once. It keeps no failure.
-type memo[V sums.Source | *sums.Summary | *LoggerCheck | *replay.Structure | *replay.Plant] struct {
+type memo[V sums.Source | *sums.Summary | *LoggerCheck | *replay.Memory | *replay.Plant] struct {
 	mutex  sync.Mutex
 	values map[string]V
 }

@@ -26,12 +26,12 @@ func (c *Cache) replays(p Problem, s summed, gaussian certificate.Certificate) b
 	if p.History != nil || p.Unchecked {
 		return false
 	}
-	structure := c.structure(s)
-	if slices.Max(structure.DeadTimes) > fit.MostChosenHistory || s.id.Source == excitation.SetPoint {
+	past := c.past(s)
+	if slices.Max(past.DeadTimes) > fit.MostChosenHistory || s.id.Source == excitation.SetPoint {
 		return true
 	}
 	// For less than that, a long log keeps the methods that need only its sums. Units that share shocks only seem to have a long memory.
-	return s.whole() && (structure.Long(1) && s.summary.Units < sums.FewestClusters || p.reachedLimits(s))
+	return s.whole() && (past.Long(1) && s.summary.Units < sums.FewestClusters || p.reachedLimits(s))
 }
 
 // reachedLimits reports whether a logged action met a stated limit.
@@ -71,17 +71,17 @@ func (c *Cache) replay(ctx context.Context, p Problem, s summed, fits *estimator
 	return fits, certificate.FromReplay(s.problem, options, s.summary, judged, fits.Replay.Supports, fits.Replay.RadiusOn(whole)), nil
 }
 
-// structure chooses the plant's terms once for each layout.
-func (c *Cache) structure(s summed) *replay.Structure {
-	chosen, _ := c.structures.get(s.plantKey(), func() (*replay.Structure, error) { return replay.Choose(s.rows, s.problem.WithHistory(0)), nil })
+// past tests the plant's memory once for each layout.
+func (c *Cache) past(s summed) *replay.Memory {
+	chosen, _ := c.memories.get(s.plantKey(), func() (*replay.Memory, error) { return replay.MemoryOf(s.rows, s.problem.WithHistory(0)), nil })
 	return chosen
 }
 
-// plant sums the log, or its head, once for that structure.
+// plant sums the log, or its head, once for a replay.
 func (c *Cache) plant(ctx context.Context, s summed, source sums.Source) (*replay.Plant, error) {
-	structure := c.structure(s)
+	past := c.past(s)
 	return c.plants.get(fmt.Sprint(s.plantKey(), source.Whole()), func() (*replay.Plant, error) {
-		return replay.Sum(ctx, source, s.problem.WithHistory(0), structure)
+		return replay.Sum(ctx, source, s.problem.WithHistory(0), s.rows, past)
 	})
 }
 

@@ -24,9 +24,9 @@ type Input struct {
 	// Dithers lists the actions that have dither columns.
 	Dithers        []int
 	Identification excitation.Identification
-	// Rows is the log's head, and Structure the plant that it calls for.
-	Rows      *sums.Rows
-	Structure *replay.Structure
+	// Rows is the log's head, and Past how far back its plant remembers.
+	Rows *sums.Rows
+	Past *replay.Memory
 	// LoggerName begins a sentence about the stated logger, and NameRows words some of the log's lines.
 	LoggerName string
 	NameRows   func(lines []int64) string

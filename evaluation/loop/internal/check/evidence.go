@@ -16,7 +16,7 @@ func (s *subject) checkEvidence(context.Context) (evaluation.Finding, error) {
 	if id.Instruments.Used {
 		alone = ", and the plant is fitted on that movement alone"
 	}
-	if id.Misfit && !s.Structure.Long(1) && s.Fits.Replay == nil {
+	if id.Misfit && !s.Past.Long(1) && s.Fits.Replay == nil {
 		return held("The plant's answer to the dither or the set point fits no linear loop of a low order.",
 			"Log the quantities between the actions and the states as states too."), nil
 	}

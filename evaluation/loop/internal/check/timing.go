@@ -73,6 +73,6 @@ func (s *subject) actionIsLate() bool {
 	for lag := range deep.History + 1 {
 		observed, actions = append(observed, deep.ObservedAt(lag)...), append(actions, deep.ActionsAt(lag)...)
 	}
-	return !s.Structure.Long(1) && !fit.TestMore(gram, l.Known(), l.ActionsAt(0), l.NextStates()).Rejects() &&
+	return !s.Past.Long(1) && !fit.TestMore(gram, l.Known(), l.ActionsAt(0), l.NextStates()).Rejects() &&
 		!fit.TestMore(s.Summary.Gram(deep), observed, actions, deep.NextStates()).Rejects()
 }

@@ -1,7 +1,7 @@
 // Package replay values a plan by running it, step by step, on the disturbances that a log itself met.
 //
 // The plant is a regression of the next states on [Term]s: means of earlier rows over ever longer spans, so
-// that a hundred steps of memory cost a dozen coefficients. [Choose] finds the terms and each action's dead
+// that a hundred steps of memory cost a dozen coefficients. [MemoryOf] finds each action's dead
 // time. Whatever the plant leaves unexplained in a row is that row's disturbance. The logger replayed would give
 // back its own log, so only the plan's departures from the log are simulated, and most noise cancels.
 //

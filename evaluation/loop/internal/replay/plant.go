@@ -22,7 +22,7 @@ type Plant struct {
 	Names   []string
 	Summary *sums.Summary
 
-	structure *Structure
+	structure *structure
 	source    sums.Source
 	// terms has the term of each index of the layout's y.
 	terms []Term
@@ -30,13 +30,14 @@ type Plant struct {
 	ranges [][2]float64
 }
 
-// Sum reads a source, of which a fit sees the given layout.
-func Sum(ctx context.Context, source sums.Source, seen model.Layout, s *Structure) (*Plant, error) {
+// Sum reads a source, of which a fit sees the given layout. It chooses the terms on the source's head, whose memory was tested.
+func Sum(ctx context.Context, source sums.Source, seen model.Layout, head *sums.Rows, m *Memory) (*Plant, error) {
+	s := choose(head, seen, m)
 	p := &Plant{structure: s, source: source, ranges: slices.Repeat([][2]float64{{math.Inf(1), math.Inf(-1)}}, source.Layout.Width())}
 	// beyond is the terms that are no column already.
 	beyond := func(indices []int) (terms []Term) {
 		for _, at := range indices {
-			if t := s.Terms[at]; t.To > 1 || t.To == 1 && t.Column >= seen.Observed() && t.Column < source.Layout.Observed() {
+			if t := s.terms[at]; t.To > 1 || t.To == 1 && t.Column >= seen.Observed() && t.Column < source.Layout.Observed() {
 				terms = append(terms, t)
 			}
 		}
@@ -67,13 +68,13 @@ func Sum(ctx context.Context, source sums.Source, seen model.Layout, s *Structur
 	if err != nil {
 		return nil, err
 	}
-	head, err := sums.Summarise(ctx, sums.HeadSpec(derived, p.Layout))
+	first, err := sums.Summarise(ctx, sums.HeadSpec(derived, p.Layout))
 	if err != nil {
 		return nil, err
 	}
 	p.Summary, err = sums.Summarise(ctx, &sums.Spec{
 		Source: derived, View: sums.View{Stored: stored, Seen: p.Layout},
-		Pilot: sync.OnceValue(func() *sums.Pilot { return fit.Pilot(p.Layout, head, derived.Sample) }),
+		Pilot: sync.OnceValue(func() *sums.Pilot { return fit.Pilot(p.Layout, first, derived.Sample) }),
 	})
 	return p, err
 }
@@ -97,7 +98,7 @@ type derivedLog struct {
 
 // Scan implements evaluation.Log.
 func (d derivedLog) Scan(ctx context.Context, visit func(evaluation.Block) error) error {
-	l, reach := d.source.Layout, d.structure.Reach()
+	l, reach := d.source.Layout, d.structure.reach()
 	logged := newPath(l.Width())
 	var b evaluation.Block
 	// last is the place of the last row that was kept, and follows says that it was the row before.

@@ -33,7 +33,7 @@ func (r *Replay) radius(plant response, policy model.Policy) float64 {
 	}
 	// Nothing moves during a dead time, so a motion is over only after a quiet spell that outlasts the plant's reach.
 	var energies []float64
-	for peak, quiet := 0.0, 0; len(energies) < mostSteps && quiet <= r.structure.Reach() && (quiet > 0 || peak*lastShare < 1); {
+	for peak, quiet := 0.0, 0; len(energies) < mostSteps && quiet <= r.structure.reach() && (quiet > 0 || peak*lastShare < 1); {
 		copy(p.departure[l.Observed():], run.Step(p.departure))
 		energy := floats.Dot(p.departure, p.departure)
 		if energies, peak, quiet = append(energies, energy), max(peak, energy), quiet+1; !(energy < lastShare*peak) {

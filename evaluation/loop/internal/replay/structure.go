@@ -1,11 +1,8 @@
 package replay
 
 import (
-	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/viterin/vek"
 
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
@@ -14,39 +11,37 @@ import (
 )
 
 const (
-	// near is the reach of a log's lagged sums. Memory beyond it is long.
-	near = sums.MaxLags + 1
 	// pruneLevel is the chance that terms which do nothing are kept.
 	pruneLevel = 0.01
-	// responseScore is the normal score from which an action is seen to act at some lag, out of a hundred.
-	responseScore = 4.5
-	// responseShare is the share of the strongest response at which the dead time ends.
-	responseShare = 1.0 / 3
 	// mostProducts bounds the work of choosing, so that a log of many columns is chosen for on fewer rows.
 	mostProducts = 1 << 28
 	// mostTerms bounds the terms of the states and inputs, of the actions and of the instruments, so that sums stay small.
 	mostTerms = 42
 )
 
-// A Structure is the terms of a plant.
-type Structure struct {
-	Terms []Term
+// A structure is the terms of a plant.
+type structure struct {
+	*Memory
+	terms []Term
 	// Equation indexes the terms. Without excluded instruments it is fitted by least squares.
 	model.Equation
-	// DeadTimes has, for each action, the steps that pass before it moves any state.
-	DeadTimes []int
-	// Tested is how far back the rows allowed a test, and beyond is that of the terms which lagged sums do not reach.
-	Tested int
-	beyond fit.Test
 }
 
-// Long reports whether the plant remembers more than lagged sums reach, allowing for a design effect.
-func (s *Structure) Long(designEffect float64) bool {
-	return slices.Max(s.DeadTimes) >= near || s.beyond.Over(designEffect).Rejects()
-}
+// reach is the number of rows that the plant reads.
+func (s *structure) reach() int { return reachOf(s.terms) }
 
-// Reach is the number of rows that the plant reads.
-func (s *Structure) Reach() int { return reachOf(s.Terms) }
+// choose finds the terms that some rows call for.
+func choose(rows *sums.Rows, seen model.Layout, m *Memory) *structure {
+	c, s, latest := newChooser(rows, seen, m.Tested), &structure{Memory: m}, slices.Max(m.DeadTimes)
+	terms := c.terms(m.DeadTimes, max(latest+1, longestReach(rows, seen, latest+edges[len(edges)-1])))
+	if seen.Instruments.Used {
+		s.terms, s.Equation = c.instrumented(terms, m.DeadTimes)
+		return s
+	}
+	s.terms = c.pruned(terms, c.gramOf(terms), m.DeadTimes)
+	s.Equation = c.equation(s.terms)
+	return s
+}
 
 // A chooser reads a layout's columns from rows that may hold more.
 type chooser struct {
@@ -56,44 +51,27 @@ type chooser struct {
 	rows span
 }
 
+func newChooser(rows *sums.Rows, seen model.Layout, reach int) *chooser {
+	c := &chooser{table: tableOf(rows), seen: seen}
+	terms := len(c.terms(make([]int, seen.Actions), reach))
+	c.rows.to = min(rows.Len(), max(mostProducts/linalg.Packed(terms), 2*model.RowsPerCoefficient*terms))
+	return c
+}
+
 func (c *chooser) isState(t Term) bool  { return t.To > 0 && t.Column < c.Layout.States }
 func (c *chooser) isAction(t Term) bool { return t.To > 0 && t.Column >= c.Layout.Observed() }
 func (c *chooser) isOutput(t Term) bool { return t.From < 0 && t.Column < c.Layout.States }
 func (c *chooser) isCause(t Term) bool  { return !c.isOutput(t) }
-
-// Choose finds the terms that the rows call for.
-func Choose(rows *sums.Rows, seen model.Layout) *Structure {
-	c := &chooser{table: tableOf(rows), seen: seen, rows: span{0, rows.Len()}}
-	s := &Structure{DeadTimes: make([]int, seen.Actions), Tested: c.longestReach(edges[len(edges)-1])}
-	terms := c.terms(s.DeadTimes, s.Tested)
-	c.rows.to = min(c.rows.to, max(mostProducts/linalg.Packed(len(terms)), 2*model.RowsPerCoefficient*len(terms)))
-	gram := c.gramOf(terms)
-	causes, outputs := among(terms, c.isCause), among(terms, c.isOutput)
-	nearer := among(terms, func(t Term) bool { return c.isCause(t) && t.To <= near })
-	s.DeadTimes = c.deadTimes(terms, gram, s.Tested)
-	s.beyond = fit.ResidualsOf(gram, nearer, outputs).Against(fit.ResidualsOf(gram, causes, outputs))
-	if latest := slices.Max(s.DeadTimes); latest > 0 {
-		terms = c.terms(s.DeadTimes, max(latest+1, c.longestReach(latest+edges[len(edges)-1])))
-		gram = c.gramOf(terms)
-	}
-	if seen.Instruments.Used {
-		s.Terms, s.Equation = c.instrumented(terms, s.DeadTimes)
-		return s
-	}
-	s.Terms = c.pruned(terms, gram, s.DeadTimes)
-	s.Equation = c.equation(s.Terms)
-	return s
-}
 
 func (c *chooser) gramOf(terms []Term) linalg.Matrix {
 	return linalg.Unpack(c.gram(c.rows, terms, reachOf(terms)), linalg.Span(0, len(terms)))
 }
 
 // longestReach is the longest, up to most, that half of the transitions have behind them, and enough for a fit.
-func (c *chooser) longestReach(most int) int {
+func longestReach(rows *sums.Rows, seen model.Layout, most int) int {
 	reaching := make([]int, most+1)
-	for row, place := range c.Places {
-		if c.Followed(row) {
+	for row, place := range rows.Places {
+		if rows.Followed(row) {
 			reaching[min(int(place.Depth)+1, most)]++
 		}
 	}
@@ -101,7 +79,7 @@ func (c *chooser) longestReach(most int) int {
 		reaching[reach] += reaching[reach+1]
 	}
 	for reach := most; reach > 1; reach-- {
-		if count := reaching[reach]; 2*count >= reaching[1] && count >= model.RowsPerCoefficient*c.seen.Width()*len(spans(0, 0, reach)) {
+		if count := reaching[reach]; 2*count >= reaching[1] && count >= model.RowsPerCoefficient*seen.Width()*len(spans(0, 0, reach)) {
 			return reach
 		}
 	}
@@ -136,37 +114,6 @@ func (c *chooser) equation(terms []Term) model.Equation {
 		Exogenous: among(terms, func(t Term) bool { return c.isCause(t) && !c.isState(t) && !c.isAction(t) }),
 		Actions:   among(terms, c.isAction), States: among(terms, c.isState), Outputs: among(terms, c.isOutput),
 	}
-}
-
-// deadTimes finds the first lag at which an action's own movement shows in what the states' past leaves unexplained.
-func (c *chooser) deadTimes(terms []Term, gram linalg.Matrix, reach int) []int {
-	left := func(causes, outputs []int) [][]float64 {
-		r, _ := model.Regress(gram, causes, outputs)
-		return c.misses(c.rows, terms, reachOf(terms), r, outputs)
-	}
-	acts := func(t Term) bool { return c.isAction(t) && t.From == 0 }
-	states := left(among(terms, func(t Term) bool { return c.isCause(t) && !c.isAction(t) }), among(terms, c.isOutput))
-	moves := left(among(terms, func(t Term) bool { return t.From >= 0 && !acts(t) }), among(terms, acts))
-	deadTimes := make([]int, c.seen.Actions)
-	for action, move := range moves {
-		if dithers := c.seen.Instruments.Dithers; dithers == c.seen.Actions {
-			move = c.Columns[c.Layout.Observed()-dithers+action][:len(move)]
-			move = vek.SubNumber(move, vek.Mean(move))
-		}
-		scores := make([]float64, min(reach, len(move)))
-		for _, state := range states {
-			size := vek.Norm(state) * vek.Norm(move) / math.Sqrt(gram.At(0, 0))
-			for lag := range scores {
-				if score := math.Abs(vek.Dot(state[lag:], move[:len(move)-lag])) / size; score > scores[lag] {
-					scores[lag] = score
-				}
-			}
-		}
-		if peak := slices.Max(scores); peak > responseScore {
-			deadTimes[action] = slices.IndexFunc(scores, func(score float64) bool { return score >= max(responseScore, responseShare*peak) })
-		}
-	}
-	return deadTimes
 }
 
 // pruned drops the terms within a dead time, and then the furthest of the states, the actions and the inputs, for as

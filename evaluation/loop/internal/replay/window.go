@@ -28,8 +28,8 @@ func (r *Replay) newWindow(rows *sums.Rows) *window {
 	w.kinds = len(w.buckets) / rows.Len()
 	w.disturbances = sync.OnceValue(func() [][]float64 {
 		t, all := tableOf(rows), span{0, rows.Len()}
-		fitted, _ := model.Regress(linalg.Unpack(t.gram(all, s.Terms, s.Reach()), linalg.Span(0, len(s.Terms))), s.Causes(), s.Outputs)
-		return t.misses(all, s.Terms, s.Reach(), fitted, s.Outputs)
+		fitted, _ := model.Regress(linalg.Unpack(t.gram(all, s.terms, s.reach()), linalg.Span(0, len(s.terms))), s.Causes(), s.Outputs)
+		return t.misses(all, s.terms, s.reach(), fitted, s.Outputs)
 	})
 	return w
 }
