@@ -63,7 +63,7 @@ func NewDraft(ctx context.Context, states, inputs, actions []string, log evaluat
 	if d.Refusal != nil {
 		return d, nil
 	}
-	if d.DeadTimes = cache.structure(s).DeadTimes; slices.Max(d.DeadTimes) > 0 {
+	if d.DeadTimes = cache.past(s).DeadTimes; slices.Max(d.DeadTimes) > 0 {
 		return d, nil
 	}
 

@@ -56,8 +56,11 @@ func (s *subject) checkDrift(ctx context.Context) (evaluation.Finding, error) {
 	}
 	rows := suffixes[last.stretches].At(0, 0)
 	relaxed, err := s.inWindow(ctx, last.stretches, suffixes)
-	return failed(relaxed, fmt.Sprintf("%s in the last %.2g%% of the logs (%.0f transitions) differs from before.", last.what, 100*rows/suffixes[len(timeline)].At(0, 0), rows),
-		"Evaluate on the rows since the change alone, once there are enough of them."), err
+	remedy := "Evaluate on the rows since the change alone, once there are enough of them."
+	if s.Identification.Source == excitation.SetPoint {
+		remedy = "Log more steps of the set point, and evaluate on the rows since the change."
+	}
+	return failed(relaxed, fmt.Sprintf("%s in the last %.2g%% of the logs (%.0f transitions) differs from before.", last.what, 100*rows/suffixes[len(timeline)].At(0, 0), rows), remedy), err
 }
 
 // lastChange tests ever shorter windows at the end against the rest of the longest suffix,

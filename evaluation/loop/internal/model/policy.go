@@ -86,7 +86,7 @@ func (p Policy) SameDither(other Policy, actions int) bool {
 
 // SameRule reports whether two stated policies differ in nothing but their dither.
 func (p Policy) SameRule(other Policy) bool {
-	return slices.EqualFunc(p.Stages, other.Stages, func(a, b LinearGaussian) bool {
+	return slices.Equal(p.Stated.Windups, other.Stated.Windups) && slices.EqualFunc(p.Stages, other.Stages, func(a, b LinearGaussian) bool {
 		return slices.Equal(a.Reads, b.Reads) && mat.EqualApprox(a.Coefficients, b.Coefficients, alike)
 	})
 }

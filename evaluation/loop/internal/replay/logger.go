@@ -2,6 +2,7 @@ package replay
 
 import (
 	"math"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/excitation"
@@ -21,9 +22,12 @@ type fittedLogger struct {
 	zeros []float64
 }
 
-// fitLoggers regresses the actions on all that is known before them. If so many of the last observed columns are dither, one for each
-// action, the rest of the actions' movement stays. But what an actuator adds to it should not, so there are then two loggers, one with it and one without.
-func fitLoggers(p *model.Problem, rows *sums.Rows, reach, dithers int) (loggers []*fittedLogger) {
+// loggerSides is the baselines that stand for the logger without its dither. It regresses the actions on all that is known before
+// them. If so many of the last observed columns are dither, one for each action, the rest of the actions' movement stays.
+//
+// Behind an actuator that binds, no linear rule is the logger, so there are further baselines. One also loses what the actuator
+// added. The other is the logs' cost, less what their dither would cost the plan.
+func loggerSides(p *model.Problem, rows *sums.Rows, reach, dithers int) []*side {
 	l, terms, t := rows.Layout, []Term{{}}, tableOf(rows)
 	if dithers != p.Actions {
 		dithers = 0
@@ -58,12 +62,34 @@ func fitLoggers(p *model.Problem, rows *sums.Rows, reach, dithers int) (loggers 
 		f.ditherKept, f.restKept = append(f.ditherKept, kept(action, size*size*gram.At(at, at)/gram.At(0, 0))), append(f.restKept, 1)
 		f.zeros = append(f.zeros, -rows.Scaler.Centre[column]/rows.Scaler.Scale[column])
 	}
-	if loggers = append(loggers, &f); dithers > 0 && rounded {
-		bare := f
-		bare.restKept = make([]float64, p.Actions)
-		loggers = append(loggers, &bare)
+	sides := []*side{{controller: func() controller { return f.controller(l) }}}
+	if !rounded {
+		return sides
 	}
-	return loggers
+	dithered := p.Plan.WithDitherOf(model.Policy{Stages: []model.LinearGaussian{rule}}, p.Actions)
+	if dithers > 0 {
+		bare := f
+		bare.restKept, dithered = make([]float64, p.Actions), withDitherColumns(p.Plan, l.Observed()-dithers)
+		sides = append(sides, &side{controller: func() controller { return bare.controller(l) }})
+	}
+	return append(sides, &side{controller: func() controller { return statedController(p, rows.Scaler, dithered) }, priced: true})
+}
+
+// withDitherColumns is a plan that adds to each action, in place of its own dither, a column from the given one on.
+func withDitherColumns(plan model.Policy, first int) model.Policy {
+	law, reads := *plan.Stated, len(plan.Stated.Reads)
+	law.Stages = slices.Clone(law.Stages)
+	for _, action := range law.Actions {
+		law.Reads = append(slices.Clip(law.Reads), first+action)
+	}
+	for i, stage := range law.Stages {
+		gain := linalg.FromRows(stage.D, len(law.Actions), len(law.Reads))
+		linalg.Place(gain, 0, reads, linalg.Identity(len(law.Actions)))
+		law.Stages[i].D = linalg.ToRows(gain)
+	}
+	plan = plan.Undithered()
+	plan.Stated = &law
+	return plan
 }
 
 // A loggerRun is a fitted logger at work.
@@ -101,10 +127,7 @@ func (r *loggerRun) act(w *walker) {
 	w.record()
 	w.respond(r.moves, r.rule)
 	for action, move := range r.moves {
-		command := w.logged[first+action] + move
-		if !w.settling {
-			command -= (1 - r.restKept[action]) * (w.logged[first+action] - r.level[action] - r.wanted[action])
-		}
+		command := w.logged[first+action] + move - (1-r.restKept[action])*(w.logged[first+action]-r.level[action]-r.wanted[action])
 		r.last[action], _ = r.problem.Actuators[action].Apply(r.last[action], scaler.Centre[action]+scaler.Scale[action]*command)
 		w.values[first+action] = (r.last[action] - scaler.Centre[action]) / scaler.Scale[action]
 	}

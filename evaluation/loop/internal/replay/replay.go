@@ -36,6 +36,8 @@ type side struct {
 	controller func() controller
 	// fixed is true for the logs themselves, which cost the same on every plant.
 	fixed bool
+	// priced is true for the plan with the logs' dither. As a baseline it is the logs' cost, less what it costs more than the plan.
+	priced bool
 	// whole and sampled are on the fit to the whole log.
 	whole, sampled tally
 }
@@ -52,17 +54,12 @@ type Rival struct {
 func New(ctx context.Context, plant *Plant, p, fits *model.Problem, rival Rival) (*Replay, error) {
 	r := &Replay{Plant: plant, problem: p, Trace: newTrace(p, plant.source.Layout), moves: newMoves(p.Layout, plant.Summary.Buckets.Count)}
 	stated := func(plan model.Policy) {
-		r.sides, r.Supports = append(r.sides, &side{controller: func() controller { return statedController(p, plan) }}), append(r.Supports, newSupport(p, plant))
+		r.sides, r.Supports = append(r.sides, &side{controller: func() controller { return statedController(p, plant.source.Scaler, plan) }}), append(r.Supports, newSupport(p, plant))
 	}
-	switch stated(p.Plan); {
-	case p.Baseline != nil:
+	if stated(p.Plan); p.Baseline != nil {
 		stated(*p.Baseline)
-	case rival.Head != nil:
-		for _, logger := range fitLoggers(p, rival.Head, plant.structure.Tested, rival.Dithers) {
-			r.sides = append(r.sides, &side{controller: func() controller { return logger.controller(plant.source.Layout) }})
-		}
-	default:
-		r.sides = append(r.sides, &side{controller: func() controller { return asLogged{} }, fixed: true})
+	} else if r.sides = append(r.sides, &side{controller: func() controller { return asLogged{} }, fixed: true}); rival.Head != nil {
+		r.sides = append(r.sides, loggerSides(p, rival.Head, plant.structure.Tested, rival.Dithers)...)
 	}
 	whole := fit.WholeEvidence(fits, plant.Summary)
 	m, _ := fit.Model(fits, whole)
@@ -144,6 +141,9 @@ func (r *Replay) Values(m model.Model, e evaluation.Sums) (plan, baseline float6
 		}
 	}
 	group.Wait()
+	if last := len(values) - 1; r.sides[last].priced {
+		values[last] = values[1] - (values[last] - values[0])
+	}
 	if plan, baseline = values[0], slices.Min(values[1:]); math.Abs(plan)+math.Abs(baseline) <= runaway*r.usual {
 		return plan, baseline
 	}

@@ -3,6 +3,8 @@ package replay
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
@@ -15,9 +17,9 @@ type controller interface {
 	act(w *walker)
 }
 
-// Before a unit's first row, a controller runs for up to settlingSteps on the mean of the first settlingRows,
-// so that its memory is what it would long have been.
-const settlingSteps, settlingRows = 2000, 32
+// Before a unit's first row, a controller runs for about settlingSteps on the unit's own first rows, so that its memory
+// is what it would long have been. It stops where the next spliceRows are most like the unit's first.
+const settlingSteps, spliceRows = 2000, 8
 
 // A walker runs a controller on a plant, along a log's rows.
 type walker struct {
@@ -31,9 +33,9 @@ type walker struct {
 
 	// logged is the present row, values the replay's, and previous the replay's of the step before.
 	logged, values, previous []float64
-	// begun is true once a unit or an episode has, and settling while no row is being replayed.
-	begun, settling bool
-	unit            int
+	// begun is true once a unit or an episode has.
+	begun bool
+	unit  int
 }
 
 func newWalker(l model.Layout, plant response, c controller, horizon bool) *walker {
@@ -98,30 +100,36 @@ func (w *walker) startEpisode(rows *sums.Rows, row int) {
 	w.begun = true
 }
 
-// settle runs for as many steps as the unit has rows, within the limit. Its path goes on from the last unit's, so short units settle together.
+// settle runs along a unit's first rows. Its path goes on from the last unit's, so short units settle together.
 func (w *walker) settle(rows *sums.Rows, first int) {
-	steps, taken := 0, 0.0
 	w.unit = rows.Places[first].Unit
-	clear(w.logged)
-	for ; steps < settlingSteps && first+steps < rows.Len() && rows.Places[first+steps].Unit == w.unit; steps++ {
-		if steps < settlingRows && rows.Places[first+steps].Acted {
-			taken++
-			for column, values := range rows.Columns {
-				w.logged[column] += (values[first+steps] - w.logged[column]) / taken
-			}
+	end := first
+	for end < min(rows.Len(), first+settlingSteps) && rows.Places[end].Unit == w.unit {
+		end++
+	}
+	splice, least, rounds := end, math.Inf(1), 1
+	for row := (first + end) / 2; row > first && row+spliceRows <= end; row++ {
+		distance := 0.0
+		for _, values := range rows.Columns {
+			distance += floats.Distance(values[first:][:spliceRows], values[row:][:spliceRows], 1)
+		}
+		if distance < least {
+			splice, least = row, distance
 		}
 	}
 	if !w.begun {
+		rows.Row(w.logged, first)
 		w.controller.restart(w.logged[w.layout.Observed():])
+		w.begun, rounds = true, max(1, settlingSteps/(splice-first))
 	}
-	if !w.begun || first+steps == rows.Len() && !rows.Last {
-		steps = settlingSteps
+	for range rounds {
+		for row := first; row < splice; row++ {
+			if rows.Places[row].Acted {
+				rows.Row(w.logged, row)
+				w.step()
+			}
+		}
 	}
-	w.begun, w.settling = true, true
-	for range steps {
-		w.step()
-	}
-	w.settling = false
 }
 
 // Uneven is a plant whose noise depends on where the loop is.
