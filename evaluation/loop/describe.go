@@ -23,8 +23,9 @@ func (p Problem) describe(ctx context.Context, s summed, fits *estimator.Regress
 	if result.Picture = pictureOf(problem, s.source, summary, determined && fits.Replay == nil); fits.Replay != nil {
 		result.Picture.Path = pathOf(fits.Replay.Trace)
 	}
+	blamed := !c.Certified() && determined && check.BlameOutliers(c.Refusal, summary, p.nameRows)
 	switch {
-	case c.Certified() || determined && check.BlameOutliers(c.Refusal, summary, p.nameRows):
+	case c.Certified() || blamed:
 	case fits.Replay != nil:
 		if c.Refusal.Reason == evaluation.TooFewEffectiveSamples {
 			result.advice.Samples = certificate.SamplesFor(c, p.settings().Needed())
@@ -39,6 +40,9 @@ func (p Problem) describe(ctx context.Context, s summed, fits *estimator.Regress
 		if result.SpectralRadius, err = check.SpectralRadius(ctx, fits); err != nil {
 			return Result{}, err
 		}
+	}
+	if r := result.SpectralRadius; r != nil && r.Lower < 1 && r.Value >= 1 && !c.Certified() && c.Refusal.Reason == evaluation.PlanUnstable && !blamed {
+		c.Refusal.Remedy = fmt.Sprintf("These logs do not settle that, since the radius may be as low as %.5g: log longer, or lower the plan's gains.", r.Lower)
 	}
 	return result, nil
 }

@@ -24,7 +24,7 @@ func checksSection(a assessment) terminal.Section {
 			s.Prose(fmt.Sprintf("%s failed. %s", c.Name, a.Failed[at].Seen))
 		}
 	}
-	if c := a.Status.LoggerCheck; c != nil && !c.Passed {
+	if c := a.Status.LoggerCheck; c != nil && !c.Passed && a.Status.Estimate.EffectiveSamples != nil { // Only weights assume otherwise.
 		s.Prose(fmt.Sprintf("The logger seems to read %s when it sets %q (p = %s).", c.Column, c.Action, cmp.Or(terminal.Figure(c.PValue), "unknown")))
 	}
 	if len(passed) > 0 {

@@ -118,6 +118,9 @@ func guessDither(p *model.Problem, summary *sums.Summary) (spreads []float64) {
 			both := logged.Joint(p.Plan.Steady()).Pick([]int{at, l.Size() + action})
 			distance = max(distance, math.Sqrt(linalg.Quadratic(both.Moments(), []float64{1, -1})))
 		}
+		if !(distance > linalg.Straying) {
+			return nil // Nothing says how large the action's moves are.
+		}
 		spreads = append(spreads, p.ActionScaler().Scale[action]*distance/2)
 	}
 	return spreads

@@ -25,7 +25,7 @@ const (
 func (s *subject) checkActuator(context.Context) (evaluation.Finding, error) {
 	for action, name := range s.ActionNames() {
 		t, declared := excitation.TraceOf(s.Rows, action), s.Actuators[action]
-		if declared.Deadband > 0 {
+		if t.Deadband > 0 && declared.Deadband > t.Deadband/2 {
 			t.Still = 0
 		}
 		if declared.Rate > 0 {
@@ -38,12 +38,15 @@ func (s *subject) checkActuator(context.Context) (evaluation.Finding, error) {
 		declare := func(field string, size float64) string {
 			return fmt.Sprintf("If the actuator does that, declare it in the PlantModel's actionLimits: {action: %q, %s: %.4g}.", name, field, size)
 		}
-		byDesign := s.Identification.Source == excitation.Randomised && t.Levels <= mostSignalLevels && excitation.OpenLoop(s.Layout, s.Summary, action)
+		testSignal := s.Identification.Source == excitation.Randomised && excitation.OpenLoop(s.Layout, s.Summary, action)
 		switch {
-		case byDesign:
-		case t.Still > 0 && !(s.Identification.Source == excitation.Randomised && excitation.OpenLoop(s.Layout, s.Summary, action)):
-			return held(fmt.Sprintf("The action %q stands still at %.0f%% of the steps, as with a dead band or backlash, and would do so under the plan too.", name, 100*t.Still),
+		case testSignal && (t.Still > 0 || t.Step > 0 && t.Levels <= mostSignalLevels):
+		case t.Still > 0 && t.Deadband > 0:
+			return held(fmt.Sprintf("The action %q stands still at %.0f%% of the steps, as with a dead band, and would do so under the plan too.", name, 100*t.Still),
 				declare("deadband", t.Deadband)), nil
+		case t.Still > 0:
+			return held(fmt.Sprintf("The action %q stands still at %.0f%% of the steps, which no dead band explains, as when it is set less often than it is logged or its actuator sticks.", name, 100*t.Still),
+				"Log one row each time the controller acts, with its command as the action."), nil
 		case t.Rate > 0 && t.Levels > mostSignalLevels:
 			return held(fmt.Sprintf("The action %q often moves by %.4g and never by more, as with a rate limit, which would hold the plan back too.", name, t.Rate),
 				declare("rate", t.Rate)), nil

@@ -76,13 +76,13 @@ var (
 		{Name: "Memory", Run: gaussian((*subject).checkMemory)},
 		{Name: "Delay", Run: gaussian((*subject).checkDelay)},
 		{Name: "Baseline", Run: gaussian((*subject).checkBaseline)},
+		{Name: "Outliers", Run: (*subject).checkOutliers},
 		{Name: Drift, Run: (*subject).checkDrift},
 		{Name: "Units", Run: (*subject).checkUnits},
 		{Name: "Loads", Run: (*subject).checkLoads},
 		{Name: "Linearity", Run: (*subject).checkLinearity},
 		{Name: "Noise", Run: (*subject).checkNoise},
 		{Name: "Agreement", Run: gaussian((*subject).checkAgreement)},
-		{Name: "Outliers", Run: (*subject).checkOutliers},
 	}
 	// rivals set the plan against a further baseline, which it must beat on the relaxed fits too.
 	rivals = []checker{

@@ -16,7 +16,7 @@ import (
 func (s *subject) checkDither(ctx context.Context) (evaluation.Finding, error) {
 	rule, name := s.Baseline, "the baseline"
 	if rule == nil {
-		if name = "the logger"; s.Identification.Logger.BorneOut() {
+		if name = "the logger"; s.Identification.Logger.BorneOut() && !s.Instruments.Used {
 			rule = s.Logger
 		}
 	}
@@ -28,6 +28,9 @@ func (s *subject) checkDither(ctx context.Context) (evaluation.Finding, error) {
 		Passed: d.Upper < 0 || !(s.byModel.Difference.Upper < 0), Required: &d,
 		Seen:   fmt.Sprintf("Against %s given the plan's own dither, the difference is %.4g, and at most %.4g.", name, d.Value, d.Upper),
 		Remedy: fmt.Sprintf("The gain may come only from dropping the dither: improve the plan, or evaluate the Plan of %s with less dither.", name),
+	}
+	if d.Value < 0 {
+		f.Remedy = "Log longer, to show whether the plan gains more than the dither costs."
 	}
 	if !linalg.Finite(d.Value + d.Upper) {
 		f.Seen = fmt.Sprintf("These logs cannot tell what %s would cost given the plan's own dither.", name)

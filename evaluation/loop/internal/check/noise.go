@@ -44,7 +44,7 @@ func (s *subject) checkNoise(ctx context.Context) (evaluation.Finding, error) {
 		return m, true
 	}, estimator.LoggedBaseline))
 	return failed(relaxed, "The plant's noise grows or shrinks with the state or the action, so the plan would meet other noise than the logger did.",
-		"The interval allows for that. Logs from a policy nearer to the plan would narrow it."), err
+		"Log a policy nearer to the plan."), err
 }
 
 // An unevenPlant is a linear plant whose noise in each state has a variance that is

@@ -41,8 +41,9 @@ func BlameOutliers(refusal *evaluation.Refusal, summary *sums.Summary, nameRows 
 	v, l := summary.View, summary.View.Seen
 	with, _ := model.Regress(v.Gram(summary.Total, sums.AllRows, sums.MaxLags), l.Causes(), l.NextStates())
 	without, _ := model.Regress(v.Gram(summary.Total, sums.RowSet{sums.EveryRow: 1, sums.OutlyingRow: -1}, sums.MaxLags), l.Causes(), l.NextStates())
+	few := v.Count(summary.Total, sums.OutlyingRow, 0, sums.MaxLags) < mostOutlying*float64(summary.Transitions)
 	for state := range l.States {
-		if len(summary.Outliers) < sums.MostNamed && with.Noise.At(state, state) > outlyingNoise*max(without.Noise.At(state, state), linalg.Straying) {
+		if few && with.Noise.At(state, state) > outlyingNoise*max(without.Noise.At(state, state), linalg.Straying) {
 			refusal.Finding, refusal.Remedy = refusal.Finding+" A few rows may be the cause: "+jumps(summary, nameRows), outlierRemedy
 			return true
 		}
@@ -50,5 +51,5 @@ func BlameOutliers(refusal *evaluation.Refusal, summary *sums.Summary, nameRows 
 	return false
 }
 
-// outlyingNoise is how many times more noise the outlying rows must make for a refusal to be put down to them.
-const outlyingNoise = 4
+// A refusal is put down to the outlying rows if they are at most a share of all, and make so many times more noise.
+const mostOutlying, outlyingNoise = 0.05, 4

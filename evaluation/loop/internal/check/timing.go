@@ -33,7 +33,7 @@ func (s *subject) checkTiming(context.Context) (evaluation.Finding, error) {
 	}
 	return evaluation.Finding{
 		Seen:   "The action seems to be logged one row late: it explains the state in its own row, which was seen before it was taken.",
-		Remedy: "Move the action columns, and any dither columns, up by one row.",
+		Remedy: "Move the action columns up by one row, so that each row has the action that was taken in its state, with that action's dither.",
 	}, nil
 }
 
@@ -47,11 +47,13 @@ func explainsOwnRow(l model.Layout, gram linalg.Matrix, indices []int) bool {
 	return t.Rejects() && t.Statistic > leastExplained*gram.At(0, 0)
 }
 
-// ditherIsLate asks the dither columns, which no state can have caused.
+// ditherIsLate asks the dither columns, which no state can have caused, and which their own row's actions must show.
 func (s *subject) ditherIsLate() bool {
 	l := s.WithHistory(1)
 	l.Instruments = model.Instruments{Dithers: len(s.Dithers)}
-	return explainsOwnRow(l, s.Summary.Gram(l), l.DithersAt(0))
+	gram := s.Summary.Gram(l)
+	shows := func(lag int) bool { return fit.TestMore(gram, []int{0}, l.DithersAt(lag), l.ActionsAt(0)).Rejects() }
+	return explainsOwnRow(l, gram, l.DithersAt(0)) || !shows(0) && shows(1)
 }
 
 // actionIsLate asks the actions. A logger that reads the state explains it too, but not as its surprise alone,
@@ -73,6 +75,6 @@ func (s *subject) actionIsLate() bool {
 	for lag := range deep.History + 1 {
 		observed, actions = append(observed, deep.ObservedAt(lag)...), append(actions, deep.ActionsAt(lag)...)
 	}
-	return !s.Past.Long(1) && !fit.TestMore(gram, l.Known(), l.ActionsAt(0), l.NextStates()).Rejects() &&
-		!fit.TestMore(s.Summary.Gram(deep), observed, actions, deep.NextStates()).Rejects()
+	return !s.Past.Long(1) && !fit.TestMore(gram, l.WithoutTargets(l.Known()), l.ActionsAt(0), l.NextStates()).Rejects() &&
+		!fit.TestMore(s.Summary.Gram(deep), deep.WithoutTargets(observed), actions, deep.NextStates()).Rejects()
 }

@@ -14,7 +14,8 @@ type Trace struct {
 	// Step is the distance between the values that the action takes, and Levels their number.
 	Step   float64
 	Levels int
-	// Still is the share of the steps at which it stands still more often than Step explains, and Deadband its least move.
+	// Still is the share of the steps at which it stands still more often than Step explains, and Deadband its
+	// least move, if a dead band of that size explains it.
 	Still, Deadband float64
 	// Rate is its greatest move, if that is common.
 	Rate float64
@@ -70,8 +71,13 @@ func TraceOf(rows *sums.Rows, action int) (t Trace) {
 			least = min(least, move)
 		}
 	}
-	if still := count(0, 0); greatest > 0 && still >= max(fewestMarks, leastStill*all) && (t.Step == 0 || least > 1.5*t.Step) {
-		t.Still, t.Deadband = still/all, least
+	// Where small moves are ignored, slightly larger ones are common.
+	still := count(0, 0)
+	explained := count(least, 3*least*(1+latticeSlack)) >= min(still/4, (all-still)/2)
+	if greatest > 0 && still >= max(fewestMarks, leastStill*all) && (t.Step == 0 || least > 1.5*t.Step || !explained) {
+		if t.Still = still / all; explained {
+			t.Deadband = least
+		}
 	}
 	if greatest > 1.5*t.Step && count((1-rateSlack)*greatest, greatest) >= max(fewestMarks, leastAtRate*all, 2*count(0.8*greatest, (1-2*rateSlack)*greatest)/5) {
 		t.Rate = greatest

@@ -51,6 +51,8 @@ type LoggerTest struct {
 	// units, by which that should stray from the logger's rule and by which it does.
 	Action       int
 	Stated, Seen float64
+	// Rest says that an action strays from the rule and its dither column by more than a log's rounding, though too little to contradict the logger.
+	Rest bool
 }
 
 // BorneOut reports whether a logger was stated, and wrote the log for all that the log shows.
@@ -74,6 +76,7 @@ func (r *residuals) test(rows *sums.Rows, variety []float64) *LoggerTest {
 	if len(r.tested) < fewestTested {
 		return &LoggerTest{}
 	}
+	rest := false
 	for action, squares := range r.squares {
 		mean, spread := stat.MeanStdDev(squares, nil)
 		stated, chance := r.stated[action], critical*spread/math.Sqrt(float64(len(squares)))
@@ -85,11 +88,12 @@ func (r *residuals) test(rows *sums.Rows, variety []float64) *LoggerTest {
 		case mean-stated > max(chance, tolerance), leastDitherShare*stated-mean > chance:
 			t.Outcome = OtherDither
 		default:
+			rest = rest || stated == 0 && mean > exactShare*variety[action]
 			continue
 		}
 		return t
 	}
-	return &LoggerTest{Outcome: BorneOut}
+	return &LoggerTest{Outcome: BorneOut, Rest: rest}
 }
 
 // related reports whether a constant, the row's observations, the row before and the last residual explain more of

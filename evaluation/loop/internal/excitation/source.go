@@ -67,7 +67,7 @@ func Identify(l model.Layout, c Claims, summary *sums.Summary) Identification {
 		id.Source = Randomised
 	case len(c.Dithers) == l.Actions && exact(l, summary):
 		id.Source = DitherColumn
-	case id.Logger.BorneOut():
+	case id.Logger.BorneOut() && (len(c.Dithers) == 0 || !id.Logger.Rest):
 		id.Source = StatedLogger
 	case len(c.Dithers) > 0 || l.Targets != 0:
 		l.History = fit.DeepestUseful(l, summary, sums.MaxLags)

@@ -36,8 +36,17 @@ func TestSlopes(parts []linalg.Matrix, inputs, outputs []int) Test {
 	return together.Against(apart)
 }
 
+// Odd says of each part whether its slopes differ from the rest's, allowing for the number of parts.
+func Odd(whole linalg.Matrix, parts []linalg.Matrix, inputs, outputs []int) (odd []bool) {
+	for _, gram := range parts {
+		odd = append(odd, TestSlopes([]linalg.Matrix{gram, linalg.Plus(whole, -1, gram)}, inputs, outputs).PValue()*float64(len(parts)) < CheckLevel)
+	}
+	return odd
+}
+
 // Shrink draws each part's coefficients toward the whole's, as far as their spread is chance (empirical Bayes). It does so
-// by adding to the part's sums. It returns how far each part's slopes then lie from the whole's, in standard errors.
+// by adding to the part's sums. A part that differs beyond all chance is left as it is, since one
+// odd part among many makes little spread. It returns how far each part's slopes then lie from the whole's, in standard errors.
 func Shrink(whole linalg.Matrix, parts []linalg.Matrix, inputs, outputs []int) (distances []float64) {
 	pooled, _ := model.Regress(whole, inputs, outputs)
 	floor := linalg.Scaled(100*linalg.Dependence, linalg.Identity(len(outputs)))
@@ -56,8 +65,9 @@ func Shrink(whole linalg.Matrix, parts []linalg.Matrix, inputs, outputs []int) (
 			}
 		}
 	}
-	for _, gram := range parts {
-		for i := 1; i < len(inputs); i++ {
+	odd := Odd(whole, parts, inputs, outputs)
+	for g, gram := range parts {
+		for i := 1; i < len(inputs) && !odd[g]; i++ {
 			// An input's coefficients may differ in one output alone, so the excess is not shared out among them.
 			row := make([]float64, linalg.Rows(gram))
 			row[inputs[i]] = 1
