@@ -74,7 +74,7 @@ func (l Loop) realControllers() []Scenario {
 		row("declared dead band, dither column", longLog, declaring(actuator{deadband: 0.6}), attuned, column),
 		row("declared rate limit", longerLog, declaring(actuator{rate: 0.15}), attuned),
 		row("PID with anti-windup", longerLog, windingUp(true), also(windsUp)),
-		row("PID winds up, dither column", longerLog, windingUp(false), column),
+		row("PID winds up", longerLog, windingUp(false)),
 		row("cost of time outside a range", longerLog, pricedBy(outside)),
 		row("cost of absolute error, dither column", longLog, pricedBy(absolute), column),
 	}

@@ -75,6 +75,7 @@ var (
 		{Name: "Targets", Run: (*subject).checkTargets},
 		{Name: "Memory", Run: gaussian((*subject).checkMemory)},
 		{Name: "Delay", Run: gaussian((*subject).checkDelay)},
+		{Name: "Settling", Run: (*subject).checkSettling},
 		{Name: "Baseline", Run: gaussian((*subject).checkBaseline)},
 		{Name: "Outliers", Run: (*subject).checkOutliers},
 		{Name: Drift, Run: (*subject).checkDrift},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
+	"github.com/plangate/plangate/evaluation/loop/internal/excitation"
 	"github.com/plangate/plangate/evaluation/loop/internal/replay"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
@@ -39,7 +40,7 @@ func (s *subject) checkDelay(ctx context.Context) (evaluation.Finding, error) {
 func (in Input) replayed(ctx context.Context, r *estimator.Regression, plant *replay.Plant) (*estimator.Regression, error) {
 	var rival replay.Rival
 	if r.DitherTaken != 0 {
-		rival = replay.Rival{Head: in.Rows, Dithers: len(in.Dithers)}
+		rival = replay.Rival{Head: in.Rows, Dithers: len(in.Dithers), Dithered: len(in.Dithers) > 0 || in.Identification.Source == excitation.Randomised}
 	}
 	return r.Replayed(ctx, plant, rival)
 }

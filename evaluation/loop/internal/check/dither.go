@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/plangate/plangate/evaluation"
@@ -9,6 +10,7 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/replay"
 )
 
 // checkDither compares like with like. Dither costs something, so a plan without it can beat a baseline
@@ -24,6 +26,13 @@ func (s *subject) checkDither(ctx context.Context) (evaluation.Finding, error) {
 		return evaluation.Finding{}, nil
 	}
 	d, err := s.against(ctx, rule)
+	if errors.Is(err, replay.ErrUnknownLogger) {
+		if !s.Identification.Logger.BorneOut() {
+			return held("The logger has a memory that its actuator hides, so these logs cannot tell what it would cost without its dither.",
+				"Name the Plan in production in loggerRef or, if it does more than a Plan can say, a Plan like it in baselineRef."), nil
+		}
+		d, err = s.against(ctx, s.Logger)
+	}
 	f := evaluation.Finding{
 		Passed: d.Upper < 0 || !(s.byModel.Difference.Upper < 0), Required: &d,
 		Seen:   fmt.Sprintf("Against %s given the plan's own dither, the difference is %.4g, and at most %.4g.", name, d.Value, d.Upper),

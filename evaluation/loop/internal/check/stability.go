@@ -19,18 +19,27 @@ func SpectralRadius(ctx context.Context, r *estimator.Regression) (*evaluation.I
 	if r.Plan.Steps > 0 {
 		return nil, nil
 	}
-	c, err := r.Jackknife(r.Evidence(sums.AllRows)).Compare(ctx, func(e evaluation.Sums) (float64, float64) {
+	radius := func(e evaluation.Sums) float64 {
 		if r.Replay != nil {
 			m, _ := r.LinearModel(e)
-			return r.Replay.RadiusOn(m)(r.Plan), 0
+			return r.Replay.RadiusOn(m)(r.Plan)
 		}
 		plant, _, ok := fit.Plant(r.Layout, linalg.Square(e[fit.PooledGram]))
 		if !ok {
-			return math.NaN(), 0
+			return math.NaN()
 		}
-		return model.CloseLoop(r.Layout, plant, r.Plan.Steady()).Radius(), 0
+		return model.CloseLoop(r.Layout, plant, r.Plan.Steady()).Radius()
+	}
+	j, greatest := r.Jackknife(r.Evidence(sums.AllRows)), 0.0
+	c, err := j.Compare(ctx, func(e evaluation.Sums) (float64, float64) {
+		found := radius(e)
+		greatest = max(greatest, found)
+		return found, 0
 	})
-	c.Plan.Lower = max(0, c.Plan.Lower)
+	if c.Plan.Lower = max(0, c.Plan.Lower); r.Replay != nil && c.Plan.Upper >= 1 && greatest < 1 {
+		// A faint term far back has a root near the unit circle, which leaps about and never crosses. The reweighted fits show how near it comes.
+		c.Plan.Upper = greatest
+	}
 	return &c.Plan, err
 }
 

@@ -29,7 +29,7 @@ type stated struct {
 }
 
 // statedController draws the same dither in every replay, so that replays differ only in their plants.
-func statedController(p *model.Problem, observed model.Scaler, plan model.Policy) controller {
+func statedController(p *model.Problem, plan model.Policy) controller {
 	law, order := plan.Stated.Law, plan.Stated.Actions
 	law.Stages = slices.Clone(law.Stages)
 	law.Stages[0].Covariance = linalg.ToRows(linalg.Rescaled(linalg.Pick(plan.Steady().Noise, order, order), linalg.Gather(p.ActionScaler().Scale, order)))
@@ -39,7 +39,7 @@ func statedController(p *model.Problem, observed model.Scaler, plan model.Policy
 		actuators, steps = append(actuators, p.Actuators[action]), append(steps, p.Actuators[action].Step)
 	}
 	return &stated{
-		Runner: policy.NewRunner(law, actuators, rand.New(rand.NewPCG(1, 2))), law: plan.Stated, observed: observed, actions: p.ActionScaler(),
+		Runner: policy.NewRunner(law, actuators, rand.New(rand.NewPCG(1, 2))), law: plan.Stated, observed: p.Scaler, actions: p.ActionScaler(),
 		x: make([]float64, len(plan.Stated.Reads)), u: make([]float64, len(order)), steps: steps,
 	}
 }

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"math"
-	"slices"
 
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/excitation"
@@ -22,12 +21,18 @@ type fittedLogger struct {
 	zeros []float64
 }
 
-// loggerSides is the baselines that stand for the logger without its dither. It regresses the actions on all that is known before
-// them. If so many of the last observed columns are dither, one for each action, the rest of the actions' movement stays.
+const (
+	// mostHidden is the share of the rows in which an actuator may hide the command of a logger with memory.
+	mostHidden = 0.02
+	// leastRemembered is how many times more the present row alone must leave of an action for the logger to have memory.
+	leastRemembered = 1.1
+)
+
+// fitLoggers regresses the actions on all that is known before them. If so many of the last observed columns are dither, one for each
+// action, the rest of the actions' movement stays. But what an actuator adds to it should not, so there are then two loggers, one with it and one without.
 //
-// Behind an actuator that binds, no linear rule is the logger, so there are further baselines. One also loses what the actuator
-// added. The other is the logs' cost, less what their dither would cost the plan.
-func loggerSides(p *model.Problem, rows *sums.Rows, reach, dithers int) []*side {
+// It also reports whether they can be trusted. A memory cannot be read through an actuator that binds: a windup does not show in the actions.
+func fitLoggers(p *model.Problem, rows *sums.Rows, reach, dithers int) (loggers []*fittedLogger, trusted bool) {
 	l, terms, t := rows.Layout, []Term{{}}, tableOf(rows)
 	if dithers != p.Actions {
 		dithers = 0
@@ -62,34 +67,19 @@ func loggerSides(p *model.Problem, rows *sums.Rows, reach, dithers int) []*side 
 		f.ditherKept, f.restKept = append(f.ditherKept, kept(action, size*size*gram.At(at, at)/gram.At(0, 0))), append(f.restKept, 1)
 		f.zeros = append(f.zeros, -rows.Scaler.Centre[column]/rows.Scaler.Scale[column])
 	}
-	sides := []*side{{controller: func() controller { return f.controller(l) }}}
-	if !rounded {
-		return sides
-	}
-	dithered := p.Plan.WithDitherOf(model.Policy{Stages: []model.LinearGaussian{rule}}, p.Actions)
-	if dithers > 0 {
+	if loggers = append(loggers, &f); dithers > 0 && rounded {
 		bare := f
-		bare.restKept, dithered = make([]float64, p.Actions), withDitherColumns(p.Plan, l.Observed()-dithers)
-		sides = append(sides, &side{controller: func() controller { return bare.controller(l) }})
+		bare.restKept = make([]float64, p.Actions)
+		loggers = append(loggers, &bare)
 	}
-	return append(sides, &side{controller: func() controller { return statedController(p, rows.Scaler, dithered) }, priced: true})
-}
-
-// withDitherColumns is a plan that adds to each action, in place of its own dither, a column from the given one on.
-func withDitherColumns(plan model.Policy, first int) model.Policy {
-	law, reads := *plan.Stated, len(plan.Stated.Reads)
-	law.Stages = slices.Clone(law.Stages)
-	for _, action := range law.Actions {
-		law.Reads = append(slices.Clip(law.Reads), first+action)
+	present, _ := model.Regress(gram, among(terms, func(t Term) bool { return !acts(t) && t.To <= 1 }), among(terms, acts))
+	for action, a := range p.Actuators {
+		remembers := present.Noise.At(action, action) > leastRemembered*rule.Noise.At(action, action)+linalg.Straying
+		if remembers && (a.Step > 0 || float64(hidden) > mostHidden*float64(rows.Len())) {
+			return loggers, false
+		}
 	}
-	for i, stage := range law.Stages {
-		gain := linalg.FromRows(stage.D, len(law.Actions), len(law.Reads))
-		linalg.Place(gain, 0, reads, linalg.Identity(len(law.Actions)))
-		law.Stages[i].D = linalg.ToRows(gain)
-	}
-	plan = plan.Undithered()
-	plan.Stated = &law
-	return plan
+	return loggers, true
 }
 
 // A loggerRun is a fitted logger at work.

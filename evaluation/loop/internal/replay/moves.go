@@ -11,6 +11,8 @@ import (
 const (
 	// A jackknife has from fewestGroups to mostGroups replicates, and controls only if they leave it fewestGroups degrees of freedom.
 	fewestGroups, mostGroups = 6, 16
+	// leastSettlings is how many of the plan's time constants a group should last, for groups to be independent.
+	leastSettlings = 10
 	// responseRows is the number of rows over which a set point's step is taken to cost something.
 	responseRows = 32
 )
@@ -62,12 +64,15 @@ func (r *Replay) Jackknife(evidence []evaluation.Sums, level evaluation.Level) e
 		}
 		return sums
 	}
-	steps := floats.Sum(each(evidence, r.moves.steps))
-	if steps == 0 {
-		return evaluation.Jackknife{Groups: evaluation.Merged(evidence, mostGroups), Level: level}
+	count, steps := float64(mostGroups), floats.Sum(each(evidence, r.moves.steps))
+	if r.Settling > 0 {
+		count = min(count, floats.Sum(each(evidence, r.sides[0].whole.count))/(leastSettlings*r.Settling))
 	}
-	j := evaluation.Jackknife{Groups: evaluation.Merged(evidence, int(min(mostGroups, max(fewestGroups, steps)))), Level: level}
-	for i := 0; i < len(r.moves.rises) && len(j.Groups)-len(r.moves.rises) > fewestGroups; i++ {
+	if steps > 0 {
+		count = min(count, steps)
+	}
+	j := evaluation.Jackknife{Groups: evaluation.Merged(evidence, int(max(fewestGroups, count))), Level: level}
+	for i := 0; steps > 0 && i < len(r.moves.rises) && len(j.Groups)-len(r.moves.rises) > fewestGroups; i++ {
 		j.Controls = append(j.Controls, each(j.Groups, r.moves.rises[i]))
 	}
 	return j

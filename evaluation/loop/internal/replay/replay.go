@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -26,6 +27,8 @@ type Replay struct {
 	// usual is the size of their costs on the fit to the whole log.
 	usual float64
 	moves *moves
+	// Settling is the time constant of the plan's loop in steps, or 0 over a horizon.
+	Settling float64
 	// Supports has the plan's and then any stated baseline's, and Trace the plan's path.
 	Supports []*Support
 	Trace    *Trace
@@ -36,8 +39,6 @@ type side struct {
 	controller func() controller
 	// fixed is true for the logs themselves, which cost the same on every plant.
 	fixed bool
-	// priced is true for the plan with the logs' dither. As a baseline it is the logs' cost, less what it costs more than the plan.
-	priced bool
 	// whole and sampled are on the fit to the whole log.
 	whole, sampled tally
 }
@@ -48,23 +49,40 @@ type Rival struct {
 	Head *sums.Rows
 	// Dithers counts the dither columns.
 	Dithers int
+	// Dithered says that the logger is known to have a dither, whose price must then be known too.
+	Dithered bool
 }
+
+// ErrUnknownLogger says that the log does not show what its logger would do without dither.
+var ErrUnknownLogger = errors.New("the logger's memory is hidden by its actuator")
 
 // New replays the log. The problem is in the log's own layout, and fits is the same in the plant's.
 func New(ctx context.Context, plant *Plant, p, fits *model.Problem, rival Rival) (*Replay, error) {
 	r := &Replay{Plant: plant, problem: p, Trace: newTrace(p, plant.source.Layout), moves: newMoves(p.Layout, plant.Summary.Buckets.Count)}
 	stated := func(plan model.Policy) {
-		r.sides, r.Supports = append(r.sides, &side{controller: func() controller { return statedController(p, plant.source.Scaler, plan) }}), append(r.Supports, newSupport(p, plant))
+		r.sides, r.Supports = append(r.sides, &side{controller: func() controller { return statedController(p, plan) }}), append(r.Supports, newSupport(p, plant))
 	}
-	if stated(p.Plan); p.Baseline != nil {
+	switch stated(p.Plan); {
+	case p.Baseline != nil:
 		stated(*p.Baseline)
-	} else if r.sides = append(r.sides, &side{controller: func() controller { return asLogged{} }, fixed: true}); rival.Head != nil {
-		r.sides = append(r.sides, loggerSides(p, rival.Head, plant.structure.Tested, rival.Dithers)...)
+	case rival.Head != nil:
+		loggers, trusted := fitLoggers(p, rival.Head, plant.structure.Tested, rival.Dithers)
+		if rival.Dithered && !trusted {
+			return nil, ErrUnknownLogger
+		}
+		for _, logger := range loggers {
+			r.sides = append(r.sides, &side{controller: func() controller { return logger.controller(plant.source.Layout) }})
+		}
+	default:
+		r.sides = append(r.sides, &side{controller: func() controller { return asLogged{} }, fixed: true})
 	}
 	whole := fit.WholeEvidence(fits, plant.Summary)
 	m, _ := fit.Model(fits, whole)
 	if err := r.replayWhole(ctx, plant.response(m)); err != nil {
 		return nil, err
+	}
+	if p.Horizon == 0 {
+		r.Settling = 1 / (1 - min(1, r.RadiusOn(m)(p.Plan)))
 	}
 	for _, s := range r.sides {
 		if r.usual += math.Abs(s.whole.mean(whole.At(fit.Presence))); !linalg.Finite(r.usual) {
@@ -113,15 +131,18 @@ func (r *Replay) replayWhole(ctx context.Context, plant response) error {
 }
 
 func (r *Replay) replaySample(s *side, m model.Model) tally {
-	uneven, _ := m.Plant.(Uneven)
-	if uneven != nil {
-		m.Plant = uneven.Even()
+	other, _ := m.Plant.(otherNoise)
+	if uneven, ok := m.Plant.(Uneven); ok {
+		other = rescaled{uneven}
+	}
+	if other != nil {
+		m.Plant = other.Even()
 	}
 	t, plant := newTally(r.Summary.Buckets.Count), r.response(m)
 	for _, w := range r.sample {
 		c := r.newCounter(s, plant, t)
-		if uneven != nil {
-			c.disturb = rescaling(uneven, r.problem.Layout, w.disturbances())
+		if other != nil {
+			c.disturbances, c.resize = w.disturbances(), other.sizes(r.problem.Layout)
 		}
 		c.count(w, func() {})
 	}
@@ -141,9 +162,6 @@ func (r *Replay) Values(m model.Model, e evaluation.Sums) (plan, baseline float6
 		}
 	}
 	group.Wait()
-	if last := len(values) - 1; r.sides[last].priced {
-		values[last] = values[1] - (values[last] - values[0])
-	}
 	if plan, baseline = values[0], slices.Min(values[1:]); math.Abs(plan)+math.Abs(baseline) <= runaway*r.usual {
 		return plan, baseline
 	}

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// pruneLevel is the chance that terms which do nothing are kept.
-	pruneLevel = 0.01
 	// mostProducts bounds the work of choosing, so that a log of many columns is chosen for on fewer rows.
 	mostProducts = 1 << 28
 	// mostTerms bounds the terms of the states and inputs, of the actions and of the instruments, so that sums stay small.
@@ -124,7 +122,7 @@ func (c *chooser) pruned(terms []Term, gram linalg.Matrix, deadTimes []int) []Te
 		return slices.DeleteFunc(slices.Clone(kept), func(i int) bool { return drop(terms[i]) })
 	}
 	serves := func(fewer []int) bool {
-		return fit.ResidualsOf(gram, fewer, outputs).Against(fit.ResidualsOf(gram, kept, outputs)).PValue() >= pruneLevel
+		return !fit.ResidualsOf(gram, fewer, outputs).Against(fit.ResidualsOf(gram, kept, outputs)).Rejects()
 	}
 	// lag is how far beyond its column's dead time a term begins.
 	lag := func(t Term) int {

@@ -28,8 +28,9 @@ type walker struct {
 	plant      response
 	controller controller
 	horizon    bool
-	// disturb, if not nil, adds to the departures of the states after a row.
-	disturb func(w *walker, row int)
+	// resize, if not nil, gives the factors for the present row's disturbances, which has each state's in every row.
+	resize       func(*walker) []float64
+	disturbances [][]float64
 
 	// logged is the present row, values the replay's, and previous the replay's of the step before.
 	logged, values, previous []float64
@@ -58,8 +59,10 @@ func (w *walker) walk(rows *sums.Rows, visit func(row, step int)) {
 			w.settle(rows, row)
 		}
 		rows.Row(w.logged, row)
-		if w.step(); w.disturb != nil {
-			w.disturb(w, row)
+		if w.step(); w.resize != nil {
+			for state, factor := range w.resize(w) {
+				w.departure[state] += (factor - 1) * w.disturbances[state][row]
+			}
 		}
 		if place.Step == 0 && place.Depth == 0 {
 			copy(w.previous, w.values) // A first action is no change.
@@ -128,29 +131,6 @@ func (w *walker) settle(rows *sums.Rows, first int) {
 				rows.Row(w.logged, row)
 				w.step()
 			}
-		}
-	}
-}
-
-// Uneven is a plant whose noise depends on where the loop is.
-type Uneven interface {
-	// Even is the same plant with its usual noise.
-	Even() model.LinearPlant
-	// Variances writes that of each state's noise, over its usual one, given the present states and inputs, and the actions.
-	Variances(out, observed, actions []float64)
-}
-
-// leastVariance keeps a fitted variance, which may be negative, from blowing up a ratio.
-const leastVariance = 0.1
-
-// rescaling gives each of some rows' disturbances the size that it would have had where the replay is.
-func rescaling(plant Uneven, seen model.Layout, disturbances [][]float64) func(*walker, int) {
-	here, there := make([]float64, seen.States), make([]float64, seen.States)
-	return func(w *walker, row int) {
-		plant.Variances(here, w.values[:seen.States+seen.Inputs], w.values[w.layout.Observed():])
-		plant.Variances(there, w.logged[:seen.States+seen.Inputs], w.logged[w.layout.Observed():])
-		for state := range here {
-			w.departure[state] += disturbances[state][row] * (math.Sqrt(max(leastVariance, here[state])/max(leastVariance, there[state])) - 1)
 		}
 	}
 }
