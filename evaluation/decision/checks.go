@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/decision/internal/estimator"
@@ -28,6 +27,10 @@ const suspectedDrift, clearDrift, clearWeightDrift = 2.5, 3.3, 4.2
 
 // leastWeightDrift is a change in the mean weight that rounded propensities do not explain.
 const leastWeightDrift = 0.02
+
+// A change of the logger is a step in the mean propensity with at least this t and this height. Such a step explains
+// about half of all that the stretches differ by, which a mix of contexts that comes round again does not.
+const clearLoggerChange, leastLoggerChange = 8, 0.03
 
 // A subject is what the checks read.
 type subject struct {
@@ -89,20 +92,36 @@ func (s subject) drift(context.Context) (evaluation.Finding, error) {
 	}
 	_, influences := estimator.Influences(forms[s.problem.method()], s.inTime, len(s.totals.Plans))
 	c, d := influences.Change(), s.estimate.Difference
-	if !(c.T > suspectedDrift) {
+	since := s.loggerChange()
+	if !(c.T > suspectedDrift) && since == 0 {
 		return evaluation.Finding{Passed: true, Seen: "The difference stays the same through the log."}, nil
 	}
-	relaxed, quantile := s.estimate, s.level.Quantile(float64(len(s.inTime)-2))
-	relaxed.Difference.Value += c.After
-	relaxed.Difference = relaxed.Difference.Holding(relaxed.Difference.Value)
-	ends := c.Trend
+	var ends []series.Shift
+	relaxed := s.estimate
+	if c.T > suspectedDrift {
+		relaxed.Difference.Value += c.After
+		ends, relaxed.Difference = c.Trend, relaxed.Difference.Holding(relaxed.Difference.Value)
+	}
 	if c.T > clearDrift {
 		// A short part has so wide an interval that a mere suspicion would hold most good plans.
-		ends = slices.Concat(ends, c.Parts)
+		ends = append(ends, c.Parts...)
 	}
+	if since > 0 {
+		recent := influences.ShiftFrom(since)
+		ends, relaxed.Difference.Value = append(ends, recent), d.Value+recent.Value
+	}
+	quantile := s.level.Quantile(float64(len(s.inTime) - 2))
 	for _, end := range ends {
 		at, more := d.Value+end.Value, quantile*end.Error
 		relaxed.Difference = relaxed.Difference.Holding(at-math.Hypot(d.Value-d.Lower, more), at+math.Hypot(d.Upper-d.Value, more))
+	}
+	if since > 0 {
+		return evaluation.Finding{
+			Seen: fmt.Sprintf("The propensities show that the logger, or the mix of contexts, changed for the last %.0f%% of the log, where the difference is %.3g.",
+				100*influences.ShareFrom(since), relaxed.Difference.Value),
+			Remedy:  "Set logs.since to a time after the change, and log more rows if few are left.",
+			Relaxed: &relaxed,
+		}, nil
 	}
 	seen := fmt.Sprintf("The difference is %.3g in the last %.0f%% of the log and %.3g before", d.Value+c.After, 100*c.Share, d.Value+c.Before)
 	if c.T <= clearDrift {
@@ -113,4 +132,14 @@ func (s subject) drift(context.Context) (evaluation.Finding, error) {
 		Remedy:  "Set logs.since to a time after the change or, if the newest rewards are still to arrive, set reward.settleAfter.",
 		Relaxed: &relaxed,
 	}, nil
+}
+
+// loggerChange is the first stretch after the logger's last change, or 0. The propensities show one with far less
+// noise than the rewards do. It does not move the difference from a baseline plan.
+func (s subject) loggerChange() int {
+	if len(s.totals.Plans) > 1 {
+		return 0
+	}
+	logged, planned := sums.MeanPropensities(s.inTime)
+	return max(logged.LastStep(clearLoggerChange, leastLoggerChange), planned.LastStep(clearLoggerChange, leastLoggerChange))
 }

@@ -2,6 +2,7 @@ package decision_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -119,5 +120,77 @@ func TestAScoredPlansShortfallCountsThoughChanceExplainsIt(t *testing.T) {
 	// The plan's 3 % outside the log may earn 0.
 	if got.MissingShare < 0.03 || got.Reward.Lower > 0.97 {
 		t.Errorf("%+v", got)
+	}
+}
+
+// routed logs 4,000 true propensities. At a place from 0 to 1, logger draws a task, b's probability and the action.
+// On task 0, b leads by 25 points, and on task 1 it trails by 30.
+func routed(seed uint64, logger func(random *rand.Rand, place float64) (task int, share float64, toB bool)) (rows decision.Rows) {
+	const length = 4000
+	random := rand.New(rand.NewPCG(seed, 8))
+	for i := range length {
+		task, share, toB := logger(random, float64(i)/length)
+		r, mean := decision.Row{Time: int64(i), Action: "a", Propensity: 1 - share}, [2]float64{0.4, 0.7}[task]
+		if toB {
+			r.Action, r.Propensity, mean = "b", share, [2]float64{0.65, 0.4}[task]
+		}
+		r.Reward = math.Floor(random.Float64() + mean)
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+func TestALoggersChangeIsSeenInItsPropensitiesAndASteadyOneIsLeftAlone(t *testing.T) {
+	const logs = 100
+	// byTask gives b a share on each task, which changes at some places. A quarter of the rows, give or take a swing, have task 1.
+	byTask := func(days float64, shares func(place float64) [2]float64) func(*rand.Rand, float64) (int, float64, bool) {
+		return func(random *rand.Rand, place float64) (int, float64, bool) {
+			task := int(random.Float64() + 0.25 + 0.2*math.Sin(2*math.Pi*days*place))
+			return task, shares(place)[task], random.Float64() < shares(place)[task]
+		}
+	}
+	late := func(before, after [2]float64) func(float64) [2]float64 {
+		return func(place float64) [2]float64 { return [2][2]float64{before, after}[int(place+0.1)] }
+	}
+	even, learned, user, kept := [2]float64{0.3, 0.3}, [2]float64{0.95, 0.05}, -1, false
+	for name, c := range map[string]struct {
+		logger          func(*rand.Rand, float64) (int, float64, bool)
+		changed, beaten bool
+	}{
+		"learned the tasks":  {byTask(0, late(even, learned)), true, true},
+		"traded two actions": {byTask(0, late(even, [2]float64{0.7, 0.7})), true, false},
+		"steady":             {byTask(0, late(even, even)), false, false},
+		"steady by task":     {byTask(0, late(learned, learned)), false, false},
+		"three days' mix":    {byTask(3, late(learned, learned)), false, false},
+		"users keep one arm": {func(random *rand.Rand, place float64) (int, float64, bool) {
+			if next := int(50 * place); next != user {
+				user, kept = next, random.Float64() < 0.3
+			}
+			return 0, 0.3, kept
+		}, false, false},
+	} {
+		seen, passed := 0, 0
+		for seed := range uint64(logs) {
+			got := evaluate(t, decision.Problem{Plan: allToB}, routed(seed, c.logger))
+			if n := len(got.Checks); n > 0 && strings.Contains(got.Checks[n-1].Seen, "The propensities show") {
+				seen++
+			}
+			if got.Verdict(0) == evaluation.Favourable {
+				passed++
+			}
+		}
+		t.Logf("%s: a change was seen in %d of %d logs, and %d passed", name, seen, logs, passed)
+		if c.changed && seen < logs*95/100 || !c.changed && seen > logs*2/100 || c.beaten && passed > logs*2/100 {
+			t.Errorf("%s is misjudged", name)
+		}
+	}
+}
+
+func TestAnExcessInOneContextExplainsTheShortfallInAnother(t *testing.T) {
+	a, b := decision.Row{Action: "a", Propensity: 0.7}, decision.Row{Action: "b", Propensity: 0.3}
+	rows := append(inContext("x", times(400, a, a, a, a, b)), inContext("y", times(400, a, a, a, b, b))...)
+	got := evaluate(t, decision.Problem{Plan: allToB, Context: []string{"tier"}}, rows).Certificate
+	if got.Certified() || got.Refusal.Reason != evaluation.WrongProbabilities || !strings.Contains(got.Refusal.Finding, "tier=y") {
+		t.Errorf("%+v", got.Refusal)
 	}
 }

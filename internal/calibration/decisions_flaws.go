@@ -21,6 +21,9 @@ func routers() []Bandit {
 		row("a novelty fades evenly to nothing", router{world: changing(func(place float64) float64 { return 0.12 * (1 - place) }), moved: 0.5}),
 		row("a faint novelty fades evenly to nothing (leaks)", router{world: changing(func(place float64) float64 { return 0.04 * (1 - place) }), moved: 0.5, leaks: true}),
 		row("production improved half way", router{world: improved, share: 0.7, truth: -0.03, moved: 0.15}),
+		row("production learned its tasks at 90 %", router{world: learned, context: []string{"task"}, truth: 0.75*0.05*0.08 - 0.25*0.95*0.05, moved: 0.275}),
+		row("a steady logger, and two days' mix of tasks", router{world: daily(2), context: []string{"task"}, moved: 0.5}),
+		row("a steady logger, and one day's mix of tasks", router{world: daily(1), context: []string{"task"}, moved: 0.5}),
 		row("each backend has slow spells", router{world: spells, moved: 0.5}),
 		row("one call in 2,000 hangs, reward.max stated", router{
 			world: hangs, truth: 0.95 * 0.015, moved: 0.95, better: -0.1, reward: v1alpha1.Reward{Goal: v1alpha1.GoalMinimize, Min: new(0.0), Max: new(60.0)},
@@ -50,6 +53,33 @@ func changing(lead func(place float64) float64) world {
 func improved(random *rand.Rand, gain float64) calls {
 	return func(place float64, _ int) call {
 		return route(random, 0.1+(0.8-gain)*float64(count(place > 0.5)), 0.5, 0.65)
+	}
+}
+
+// learned sends the new backend 30 % of the calls, and for the last tenth of the log nearly always takes the better
+// backend for the task. The new one leads by 8 points on three tasks in four, and trails by 5 on the other.
+func learned(random *rand.Rand, gain float64) calls {
+	return func(place float64, _ int) call {
+		task, share := count(random.IntN(4) == 0), 0.3
+		if place > 0.9 {
+			share = [2]float64{0.95, 0.05}[task]
+		}
+		c := route(random, share, 0.4, 0.4+[2]float64{0.08, -0.05}[task]+gain)
+		c.task = task
+		return c
+	}
+}
+
+// daily has a logger that never changes, and that treats two tasks differently. Their mix swings once a day.
+func daily(days float64) world {
+	return func(random *rand.Rand, gain float64) calls {
+		phase := random.Float64()
+		return func(place float64, _ int) call {
+			task := count(random.Float64() < 0.5+0.3*math.Sin(2*math.Pi*(days*place+phase)))
+			c := route(random, [2]float64{0.3, 0.7}[task], 0.5, 0.5+gain)
+			c.task = task
+			return c
+		}
 	}
 }
 

@@ -32,10 +32,10 @@ func marginsOf(index *contexts.Index) (margins []margin) {
 	return margins
 }
 
-func (s *Support) refuseMargin() *evaluation.Refusal {
+func (s *Support) refuseMargin(test meanTest) *evaluation.Refusal {
 	for _, m := range s.margins {
 		where := func() string { return fmt.Sprintf("Where %s=%s,", m.column, label.Truncate(s.show(m.value))) }
-		if refusal := s.refuseMean(m.Coverage, where); refusal != nil {
+		if refusal := test(m.Coverage, where); refusal != nil {
 			return refusal
 		}
 	}

@@ -106,6 +106,10 @@ func (s *Support) Refusal() *evaluation.Refusal {
 			Remedy:  "Check that the plan spells the actions as the logs do. " + remedySupport,
 		}
 	}
+	// Wrong probabilities also make a mean weight fall short elsewhere, but missing support never raises one.
+	if refusal := cmp.Or(s.refuseAnywhere(s.refuseExcess), s.refuseAction()); refusal != nil {
+		return refusal
+	}
 	for _, in := range s.contexts.Contexts {
 		if action, share := s.neverLogged(in); share > 0 {
 			return &evaluation.Refusal{
@@ -116,13 +120,21 @@ func (s *Support) Refusal() *evaluation.Refusal {
 			}
 		}
 	}
+	return cmp.Or(s.refuseAnywhere(s.refuseShortfall), s.refuseUnseenContext())
+}
+
+// A meanTest judges the mean weight of some rows. Where names them, to begin a sentence.
+type meanTest func(in contexts.Coverage, where func() string) *evaluation.Refusal
+
+// refuseAnywhere tests each context, the whole log and each margin.
+func (s *Support) refuseAnywhere(test meanTest) *evaluation.Refusal {
 	// The context with the most missing says most, and without one the whole log speaks.
 	for _, in := range append(s.Weakest(), &contexts.Context{Coverage: s.contexts.Overall}) {
-		if refusal := s.refuseMean(in.Coverage, func() string { return s.where(in) }); refusal != nil {
+		if refusal := test(in.Coverage, func() string { return s.where(in) }); refusal != nil {
 			return refusal
 		}
 	}
-	return cmp.Or(s.refuseMargin(), s.refuseAction(), s.refuseUnseenContext())
+	return s.refuseMargin(test)
 }
 
 // refuseUnseenContext refuses a table with a row for a context that the logs never show, while
@@ -142,7 +154,7 @@ func (s *Support) refuseUnseenContext() *evaluation.Refusal {
 	}
 }
 
-func (s *Support) refuseMean(in contexts.Coverage, where func() string) *evaluation.Refusal {
+func (s *Support) refuseShortfall(in contexts.Coverage, where func() string) *evaluation.Refusal {
 	if missing := s.shortfall(in); missing > slack && in.Rows >= min(rowsPerAction, s.contexts.Overall.Rows) {
 		return &evaluation.Refusal{
 			Reason: evaluation.MissingSupport,
@@ -151,6 +163,10 @@ func (s *Support) refuseMean(in contexts.Coverage, where func() string) *evaluat
 			Remedy: remedySupport,
 		}
 	}
+	return nil
+}
+
+func (s *Support) refuseExcess(in contexts.Coverage, where func() string) *evaluation.Refusal {
 	if s.excessive(in) {
 		return &evaluation.Refusal{
 			Reason:  evaluation.WrongProbabilities,

@@ -126,3 +126,30 @@ func (s Series) Change() Change {
 	c.Trend, c.Parts = []Shift{trend.at(0), trend.at(1)}, []Shift{s.step(0.5).at(0), best.at(1), s.step(c.Share / 2).at(1)}
 	return c
 }
+
+// stepAt fits one mean to the groups from one on, and another to those before.
+func (s Series) stepAt(group int) line { return s.step(s.ShareFrom(group)) }
+
+// ShareFrom is the share of the observations that are in the groups from one on.
+func (s Series) ShareFrom(group int) float64 { return s[group:].Pooled().Size / s.Pooled().Size }
+
+// ShiftFrom is the shift of the groups from one on.
+func (s Series) ShiftFrom(group int) Shift { return s.stepAt(group).at(1) }
+
+// LastStep is the first group after the last step whose t and height are both larger than those given, or 0 if there is
+// none. It takes the clearest step, and looks again in what follows that.
+func (s Series) LastStep(t, height float64) int {
+	if len(s) < FewestGroups {
+		return 0
+	}
+	first, clearest := 0, t
+	for group := 1; group < len(s); group++ {
+		if f := s.stepAt(group); math.Abs(f.t) > clearest && math.Abs(f.slope) > height {
+			first, clearest = group, math.Abs(f.t)
+		}
+	}
+	if first == 0 {
+		return 0
+	}
+	return first + s[first:].LastStep(t, height)
+}

@@ -99,3 +99,18 @@ func MeanWeights(groups []evaluation.Sums, plan int) series.Series {
 	}
 	return means
 }
+
+// MeanPropensities returns two series that move when the logger does. One is each group's mean propensity. The other
+// is how far, to first order, the logger's probability of the plan's actions lies from its mean over all the groups.
+// It sees two actions trade their probabilities, which leaves the first as it was.
+func MeanPropensities(groups []evaluation.Sums) (logged, planned series.Series) {
+	total := evaluation.Total(groups)[EpisodeTable]
+	mean := total[WeightedPropensities] / total[StepWeights]
+	for _, group := range groups {
+		terms := group[EpisodeTable]
+		steps := terms[StepCount]
+		logged = append(logged, series.Group{Size: steps, Mean: terms[Propensities] / steps})
+		planned = append(planned, series.Group{Size: steps, Mean: (terms[WeightedPropensities] - mean*terms[StepWeights]) / steps})
+	}
+	return logged, planned
+}

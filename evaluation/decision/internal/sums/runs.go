@@ -104,11 +104,13 @@ func (a *adder) addRun(s *steps, from, to int, group evaluation.Sums) {
 		terms := (*[StageTerms]float64)(table[i*StageTerms:])
 		single, clipped, residuals := a.single[i][from:to], a.clipped[i][from:to], a.residuals[i][from:to]
 		sum, arrived, gone, weights, logged := terms[WeightedResidual], terms[Reached], terms[Ended], episodes[StepWeights+i], episodes[LoggedReturn]
+		propensities, plain, weighted := s.propensities[from:to], episodes[Propensities], episodes[WeightedPropensities]
 		for j, w := range clipped {
+			plain, weighted = plain+propensities[j], weighted+single[j]*propensities[j]
 			sum, arrived, gone, weights, logged = sum+discount*w*residuals[j], arrived+w, gone+w, weights+single[j], logged+discount*rewards[j]
 		}
 		if terms[WeightedResidual], episodes[StepWeights+i] = sum, weights; i == 0 {
-			episodes[LoggedReturn] = logged
+			episodes[LoggedReturn], episodes[Propensities], episodes[WeightedPropensities] = logged, plain, weighted
 		}
 		if first {
 			terms[Reached] = arrived

@@ -10,7 +10,7 @@ import (
 )
 
 // version changes whenever what is summed, or how it is encoded, does.
-const version = 3
+const version = 4
 
 // A Spec is all that decides the sums of a log.
 type Spec struct {

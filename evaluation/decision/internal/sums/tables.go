@@ -15,6 +15,9 @@ const (
 	EpisodeCount = iota
 	LoggedReturn
 	StartValue
+	// Propensities sums the steps' propensities, and WeightedPropensities those times the plan's single weights.
+	Propensities
+	WeightedPropensities
 	// StepCount counts the episodes' steps. StepWeights sums their single weights under the plan, and the
 	// term after it those under the baseline.
 	StepCount
