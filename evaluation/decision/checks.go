@@ -32,6 +32,9 @@ const leastWeightDrift = 0.02
 // about half of all that the stretches differ by, which a mix of contexts that comes round again does not.
 const clearLoggerChange, leastLoggerChange = 8, 0.03
 
+// leastFreedom keeps the interval of one or two stretches of use. Their error is never less than the whole log's noise makes it.
+const leastFreedom = 3
+
 // A subject is what the checks read.
 type subject struct {
 	*Tally
@@ -97,7 +100,7 @@ func (s subject) drift(context.Context) (evaluation.Finding, error) {
 		return evaluation.Finding{Passed: true, Seen: "The difference stays the same through the log."}, nil
 	}
 	var ends []series.Shift
-	relaxed := s.estimate
+	relaxed, quantile := s.estimate, s.level.Quantile(float64(len(s.inTime)-2))
 	if c.T > suspectedDrift {
 		relaxed.Difference.Value += c.After
 		ends, relaxed.Difference = c.Trend, relaxed.Difference.Holding(relaxed.Difference.Value)
@@ -108,9 +111,10 @@ func (s subject) drift(context.Context) (evaluation.Finding, error) {
 	}
 	if since > 0 {
 		recent := influences.ShiftFrom(since)
+		// The new logger's weights have a noise of their own, which only its few stretches show.
+		recent.Error *= s.level.Quantile(float64(max(len(s.inTime)-since-1, leastFreedom))) / quantile
 		ends, relaxed.Difference.Value = append(ends, recent), d.Value+recent.Value
 	}
-	quantile := s.level.Quantile(float64(len(s.inTime) - 2))
 	for _, end := range ends {
 		at, more := d.Value+end.Value, quantile*end.Error
 		relaxed.Difference = relaxed.Difference.Holding(at-math.Hypot(d.Value-d.Lower, more), at+math.Hypot(d.Upper-d.Value, more))
