@@ -53,6 +53,7 @@ type Row struct {
 
 // Measure runs the judges on the same logs of a scenario.
 func Measure(ctx context.Context, s Scenario, judges []Judge, settings Settings) ([]Row, error) {
+	settings.TruthSteps *= max(1, s.longerTruth)
 	s, best := s.prepared(settings.TruthSteps)
 	var rows []Row
 	var candidates []candidate

@@ -29,6 +29,8 @@ type Scenario struct {
 	episodic bool
 	start    float64
 	horizon  int
+	// longerTruth, if positive, multiplies the steps of the true costs, for a log so long that their error would show.
+	longerTruth int
 	// looks, if positive, is how often the log is judged as it grows.
 	looks int
 	// staleGain scales the action's effect in the stated plant.
@@ -291,7 +293,7 @@ func persistentUnit(s *Scenario) {
 		Name: s.Loop.Name, states: 1, actions: 1, a: [mostStates]vector{{0.9}}, b: [mostActions]vector{{1}}, spread: vector{0.5},
 		q: vector{1}, r: action{0.1}, logger: policy{gain: gains{{-0.1}}, offset: action{0.2}, dither: action{1}},
 	}
-	s.horizon, s.rows, s.named, s.asItIs = 20, 20*3200+1, &policy{}, true
+	s.horizon, s.rows, s.named, s.asItIs, s.longerTruth = 20, 20*3200+1, &policy{}, true, 15
 	for step := range s.horizon {
 		s.named.schedule = append(s.named.schedule, 0.1+0.3*math.Cos(0.7*float64(step)))
 	}

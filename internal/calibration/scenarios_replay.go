@@ -87,5 +87,7 @@ func (l Loop) replayMisfits() []Scenario {
 		l.fittedRow("Replay, noise grows with the action", flaws{actionNoise: 1.5}, replayed),
 		l.fittedRow("Replay, fast-sampled slow plant", flaws{sensor: 2}, damped, fastSampled, replayed, lasting(longLog), func(s *Scenario) { s.Slow = true }),
 		l.fittedRow("declared clamp, horizon of 10", flaws{}, clamped, func(s *Scenario) { s.horizon = 10 }),
+		// Without its Plan, such a logger's cost without dither cannot be known, so the gate can only hold.
+		l.fittedRow("PID winds up, dither column", flaws{}, lasting(longLog), windingUp(false), stating(ditherColumn)),
 	}
 }

@@ -135,7 +135,8 @@ func (c *chooser) pruned(terms []Term, gram linalg.Matrix, deadTimes []int) []Te
 		kept = fewer
 	}
 	isInput := func(t Term) bool { return t.To > 0 && !c.isState(t) && !c.isAction(t) }
-	for _, kind := range []func(Term) bool{isInput, c.isState, c.isAction} {
+	// shorten cuts one kind of term down to no fewer than so many spans, and returns how many it kept.
+	shorten := func(kind func(Term) bool, fewest int) int {
 		beyond := func(edge int) []int { return without(func(t Term) bool { return kind(t) && lag(t) >= edge }) }
 		last := len(edges) - 1
 		for last > 1 && serves(beyond(edges[last-1])) {
@@ -144,8 +145,13 @@ func (c *chooser) pruned(terms []Term, gram linalg.Matrix, deadTimes []int) []Te
 		if last > 1 {
 			last = min(last+1, len(edges)-1)
 		}
+		last = max(last, fewest)
 		kept = beyond(edges[last])
+		return last
 	}
+	// Noise that gives the states a long tail gives the actions one too. That is too faint to test, yet it adds up.
+	shorten(isInput, 1)
+	shorten(c.isAction, shorten(c.isState, 1))
 	kept = append(kept, outputs...)
 	slices.Sort(kept)
 	chosen := make([]Term, len(kept))
