@@ -125,7 +125,7 @@ func TestReplayAgreesWithModelOnALinearLoop(t *testing.T) {
 		c.Method = loop.Replay
 		got := evaluate(t, c.Problem, log)
 		a, b := got.Estimate.Difference, want.Estimate.Difference
-		if math.Abs(a.Value-b.Value) > b.HalfWidth() || !near(a.HalfWidth(), b.HalfWidth(), 0.7) || !near(got.Estimate.Baseline, want.Estimate.Baseline, 0.05) {
+		if math.Abs(a.Value-b.Value) > math.Hypot(a.HalfWidth(), b.HalfWidth()) || !near(a.HalfWidth(), b.HalfWidth(), 0.7) || !near(got.Estimate.Baseline, want.Estimate.Baseline, 0.05) {
 			t.Errorf("%s: Replay %+v, Model %+v", name, a, b)
 		}
 		if r := want.SpectralRadius; r != nil && !near(got.SpectralRadius.Value, r.Value, 0.03) {

@@ -60,8 +60,8 @@ func TestTheOperatorRepeatsNoCellOfARemoteLogOfDecisions(t *testing.T) {
 		"a propensity below 0":        {rows: "1,-77.125,a,a|b,free\n", cell: "77.125"},
 		"a reward out of range":       {rows: "77.125,.5,a,a|b,free\n", cell: "77.125"},
 		"the supports":                {rows: strings.Repeat(sound+strings.ReplaceAll(sound, "free", "hush"), 100), cell: "hush", stays: "tier=free"},
-		"a context without support":   {rows: strings.Repeat(sound+"1,.5,b,a|b,hush\n", 100), cell: "hush", stays: `action \"a\"`},
-		"an action without support":   {rows: strings.Repeat("1,.5,a,a|hush,free\n", 100), cell: "hush"},
+		"a context without support":   {rows: strings.Repeat(sound+"1,1,b,a|b,hush\n", 100), cell: "hush", stays: `action \"a\"`},
+		"an action without support":   {rows: strings.Repeat("1,1,a,a|hush,free\n", 100), cell: "hush"},
 		"a context that is spelt off": {rows: strings.Repeat(strings.ReplaceAll(sound, "free", "hush"), 100), cell: "hush", stays: "tier=free"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -17,7 +17,7 @@ type Settings struct {
 	// Logs is the number of logs for each row. Their seeds count up from FirstSeed.
 	Logs      int
 	FirstSeed uint64
-	// TruthSteps is the length of the simulations that give the true costs.
+	// TruthSteps is the length of the simulations that give the true costs, for a log of the usual length.
 	TruthSteps int
 }
 
@@ -53,7 +53,8 @@ type Row struct {
 
 // Measure runs the judges on the same logs of a scenario.
 func Measure(ctx context.Context, s Scenario, judges []Judge, settings Settings) ([]Row, error) {
-	settings.TruthSteps *= max(1, s.longerTruth)
+	// A longer log resolves smaller differences, so its truth must too.
+	settings.TruthSteps *= max(1, (s.rows*s.runs+usualRows/2)/usualRows)
 	s, best := s.prepared(settings.TruthSteps)
 	var rows []Row
 	var candidates []candidate

@@ -29,8 +29,6 @@ type Scenario struct {
 	episodic bool
 	start    float64
 	horizon  int
-	// longerTruth, if positive, multiplies the steps of the true costs, for a log so long that their error would show.
-	longerTruth int
 	// looks, if positive, is how often the log is judged as it grows.
 	looks int
 	// staleGain scales the action's effect in the stated plant.
@@ -53,6 +51,9 @@ type Scenario struct {
 	// loggedLate writes each action in the row after its own.
 	loggedLate bool
 }
+
+// usualRows is the length of most logs.
+const usualRows = 4000
 
 // A further plan is worse than the undithered logger.
 type further int
@@ -119,7 +120,7 @@ func Dealt() []Scenario {
 }
 
 func (l Loop) row(name string, f flaws, changes ...change) Scenario {
-	s := Scenario{Name: name, system: system{Loop: l, flaws: f}, rows: 4000, runs: 1, staleGain: 1}
+	s := Scenario{Name: name, system: system{Loop: l, flaws: f}, rows: usualRows, runs: 1, staleGain: 1}
 	for _, change := range changes {
 		change(&s)
 	}
@@ -293,7 +294,7 @@ func persistentUnit(s *Scenario) {
 		Name: s.Loop.Name, states: 1, actions: 1, a: [mostStates]vector{{0.9}}, b: [mostActions]vector{{1}}, spread: vector{0.5},
 		q: vector{1}, r: action{0.1}, logger: policy{gain: gains{{-0.1}}, offset: action{0.2}, dither: action{1}},
 	}
-	s.horizon, s.rows, s.named, s.asItIs, s.longerTruth = 20, 20*3200+1, &policy{}, true, 15
+	s.horizon, s.rows, s.named, s.asItIs = 20, 20*3200+1, &policy{}, true
 	for step := range s.horizon {
 		s.named.schedule = append(s.named.schedule, 0.1+0.3*math.Cos(0.7*float64(step)))
 	}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/estimator"
+	"github.com/plangate/plangate/evaluation/loop/internal/excitation"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/replay"
@@ -20,6 +22,10 @@ func (s *subject) checkDither(ctx context.Context) (evaluation.Finding, error) {
 	if rule == nil {
 		if name = "the logger"; s.Identification.Logger.BorneOut() && !s.Instruments.Used {
 			rule = s.Logger
+		} else if s.Fits.Replay != nil && s.isTestSignal() {
+			// A signal that is held for long fits a rule that hardly settles. Without its movement it is a constant.
+			logged := model.FromGram(s.Summary.Gram(s.WithHistory(0)))
+			rule = new(s.Constant(linalg.Gather(logged.Mean, s.ActionsAt(0))))
 		}
 	}
 	if rule != nil && (rule.SameRule(s.Plan) || rule.SameDither(s.Plan, s.Actions)) {
@@ -46,6 +52,12 @@ func (s *subject) checkDither(ctx context.Context) (evaluation.Finding, error) {
 		f.Remedy = "Name the Plan in production in loggerRef, or log longer."
 	}
 	return f, err
+}
+
+// isTestSignal reports whether the actions were randomised, and read nothing.
+func (s *subject) isTestSignal() bool {
+	return s.Identification.Source == excitation.Randomised && s.Inputs == 0 &&
+		!slices.ContainsFunc(linalg.Span(0, s.Actions), func(action int) bool { return !excitation.OpenLoop(s.Layout, s.Summary, action) })
 }
 
 // against is the plan's cost less that of a rule with the plan's dither, on the fitted plant and with every relaxed

@@ -13,7 +13,12 @@ import (
 // Pilot fits a pilot to the sums of a log's head, and to a sample of its rows.
 func Pilot(l model.Layout, summary *sums.Summary, sample [][]float64) *sums.Pilot {
 	gram, size := summary.Gram(l), l.WithHistory(0).Size()
-	p := &sums.Pilot{Logger: loggerStage(l, gram), Whitening: linalg.Factorise(linalg.Block(gram, 0, size)).Whitened(linalg.Identity(size))}
+	// How near the centre a row is depends on its own values, and not on those derived from its past.
+	own := slices.Repeat([]float64{1}, size)
+	if l.Derived {
+		clear(own[l.At(0, l.States+l.Inputs):l.At(0, l.Observed())])
+	}
+	p := &sums.Pilot{Logger: loggerStage(l, gram), Whitening: linalg.Factorise(linalg.Rescaled(linalg.Block(gram, 0, size), own)).Whitened(linalg.Identity(size))}
 	p.Plant, _ = model.Regress(gram, l.Causes(), l.NextStates())
 	var radii, y []float64
 	whitening, white := model.LinearGaussian{Reads: linalg.Span(0, size), Coefficients: p.Whitening}, make([]float64, size)

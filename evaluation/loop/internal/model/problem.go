@@ -53,3 +53,11 @@ func (p *Problem) Smoothed(plan Policy, tau float64) Policy {
 	noise := linalg.Plus(plan.Steady().Noise, tau*tau, p.UnitDither())
 	return plan.withNoise(noise)
 }
+
+// Constant is the policy that always takes the given actions, which are in scaled units.
+func (p *Problem) Constant(actions []float64) Policy {
+	return Policy{
+		Stages: []LinearGaussian{Gaussian{Mean: actions, Covariance: linalg.Zeros(p.Actions, p.Actions)}.Unconditional()},
+		Stated: &StatedLaw{Law: policy.Law{Stages: []policy.Controller{{Offset: p.ActionScaler().Restored(actions)}}}, Actions: linalg.Span(0, p.Actions)},
+	}
+}

@@ -11,8 +11,6 @@ import (
 const (
 	// A jackknife has from fewestGroups to mostGroups replicates, and controls only if they leave it fewestGroups degrees of freedom.
 	fewestGroups, mostGroups = 6, 16
-	// leastSettlings is how many of the plan's time constants a group should last, for groups to be independent.
-	leastSettlings = 10
 	// responseRows is the number of rows over which a set point's step is taken to cost something.
 	responseRows = 32
 )
@@ -65,9 +63,6 @@ func (r *Replay) Jackknife(evidence []evaluation.Sums, level evaluation.Level) e
 		return sums
 	}
 	count, steps := float64(mostGroups), floats.Sum(each(evidence, r.moves.steps))
-	if r.Settling > 0 {
-		count = min(count, floats.Sum(each(evidence, r.sides[0].whole.count))/(leastSettlings*r.Settling))
-	}
 	if steps > 0 {
 		count = min(count, steps)
 	}
