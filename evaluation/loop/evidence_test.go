@@ -306,3 +306,36 @@ func TestModelIsNotMisledByADeadTimeBeyondItsHistory(t *testing.T) {
 		t.Errorf("%+v for a cost of %g, held by %+v", got.Estimate.Cost, truth, held)
 	}
 }
+
+func TestADeclaredDeadBandDoesNotExcuseAnActionThatIsHeld(t *testing.T) {
+	step := 0
+	log := actuatedLog(6000, func(last, command float64) float64 {
+		if step++; step%3 != 0 {
+			return last
+		}
+		return command
+	})
+	p := tank()
+	p.Limits = []loop.Limit{{Action: "pump", Deadband: 1e-4}}
+	if held := obstacle(evaluate(t, p, log), 100); !strings.Contains(held.Seen, "no dead band explains") {
+		t.Errorf("held by %+v", held)
+	}
+}
+
+func TestOneOddUnitAmongManyIsSeen(t *testing.T) {
+	p := tank()
+	p.Plan = loop.Policy{Gain: [][]float64{{-0.65}}}
+	log := fleetLog(120, func(unit int) float64 { return 1 + 2*float64(unit/29) }, 0, seeded(1))
+	if got := evaluate(t, p, log); obstacle(got, 0).Name != "Units" {
+		t.Errorf("%s, with %v failed", got.Verdict(0), failedChecks(got))
+	}
+}
+
+func TestAFaintFeedForwardBesideADitherColumnTakesInstruments(t *testing.T) {
+	with, _ := answeredLog(6000, func(int) float64 { return 0.08 })
+	p := tank()
+	p.Randomised, p.Dither, p.Logger = false, []string{"pump_dither"}, tankLogger
+	if got := evaluate(t, p, with); got.Evidence != loop.DitherColumn || got.Estimate.History != loop.MaxHistory {
+		t.Errorf("the evidence is %q, with %+v", got.Evidence, got.Estimate)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/plangate/plangate/evaluation"
@@ -165,5 +166,44 @@ func TestSumsAreEnoughToReplayOnlyALogThatIsItsOwnHead(t *testing.T) {
 		if !errors.Is(err, want) || err == nil && got.Estimate.Difference != estimate(t, p, log).Difference {
 			t.Errorf("%d rows: %+v, %v", rows, got.Estimate, err)
 		}
+	}
+}
+
+// windingLog is a clamped PI controller with a dither column, whose set point steps beyond its reach.
+func windingLog(antiWindup bool) evaluation.Blocks {
+	values, x, sum, random := []float64(nil), 0.0, 0.0, seeded(1)
+	for row := range 4000 {
+		aim, dither := []float64{1.2, 0, -0.6, 0.5}[row/100%4], 0.2*random.NormFloat64()
+		command := aim - x + 0.1*(sum+aim-x) + dither
+		u := min(1, max(-1, command))
+		if u == command || !antiWindup {
+			sum += aim - x
+		}
+		values, x = append(values, x, aim, dither, u), 0.9*x+0.1*u+0.02*random.NormFloat64()
+	}
+	return evaluation.Blocks{{Values: values}}
+}
+
+func TestAClampedPIControllerIsComparedLikeWithLike(t *testing.T) {
+	pi := func(antiWindup bool, dither float64) loop.PID {
+		return loop.PID{{State: "x", Action: "u", SetpointInput: "aim", Kp: 1, Ki: 0.1, AntiWindup: antiWindup, Dither: dither}}
+	}
+	p := loop.Problem{
+		States: []string{"x"}, Inputs: []string{"aim"}, Actions: []string{"u"}, Dither: []string{"u_dither"},
+		Limits: []loop.Limit{{Action: "u", Min: new(-1.0), Max: new(1.0)}}, Cost: loop.Cost{Q: [][]float64{{1}}, TargetInputs: []string{"aim"}},
+		Plan: pi(true, 0),
+	}
+	if got := evaluate(t, p, windingLog(true)); !strings.Contains(obstacle(got, 100).Remedy, "loggerRef") {
+		t.Errorf("with the logger's memory hidden: %s, with %v failed", got.Verdict(100), failedChecks(got))
+	}
+	p.Plan, p.Logger = pi(false, 0), pi(true, 0.2)
+	got := evaluate(t, p, windingLog(true))
+	if !slices.ContainsFunc(got.Checks, func(c evaluation.Check) bool { return c.Name == "Dither" && *c.Upper > 0 }) {
+		t.Errorf("dropping anti-windup is taken for the same rule: %+v", got.Checks)
+	}
+	// The log begins at a set point out of reach, which must not wind the plan up before it starts.
+	p.Logger = pi(false, 0.2)
+	if e := estimate(t, p, windingLog(false)); !near(e.Cost.Value, e.Baseline, 0.1) {
+		t.Errorf("the logger without its dither costs %+v, and with it %g", e.Cost, e.Baseline)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/fit"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
@@ -88,62 +87,6 @@ func names(source sums.Source, terms []Term) (names []string) {
 		}
 	}
 	return names
-}
-
-// A derivedLog has a plant's rows that reach far enough back, with a column for each of some terms.
-type derivedLog struct {
-	*Plant
-	columns []Term
-}
-
-// Scan implements evaluation.Log.
-func (d derivedLog) Scan(ctx context.Context, visit func(evaluation.Block) error) error {
-	l, reach := d.source.Layout, d.structure.reach()
-	logged := newPath(l.Width())
-	var b evaluation.Block
-	// last is the place of the last row that was kept, and follows says that it was the row before.
-	var last *sums.Place
-	var follows bool
-	flush := func() (err error) {
-		if len(b.Values) > 0 {
-			err = visit(b)
-		}
-		b.Values, b.Lines = b.Values[:0], b.Lines[:0]
-		return err
-	}
-	return d.source.EachRows(ctx, windowRows, 0, func(rows *sums.Rows) error {
-		for row, place := range rows.Places {
-			rows.Row(logged.departure, row)
-			logged.now++
-			logged.record()
-			d.widenRanges(logged.departure, place.Acted)
-			if int(place.Depth) < reach-1 || place.Depth == 0 {
-				if err := flush(); err != nil {
-					return err
-				}
-				if follows = false; int(place.Depth) < reach-1 {
-					continue
-				}
-			}
-			if len(b.Values) == 0 {
-				switch b.Unit, b.Episode, b.Tick, b.Link = place.Unit, place.Episode, place.Tick, evaluation.Resumes; {
-				case follows:
-					b.Link = evaluation.Continues
-				case last == nil || last.Unit != place.Unit || last.Episode != place.Episode:
-					b.Link = evaluation.Starts
-				}
-			}
-			for i, t := range d.columns {
-				if v := logged.mean(t); place.Acted || i < len(d.columns)-l.Actions {
-					b.Values = append(b.Values, v)
-				} else {
-					b.Values = append(b.Values, math.NaN())
-				}
-			}
-			b.Lines, last, follows = append(b.Lines, place.Line), &rows.Places[row], true
-		}
-		return flush()
-	})
 }
 
 func (p *Plant) widenRanges(values []float64, acted bool) {
