@@ -79,7 +79,7 @@ func (j Jackknife) Compare(ctx context.Context, statistic Statistic) (Comparison
 // interval turns replicates, which it overwrites, into an interval and a standard error.
 func (j Jackknife) interval(value float64, replicates []float64, quantile float64, at func(Sums) float64) (Interval, float64) {
 	floats.AddConst(-stat.Mean(replicates, nil), replicates)
-	j.control(replicates)
+	influences := j.control(replicates)
 	norm, count := math.Sqrt(floats.Dot(replicates, replicates)), float64(len(replicates))
 	// Neighbouring groups of a slow system err together, which only their sums show.
 	sums := make([]float64, min(len(replicates), coarseGroups))
@@ -90,23 +90,25 @@ func (j Jackknife) interval(value float64, replicates []float64, quantile float6
 	spread := max(norm, math.Sqrt(floats.Dot(sums, sums)*coarse/(coarse-1)*(count-1)/count))
 	standardError := spread * math.Sqrt((count-1)/count)
 	interval := Around(value, quantile*standardError)
-	if norm == 0 || math.IsInf(interval.Upper, 0) {
+	length := math.Sqrt(floats.Dot(influences, influences))
+	if length == 0 || math.IsInf(interval.Upper, 0) {
 		return interval, standardError
 	}
 	for _, side := range []float64{-quantile, quantile} {
 		var tilted Sums
 		for g, group := range j.Groups {
-			tilted.Add(max(leastWeight, 1+side*spread/norm*replicates[g]/norm), group)
+			tilted.Add(max(leastWeight, 1+side*spread/length*influences[g]/length), group)
 		}
 		interval = interval.Holding(at(tilted))
 	}
 	return interval, standardError
 }
 
-// control takes out of centred replicates what the controls explain, but for one group's share of it. It scales up the rest for the freedom lost.
-func (j Jackknife) control(replicates []float64) {
+// control takes out of centred replicates what the controls explain, but for one group's share of it. It scales up the rest
+// for the freedom lost, and returns that rest as it was.
+func (j Jackknife) control(replicates []float64) (rest []float64) {
 	if len(j.Controls) == 0 {
-		return
+		return replicates
 	}
 	count, rest := float64(len(replicates)), slices.Clone(replicates)
 	var basis [][]float64
@@ -125,4 +127,5 @@ func (j Jackknife) control(replicates []float64) {
 	floats.Sub(replicates, rest)
 	floats.Scale(1/math.Sqrt(count), replicates)
 	floats.AddScaled(replicates, math.Sqrt((count-1)/(count-1-float64(len(basis)))), rest)
+	return rest
 }
