@@ -122,7 +122,7 @@ class Bench:
                 if episodic != (method == "PDIS"):
                     episodic = method == "PDIS"
                     save(table.with_columns(episode=pl.int_range(rows) // (HORIZON + 1)) if episodic else table, path)
-                # Auto and Model have no baseline of their own, and are set against FQE's.
+                # Auto, Model and Replay have no baseline of their own, and are set against FQE's.
                 rival = method if method in ("MIS", "DR", "PDIS") else "FQE"
                 if rival not in peers:
                     peers[rival] = self.baseline(loop, path, rival, rows)
@@ -160,7 +160,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 2_000_000, 20_000_000])
     parser.add_argument("--columns", type=int, nargs="*", default=[3, 10])
     parser.add_argument("--formats", nargs="+", choices=FORMATS, default=list(FORMATS))
-    parser.add_argument("--methods", nargs="+", default=["Auto", "Model", "FQE", "MIS", "DR", "PDIS"])
+    parser.add_argument("--methods", nargs="+", default=["Auto", "Model", "FQE", "Replay", "MIS", "DR", "PDIS"])
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
