@@ -220,6 +220,9 @@ func TestOutliersAreNamedByTheirLines(t *testing.T) {
 		got := evaluate(t, tank(), log)
 		if i := slices.IndexFunc(got.Checks, func(c evaluation.Check) bool { return c.Name == "Outliers" }); i >= 0 {
 			said = got.Checks[i].Seen
+			if held := obstacle(got, 0); held.Name != "" && !strings.Contains(held.Seen, "[102 352]") {
+				t.Errorf("with the code %g, the hold names no rows: %+v", code, held)
+			}
 		} else {
 			said = got.Certificate.Refusal.Finding
 		}

@@ -47,6 +47,8 @@ type subject struct {
 	byModel evaluation.Comparison
 	// transients is the logger's lasting cost less the logs' mean, once that is seen to matter.
 	transients float64
+	// outlying is true once a few rows are seen to carry the answer.
+	outlying bool
 }
 
 // The names of the checks that callers tell apart.
@@ -78,11 +80,11 @@ var (
 		{Name: "Settling", Run: (*subject).checkSettling},
 		{Name: "Baseline", Run: gaussian((*subject).checkBaseline)},
 		{Name: "Outliers", Run: (*subject).checkOutliers},
-		{Name: Drift, Run: (*subject).checkDrift},
-		{Name: "Units", Run: (*subject).checkUnits},
-		{Name: "Loads", Run: (*subject).checkLoads},
-		{Name: "Linearity", Run: (*subject).checkLinearity},
-		{Name: "Noise", Run: (*subject).checkNoise},
+		{Name: Drift, Run: afterOutliers((*subject).checkDrift)},
+		{Name: "Units", Run: afterOutliers((*subject).checkUnits)},
+		{Name: "Loads", Run: afterOutliers((*subject).checkLoads)},
+		{Name: "Linearity", Run: afterOutliers((*subject).checkLinearity)},
+		{Name: "Noise", Run: afterOutliers((*subject).checkNoise)},
 		{Name: "Agreement", Run: gaussian((*subject).checkAgreement)},
 	}
 	// rivals set the plan against a further baseline, which it must beat on the relaxed fits too.

@@ -20,10 +20,22 @@ func (s *subject) checkOutliers(ctx context.Context) (evaluation.Finding, error)
 	if d := relaxed.Difference; relaxed.Bounded() && d.Lower <= s.byModel.Difference.Value && s.byModel.Difference.Value <= d.Upper {
 		return passed(fmt.Sprintf("The %.0f outlying rows do not carry the answer.", count)), err
 	}
+	s.outlying = true
 	return failed(relaxed, "A few rows carry the answer: "+jumps(s.Summary, s.NameRows), outlierRemedy), err
 }
 
 const outlierRemedy = "If they are faults of a sensor, empty those cells; if they are real, log longer."
+
+// afterOutliers puts a check's failure down to the outlying rows, if those carry the answer. They fail any test of a fit.
+func afterOutliers(check checkFunc) checkFunc {
+	return func(s *subject, ctx context.Context) (evaluation.Finding, error) {
+		f, err := check(s, ctx)
+		if s.outlying && !f.Passed && f.Seen != "" {
+			f.Seen, f.Remedy = "A few rows spoil the fit: "+jumps(s.Summary, s.NameRows), outlierRemedy
+		}
+		return f, err
+	}
+}
 
 // jumps says where the outlying rows are.
 func jumps(summary *sums.Summary, nameRows func([]int64) string) string {
