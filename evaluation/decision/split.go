@@ -44,6 +44,7 @@ type Split struct {
 	namedRows, unnamedRows balance.Timeline
 	byUnit                 balance.Division
 	segments               *Segments
+	uncounted              []string
 }
 
 // A stratum is some rows in which the table gives each action one probability.

@@ -40,6 +40,16 @@ func (t *Tally) sampleRatio() evaluation.Finding {
 		// Units with more rows also show up sooner, and in more places.
 		return cmp.Or(t.unequalActivity(), found)
 	}
+	if len(s.uncounted) > 0 {
+		var shown []string
+		for _, column := range s.uncounted {
+			shown = append(shown, t.show(column))
+		}
+		return evaluation.Finding{
+			Seen:   "The log has no propensities, and its shares cannot be tested by these columns, which cannot be read as text in every row: " + label.QuoteList(shown) + ".",
+			Remedy: "If the split did not depend on them, list them in logs.columns.ignore; otherwise write them as text.", Required: evaluation.NoPass(),
+		}
+	}
 	return evaluation.Finding{Passed: true, Seen: "The log has no propensities, so they are those of the logger's table, which the logged shares bear out."}
 }
 

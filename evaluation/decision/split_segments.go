@@ -44,6 +44,9 @@ func (s *Split) Segments(columns []string) *Segments {
 	return s.segments
 }
 
+// SetUncounted names the columns whose values could not be counted. The split may depend on them, so they allow no pass.
+func (s *Split) SetUncounted(columns []string) { s.uncounted = columns }
+
 // Add counts a block's rows by their labels and units, and by their cells, which come row after row. It reports
 // whether any column still has few values.
 func (g *Segments) Add(b *rowblock.Block, cells []string) (more bool, err error) {

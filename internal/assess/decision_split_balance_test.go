@@ -126,6 +126,27 @@ func TestAColumnThatFollowsFromTheActionHoldsUntilItIsSetAside(t *testing.T) {
 	}
 }
 
+func TestAColumnThatCannotBeReadHoldsUntilItIsSetAside(t *testing.T) {
+	b := experiment{rows: 3000, users: 1e6, days: 14}.bucket(t, 1)
+	clear(b.files)
+	var lines strings.Builder
+	for i, random := 0, rand.New(rand.NewPCG(1, 5)); i < 3000; i++ {
+		action, device := random.IntN(2), `"phone"`
+		if i == 2000 {
+			device = `{"kind":"phone"}`
+		}
+		fmt.Fprintf(&lines, `{"device":%s,"action":%d,"reward":%.3f}`+"\n", device, action, float64(action)+random.Float64())
+	}
+	b.files["log.jsonl"] = lines.String()
+	if got := b.run(t, nil, 0); got.Status.Verdict == v1alpha1.VerdictFavourable || !strings.Contains(got.Finding, `"device"`) {
+		t.Errorf("%s: %s %s %v", got.Status.Verdict, got.Finding, got.Remedy, got.Err)
+	}
+	b.e.Spec.Logs.Columns.Ignore = []v1alpha1.ColumnName{"device"}
+	if got := b.run(t, nil, 0); got.Status.Verdict != v1alpha1.VerdictFavourable {
+		t.Errorf("set aside: %s: %s", got.Status.Verdict, got.Finding)
+	}
+}
+
 func TestUsersWhoseActionBringsMoreRowsAreToldWhatWorks(t *testing.T) {
 	for arm := range 2 {
 		x := experiment{rows: 12000, users: 3000, days: 14, sticky: true, unit: "user", edit: func(all []visit) []visit {

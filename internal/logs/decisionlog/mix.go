@@ -23,7 +23,7 @@ type Mix struct {
 // Mix reads the log again, after a scan.
 func (d *Log) Mix(ctx context.Context) (Mix, error) {
 	var to mixCounter
-	read, err := d.peekUnread(ctx, d.Reader, d.shape, func(columns []string, first int) table.Sink {
+	read, _, err := d.peekUnread(ctx, d.Reader, d.shape, func(columns []string, first int) table.Sink {
 		to = mixCounter{Mix: Mix{counts: map[string]map[string]float64{}}, columns: columns, first: first}
 		for _, column := range columns {
 			to.counts[column] = map[string]float64{}

@@ -65,7 +65,7 @@ func (d *Log) sample(ctx context.Context, r *logs.Reader, scanned table.Shape) (
 		return Sample{}, nil
 	}
 	var to sampler
-	read, err := d.peekUnread(ctx, r, scanned, func(columns []string, first int) table.Sink {
+	read, _, err := d.peekUnread(ctx, r, scanned, func(columns []string, first int) table.Sink {
 		to = sampler{Sample: Sample{Columns: columns}, first: first, split: d.split, labels: newLabelEncoder(scanned, d.columns, true)}
 		return &to
 	})
@@ -76,10 +76,10 @@ func (d *Log) sample(ctx context.Context, r *logs.Reader, scanned table.Shape) (
 }
 
 // peekUnread gives a sink the columns that a scan left unread, as the texts from first on. It starts again, with a new sink,
-// without each that is not text. It reports whether the last sink counts.
-func (d *Log) peekUnread(ctx context.Context, r *logs.Reader, scanned table.Shape, sink func(columns []string, first int) table.Sink) (bool, error) {
+// without each that is not text. It reports whether the last sink counts, and which columns could not be read to the end.
+func (d *Log) peekUnread(ctx context.Context, r *logs.Reader, scanned table.Shape, sink func(columns []string, first int) table.Sink) (read bool, unreadable []string, _ error) {
 	columns := slices.Clone(scanned.Unread[:min(len(scanned.Unread), sampleColumns)])
-	for unreadable := 0; len(columns) > 0 && unreadable <= mostUnreadable; unreadable++ {
+	for len(columns) > 0 && len(unreadable) <= mostUnreadable {
 		wanted := d.columns.Selection()
 		to := sink(columns, len(wanted.Texts))
 		for _, name := range columns {
@@ -87,20 +87,21 @@ func (d *Log) peekUnread(ctx context.Context, r *logs.Reader, scanned table.Shap
 		}
 		err := r.Peek(ctx, wanted, to)
 		if err == nil || errors.Is(err, errSampled) {
-			return true, nil
+			return true, unreadable, nil
 		}
 		// The scan found the log sound, so the fault is in a column that the evaluation does not need.
 		fault, ok := errors.AsType[*objects.InputError](err)
 		if !ok {
-			return false, err
+			return false, nil, err
 		}
 		at := slices.Index(columns, fault.Column)
 		if at < 0 {
-			return true, nil
+			return true, append(unreadable, columns...), nil
 		}
+		unreadable = append(unreadable, fault.Column)
 		columns = slices.Delete(columns, at, at+1)
 	}
-	return false, nil
+	return false, unreadable, nil
 }
 
 var errSampled = errors.New("the sample is full")

@@ -21,9 +21,10 @@ func (d *Log) CountSegments(ctx context.Context) error {
 	scanned.Unread = slices.DeleteFunc(slices.Clone(scanned.Unread), func(column string) bool {
 		return slices.ContainsFunc(aside, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), column) })
 	})
-	_, err := d.peekUnread(ctx, d.Reader, scanned, func(columns []string, first int) table.Sink {
+	_, unreadable, err := d.peekUnread(ctx, d.Reader, scanned, func(columns []string, first int) table.Sink {
 		return &segmentCounter{to: d.split.Segments(columns), first: first, labels: newLabelEncoder(scanned, d.columns, true)}
 	})
+	d.split.SetUncounted(unreadable)
 	return err
 }
 
