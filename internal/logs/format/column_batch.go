@@ -64,7 +64,9 @@ func (b *columnBatch) markIrregular() {
 			b.irregular[i] = b.irregular[i] || !b.window.holds(time)
 		}
 	}
-	b.markUnless(b.unit, namesUnit)
+	if b.unit != Absent {
+		b.trimUnits()
+	}
 	b.markUnless(b.episode, func(label string) bool { return label != "" })
 	if b.dropsUnsettled {
 		b.markUnless(b.plan, func(cell string) bool { return !isUnsettled(cell) })
@@ -85,6 +87,16 @@ func (b *columnBatch) markLacking(place int) {
 	}
 	for i := range b.irregular {
 		if v.Numbers == nil || v.Null[i] || !cells.IsFinite(v.Numbers[i]) || sentinels.HasNumber(v.Numbers[i]) {
+			b.irregular[i] = true
+		}
+	}
+}
+
+// trimUnits removes the spaces around the units, and marks the rows that name none. Among decisions, neighbours seldom share theirs.
+func (b *columnBatch) trimUnits() {
+	texts := b.vectors[b.unit].Texts
+	for i, text := range texts {
+		if texts[i] = strings.TrimSpace(text); !namesUnit(texts[i]) {
 			b.irregular[i] = true
 		}
 	}
@@ -145,7 +157,7 @@ func (b *columnBatch) moveKeys(rows []table.Row, from int) {
 	}
 	if b.unit != Absent {
 		for i, text := range b.vectors[b.unit].Texts[from:][:len(rows)] {
-			rows[i].Unit = strings.TrimSpace(text)
+			rows[i].Unit = text
 		}
 	}
 	if b.episode != Absent {

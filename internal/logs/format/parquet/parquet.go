@@ -101,10 +101,14 @@ func (r *reader) next(s *batch) bool {
 // nextGroup moves on to a row group that has rows left, if there is one.
 func (r *reader) nextGroup() error {
 	for ; r.left == 0 && r.groups < r.file.Groups(); r.groups++ {
+		last := r.cursors
 		r.closeGroup()
 		rows, cursors, err := r.file.Group(r.groups, r.wants)
 		if err != nil {
 			return r.fault(err)
+		}
+		for i := range min(len(last), len(cursors)) {
+			cursors[i].Reuse(last[i])
 		}
 		r.left, r.cursors = rows, cursors
 		if err := r.reserve(); err != nil {

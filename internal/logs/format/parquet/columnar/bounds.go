@@ -42,7 +42,11 @@ func (f *File) Bounds(group int, want Want) (Vector, bool) {
 	}
 	var v values
 	v.load(c.form, data, 2, want)
-	return Vector{Numbers: v.numbers, Texts: v.texts, Null: make([]bool, 2)}, true
+	both := Vector{Numbers: v.numbers, Null: make([]bool, 2)}
+	if want.Texts {
+		both.Texts = []string{v.text(0), v.text(1)}
+	}
+	return both, true
 }
 
 // bounds decodes the statistics' two values. It leaves alone the older fields min and max, whose order may not be the type's.

@@ -101,6 +101,11 @@ func (f *File) Group(group int, wants []Want) (rows int64, cursors []*Cursor, er
 	return metadata.NumRows, cursors, nil
 }
 
+// Reuse takes over the storage of a cursor that is closed, such as its column's in the last row group.
+func (c *Cursor) Reuse(closed *Cursor) {
+	c.dictionary, c.plain = closed.dictionary.storage(c.footprint.dictionary.values), closed.plain.storage(c.footprint.page.values)
+}
+
 // Close gives back the cursor's buffers.
 func (c *Cursor) Close() {
 	parquet.Release(c.page)
@@ -211,7 +216,7 @@ func (c *Cursor) set(v *Vector, row, place int) {
 		v.Numbers[row] = c.from.numbers[place]
 	}
 	if c.want.Texts {
-		v.Texts[row] = c.from.texts[place]
+		v.Texts[row] = c.from.text(place)
 	}
 }
 
@@ -223,12 +228,7 @@ func (c *Cursor) readScalars(v *Vector) error {
 		}
 		count := min(len(v.Null)-row, c.size-c.at)
 		if !c.hasNulls {
-			if c.want.Numbers {
-				gather(c, v.Numbers[row:][:count], c.from.numbers)
-			}
-			if c.want.Texts {
-				gather(c, v.Texts[row:][:count], c.from.texts)
-			}
+			c.gather(v, row, count)
 			row, c.at = row+count, c.at+count
 			continue
 		}
@@ -244,13 +244,30 @@ func (c *Cursor) readScalars(v *Vector) error {
 	return nil
 }
 
-// gather copies the next values of a page without nulls.
-func gather[T float64 | string](c *Cursor, out, from []T) {
+// gather copies the next values of a page without nulls to some rows.
+func (c *Cursor) gather(v *Vector, row, count int) {
 	if c.from == &c.plain {
-		copy(out, from[c.at:c.at+len(out):len(from)])
+		if c.want.Numbers {
+			copy(v.Numbers[row:], c.plain.numbers[c.at:c.at+count:len(c.plain.numbers)])
+		}
+		if c.want.Texts {
+			for i := range count {
+				v.Texts[row+i] = c.plain.text(c.at + i)
+			}
+		}
 		return
 	}
-	for i, index := range c.indexes[c.at : c.at+len(out) : len(c.indexes)] {
-		out[i] = from[index]
+	indexes := c.indexes[c.at : c.at+count : len(c.indexes)]
+	if c.want.Numbers {
+		to, from := v.Numbers[row:][:count], c.dictionary.numbers
+		for i, index := range indexes {
+			to[i] = from[index]
+		}
+	}
+	if c.want.Texts {
+		to := v.Texts[row:][:count]
+		for i, index := range indexes {
+			to[i] = c.dictionary.text(int(index))
+		}
 	}
 }

@@ -72,7 +72,7 @@ func (c *Cursor) readLists(v *Vector) error {
 func (c *Cursor) readList(room int) error {
 	c.list = c.list[:0]
 	return c.visitList(func(_, place int) (err error) {
-		if c.list, err = jsontext.AppendQuote(append(c.list, ','), c.from.texts[place]); err != nil {
+		if c.list, err = jsontext.AppendQuote(append(c.list, ','), c.from.text(place)); err != nil {
 			return errors.New("has a list whose items are not UTF-8 text")
 		}
 		if len(c.list) > room {

@@ -16,11 +16,22 @@ import (
 type values struct {
 	// numbers may be the page's own, and so last no longer than it does.
 	numbers []float64
-	texts   []string
+	// letters has all the texts, and spans says where each is. A string for each would keep the collector busy.
+	letters string
+	spans   []span
 
 	converted []float64
-	letters   []byte
-	ends      []int
+	written   []byte
+}
+
+type span struct{ start, end uint32 }
+
+// storage is that of the values without them, unless it is far more than so many need.
+func (v *values) storage(count int64) values {
+	if int64(max(cap(v.spans), cap(v.converted))) > 2*count {
+		return values{}
+	}
+	return values{spans: v.spans[:0], converted: v.converted[:0], written: v.written[:0]}
 }
 
 // load converts the first count of data.
@@ -37,26 +48,29 @@ func (v *values) load(f form, data encoding.Values, count int, want Want) {
 	if !want.Texts {
 		return
 	}
-	v.letters, v.ends, v.texts = v.letters[:0], v.ends[:0], v.texts[:0]
-	for i := range count {
+	v.spans = slices.Grow(v.spans[:0], count)[:count]
+	if data.Kind() == encoding.ByteArray && f == (form{}) && count > 0 {
+		all, offsets := data.ByteArray()
+		for i := range v.spans {
+			v.spans[i] = span{offsets[i], offsets[i+1]}
+		}
+		v.letters = string(all[:offsets[count]])
+		return
+	}
+	v.written = v.written[:0]
+	for i := range v.spans {
 		if repeats(&data, i) {
-			v.ends = append(v.ends, repeated)
+			v.spans[i] = v.spans[i-1]
 			continue
 		}
-		v.letters = f.appendText(v.letters, &data, i)
-		v.ends = append(v.ends, len(v.letters))
+		start := len(v.written)
+		v.written = f.appendText(v.written, &data, i)
+		v.spans[i] = span{uint32(start), uint32(len(v.written))}
 	}
-	all, start, text := string(v.letters), 0, "" // One allocation serves the page.
-	for _, end := range v.ends {
-		if end != repeated {
-			text, start = all[start:end], end
-		}
-		v.texts = append(v.texts, text)
-	}
+	v.letters = string(v.written)
 }
 
-// repeated stands for the end of a text that is the one before it.
-const repeated = -1
+func (v *values) text(i int) string { return v.letters[v.spans[i].start:v.spans[i].end] }
 
 // repeats reports whether an integer is the one before it, as a unit's or an episode's mostly is.
 func repeats(data *encoding.Values, i int) bool {
