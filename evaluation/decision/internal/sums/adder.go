@@ -21,6 +21,9 @@ type adder struct {
 	discounts                  []float64
 	single, clipped, residuals [2][]float64
 	plan, ahead, behind        []term
+	// places counts from 0, and byUnit has the places of a run's steps for each group of units.
+	places []int32
+	byUnit [unitGroups][]int32
 }
 
 func newAdder(spec *Spec, onto *Totals) *adder {

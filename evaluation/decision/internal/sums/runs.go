@@ -54,8 +54,11 @@ func (a *adder) addStages(s *steps) {
 
 // addGroups counts the episodes, and adds each to its stretch, its period and its unit.
 func (a *adder) addGroups(s *steps) {
+	for len(a.places) < len(s.positions) {
+		a.places = append(a.places, int32(len(a.places)))
+	}
 	var group evaluation.Sums
-	add := func(from, to int) { a.addRun(s, from, to, group) }
+	add := func(from, to int) { a.addRun(s, a.places[from:to], group) }
 
 	s.runs(func(from, limit int) int {
 		episode := int64(a.totals.Episodes)
@@ -78,34 +81,47 @@ func (a *adder) addGroups(s *steps) {
 		return to
 	}, add)
 
-	s.runs(func(from, limit int) (to int) {
-		unit := &a.totals.Grouping.ByUnit[s.positions[from].unitGroup()]
-		unit.Table(groupTables-1, 0)
-		for group, to = *unit, from+1; to < limit && s.positions[to] == s.positions[from]; {
-			to++
-		}
-		return to
-	}, add)
+	s.runs(func(_, limit int) int { return limit }, func(from, to int) { a.addToUnits(s, from, to) })
 }
 
-func (a *adder) addRun(s *steps, from, to int, group evaluation.Sums) {
+// addToUnits deals a run's steps to the groups of their units, which may be interleaved, and adds each group's at once.
+func (a *adder) addToUnits(s *steps, from, to int) {
+	dealt := make([]int, 0, unitGroups)
+	for i, at := range s.positions[from:to] {
+		places := &a.byUnit[at.unitGroup()]
+		if *places = append(*places, int32(from+i)); len(*places) == 1 {
+			dealt = append(dealt, at.unitGroup())
+		}
+	}
+	for _, unit := range dealt {
+		group := &a.totals.Grouping.ByUnit[unit]
+		group.Table(groupTables-1, 0)
+		a.addRun(s, a.byUnit[unit], *group)
+		a.byUnit[unit] = a.byUnit[unit][:0]
+	}
+}
+
+// addRun adds the steps at some places of one run.
+func (a *adder) addRun(s *steps, places []int32, group evaluation.Sums) {
+	from, n := int(places[0]), len(s.positions)
 	step, episodes := s.positions[from].step(), (*[episodeTerms]float64)(group.Table(EpisodeTable, episodeTerms))
-	if episodes[StepCount] += float64(to - from); step == 0 {
-		if episodes[EpisodeCount] += float64(to - from); len(s.modelValues) > 0 {
-			for _, value := range s.modelValues[from:to] {
-				episodes[StartValue] += value
+	if episodes[StepCount] += float64(len(places)); step == 0 {
+		if episodes[EpisodeCount] += float64(len(places)); len(s.modelValues) > 0 {
+			for _, j := range places {
+				episodes[StartValue] += s.modelValues[j]
 			}
 		}
 	}
 	stage, first := stageOf(step)
 	last, discount, width := s.ends(from), a.discounts[from], len(a.totals.Plans)*StageTerms
-	table, rewards := group.Table(StageTable, (stage+1)*width)[stage*width:], s.rewards[from:to]
+	table, rewards := group.Table(StageTable, (stage+1)*width)[stage*width:], s.rewards[:n]
 	for i := range a.totals.Plans {
 		terms := (*[StageTerms]float64)(table[i*StageTerms:])
-		single, clipped, residuals := a.single[i][from:to], a.clipped[i][from:to], a.residuals[i][from:to]
+		single, clipped, residuals := a.single[i][:n], a.clipped[i][:n], a.residuals[i][:n]
 		sum, arrived, gone, weights, logged := terms[WeightedResidual], terms[Reached], terms[Ended], episodes[StepWeights+i], episodes[LoggedReturn]
-		propensities, plain, weighted := s.propensities[from:to], episodes[Propensities], episodes[WeightedPropensities]
-		for j, w := range clipped {
+		propensities, plain, weighted := s.propensities[:n], episodes[Propensities], episodes[WeightedPropensities]
+		for _, j := range places {
+			w := clipped[j]
 			plain, weighted = plain+propensities[j], weighted+single[j]*propensities[j]
 			sum, arrived, gone, weights, logged = sum+discount*w*residuals[j], arrived+w, gone+w, weights+single[j], logged+discount*rewards[j]
 		}
