@@ -36,6 +36,9 @@ type DateParser struct {
 	Location *time.Location
 	layouts  []string
 	layout   int
+	// minute is that of the last cell, if it has seconds in one of the usual layouts. ownLayout says that it is none of those.
+	minute    minute
+	ownLayout bool
 }
 
 // HadZone reports whether the last cell that was read named its zone.
@@ -57,12 +60,18 @@ func LooksLikeDate(cell string) bool {
 
 // Parse reports whether the cell is a date. Every call must give the same order.
 func (d *DateParser) Parse(cell string, order DateOrder) (float64, bool) {
-	if d.layouts == nil {
+	if seconds, ok := d.minute.parse(cell); ok {
+		return seconds, true
+	}
+	if d.minute = (minute{}); d.layouts == nil {
 		d.layouts = dateLayouts[order]
 	}
 	layouts := d.layouts
 	for range layouts {
 		if t, ok := d.parseAs(layouts[d.layout], cell); ok {
+			if !d.ownLayout && strings.Contains(layouts[d.layout], ":05") {
+				d.minute = minuteOf(cell, t)
+			}
 			return UnixSeconds(t), true
 		}
 		d.layout = (d.layout + 1) % len(layouts)

@@ -29,7 +29,7 @@ func (f TimeFormat) Parser(location *time.Location) DateParser {
 	if f == "" {
 		return DateParser{Location: location}
 	}
-	return DateParser{Location: location, layouts: []string{string(f)}}
+	return DateParser{Location: location, layouts: []string{string(f)}, ownLayout: true}
 }
 
 // Trim removes the comment that JavaScript and e-mail put after a time, and that changes with the season.
