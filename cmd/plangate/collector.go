@@ -5,25 +5,32 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 const (
-	// firstCollection is more memory than a small evaluation ever takes.
-	firstCollection = 56 << 20
-	// slack is how far the heap may then outgrow its live size, in percent. It is mostly numbers, which
+	// room is more memory than a small evaluation ever takes. While less than half of it is live, a collection waits until it is full.
+	room = 56 << 20
+	// slack is how far a larger heap may outgrow its live size, in percent. It is mostly numbers, which
 	// cost the collector next to nothing.
 	slack = 35
 )
 
 // paceCollector spares a short run all collections, and keeps a long one's heap tight, unless the user has set a pace.
 func paceCollector() {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
-		return
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		pace([]metrics.Sample{{Name: "/gc/heap/live:bytes"}})
 	}
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(firstCollection)
-	runtime.AddCleanup(new(*int), func(percent int) {
-		debug.SetGCPercent(percent)
+}
+
+// pace sets when the next collection begins, and is called again after it.
+func pace(live []metrics.Sample) {
+	if metrics.Read(live); live[0].Value.Uint64() < room/2 {
+		debug.SetMemoryLimit(room)
+		debug.SetGCPercent(-1)
+	} else {
+		debug.SetGCPercent(slack)
 		debug.SetMemoryLimit(math.MaxInt64)
-	}, slack)
+	}
+	runtime.AddCleanup(new(*int), pace, live)
 }
