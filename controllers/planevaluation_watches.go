@@ -46,7 +46,7 @@ type EvaluationOptions struct {
 	Memory int
 	// Workers are off unless they have an image. Their networks are AllowedNetworks.
 	Workers workers.Options
-	// CacheSize bounds the sums that are kept, so that a log is not read twice.
+	// CacheSize bounds the sums and the rows of Prometheus that are kept, so that a log is not read twice.
 	CacheSize resource.Quantity
 	// Metrics is where the leader registers its series. It may be nil.
 	Metrics prometheus.Registerer

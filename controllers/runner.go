@@ -17,6 +17,7 @@ import (
 	"github.com/plangate/plangate/internal/metrics"
 	"github.com/plangate/plangate/internal/partition"
 	"github.com/plangate/plangate/internal/scheduler"
+	"github.com/plangate/plangate/internal/sources"
 	"github.com/plangate/plangate/internal/workers"
 )
 
@@ -28,6 +29,9 @@ const (
 
 // secondLooks is how often a doubtful look is repeated, firstRetry apart, before it counts.
 const secondLooks = 2
+
+// One part in rangeShare of the cache is for the rows of Prometheus, and the rest for sums.
+const rangeShare = 8
 
 // A question identifies everything that an evaluation's answer depends on.
 type question struct {
@@ -68,6 +72,7 @@ type runner struct {
 	timeout   time.Duration
 	counts    *metrics.Runs
 	cache     *partition.SumsCache
+	ranges    *sources.RangeCache
 	workers   *workers.Dispatcher
 
 	// Start sets these before the controller's first reconcile.
@@ -86,7 +91,8 @@ func newRunner(options EvaluationOptions) *runner {
 		budget:    budget,
 		timeout:   options.Timeout,
 		counts:    metrics.NewRuns(),
-		cache:     partition.NewSumsCache(cache),
+		cache:     partition.NewSumsCache(cache - cache/rangeShare),
+		ranges:    sources.NewRangeCache(cache / rangeShare),
 		runs:      map[types.NamespacedName]*run{},
 	}
 }

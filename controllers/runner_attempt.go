@@ -38,7 +38,7 @@ func (r *runner) attempt(ctx context.Context, key types.NamespacedName, mine *ru
 		} else if r.scheduler.Do(ctx, request, func(ctx context.Context) {
 			if job = r.resolve(ctx, mine, s); job != nil {
 				began := time.Now()
-				report = job.Run(memory.WithReserve(ctx, r.budget.reserve))
+				report = job.RunCached(memory.WithReserve(ctx, r.budget.reserve), r.ranges)
 				took = time.Since(began)
 			}
 			if errors.Is(context.Cause(ctx), context.Canceled) {

@@ -6,15 +6,16 @@ import (
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/internal/assess"
+	"github.com/plangate/plangate/internal/sources"
 )
 
 // A job is one look at a log, with its references resolved: to evaluate a plan, or to verify one that is live.
 type job interface {
-	// Memory is the most bytes that Run holds.
+	// Memory is the most bytes that a run holds.
 	Memory() int
 	// Pending is the status that follows the last one until the job has run.
 	Pending(last v1alpha1.PlanEvaluationStatus) v1alpha1.PlanEvaluationStatus
-	Run(context.Context) assess.Report
+	RunCached(context.Context, *sources.RangeCache) assess.Report
 	// Unanswered is the report if the job cannot run.
 	Unanswered(why error) assess.Report
 	// Doubtful reports whether the look should be repeated before its report counts.

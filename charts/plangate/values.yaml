@@ -20,7 +20,7 @@ logLevel: info
 evaluations:
   concurrency: 2 # twice as many compute at once, as memory allows
   timeout: 10m
-  cacheSize: 128Mi # for the sums of logs that were read
+  cacheSize: 128Mi # for the sums of logs that were read, and the rows of Prometheus
 
 # More operators, such as [{name: pricing, selector: team=pricing}], perhaps with resources of
 # their own. The first whose label selector matches a PlanEvaluation answers it. The main

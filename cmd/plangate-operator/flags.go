@@ -86,7 +86,7 @@ func parseFlags(args []string, usage io.Writer) (settings, error) {
 		return err
 	})
 	flags.DurationVar(&s.evaluations.Timeout, "evaluation-timeout", 10*time.Minute, "longest that one evaluation may run, less the time that it is queued")
-	addQuantity(flags, &s.evaluations.CacheSize, "cache-size", "128Mi", "most `memory` for the sums of logs that were read")
+	addQuantity(flags, &s.evaluations.CacheSize, "cache-size", "128Mi", "most `memory` for the sums of logs that were read, and the rows of Prometheus")
 	addWorkerFlags(flags, &s.evaluations.Workers)
 	s.logging.BindFlags(flags)
 	if err := flags.Parse(args); err != nil {

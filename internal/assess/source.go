@@ -22,7 +22,7 @@ func (j *Job) remote() bool {
 
 func (j *Job) locateLogs() {
 	if j.remote() {
-		j.source = j.server(sources.Secret{})
+		j.source = j.server(sources.Secret{}, sources.Caching{})
 	} else {
 		j.source = j.site.Path(j.evaluation.Spec.Logs.Path)
 	}
@@ -59,18 +59,19 @@ func (j *Job) connect(ctx context.Context) (objects.Source, error) {
 		if err != nil {
 			return objects.Source{}, err
 		}
-		source = j.server(secret)
+		source = j.server(secret, cachingOf(ctx))
 	}
 	return yielding(Watched(ctx, source)), nil
 }
 
 // server returns the source of remote logs, without reaching it.
-func (j *Job) server(secret sources.Secret) objects.Source {
-	from := j.evaluation.Spec.Logs
+func (j *Job) server(secret sources.Secret, caching sources.Caching) objects.Source {
+	from, network := j.evaluation.Spec.Logs, j.site.Network()
+	network.Caching = caching
 	if from.Prometheus != nil {
-		return j.site.Network().Prometheus(j.rangeAt(time.Now()), secret)
+		return network.Prometheus(j.rangeAt(time.Now()), secret)
 	}
-	return j.site.Network().URL(from.URL, secret)
+	return network.URL(from.URL, secret)
 }
 
 func (j *Job) secret(ctx context.Context) (sources.Secret, error) {

@@ -33,6 +33,8 @@ type Network struct {
 	// Identity says that the process is a worker under a service account that the evaluation
 	// names, and reads S3 with the credentials that the platform gave its pod.
 	Identity bool
+	// Caching is for the logs of Prometheus.
+	Caching Caching
 }
 
 // A fault is an error whose text is this package's own, and so is fit for a status.

@@ -61,14 +61,20 @@ func (n Network) Prometheus(r Range, secret Secret) objects.Source {
 		return invalid("spec.logs.since", fmt.Sprintf("leaves %d steps, and the limit is %d: start later, or take a longer step", end-first, maxSteps))
 	}
 	// A second answer would differ: samples arrive late, and Prometheus adds up series in no fixed order.
+	var p *pager
+	cached := n.Caching.of(r, secret)
 	once := &spool{name: q.name, origin: func(ctx context.Context) (_ io.Reader, err error) {
-		p := &pager{querier: q, ctx: ctx, columns: slices.Sorted(maps.Keys(r.Queries)), next: first, end: end, steps: pageSteps}
+		p = &pager{querier: q, ctx: ctx, columns: slices.Sorted(maps.Keys(r.Queries)), next: first, end: end, steps: pageSteps}
 		p.series = map[string]map[string]uint64{}
 		if p.client, err = n.client(ctx, secret); err != nil {
 			return nil, err
 		}
+		if resumed, err := cached.resume(p); resumed != nil || err != nil {
+			return resumed, err
+		}
 		return p, p.write(p.header())
 	}}
+	once.filled = func(log *io.SectionReader) error { return cached.keep(p, log) }
 	return objects.Of(q.name, objects.Object{Name: q.name, Size: -1, Modified: r.Until, Open: once.open})
 }
 
@@ -107,6 +113,11 @@ type pager struct {
 	// pages counts those that were read since steps last changed.
 	pages  int
 	unread bytes.Buffer
+	// offset is the length of the log before unread, and recent has the steps with rows within the overlap of the last.
+	offset int64
+	recent []position
+	// resumed is as in a keptLog.
+	resumed int
 }
 
 // A moment is the place of a row.
@@ -144,7 +155,9 @@ func (p *pager) Read(b []byte) (int, error) {
 			}
 		}
 	}
-	return p.unread.Read(b)
+	n, err := p.unread.Read(b)
+	p.offset += int64(n)
+	return n, err
 }
 
 // page writes the rows from one step to another. A step without samples has no row.
@@ -167,6 +180,7 @@ func (p *pager) page(first, last int64) error {
 	for _, at := range slices.SortedFunc(maps.Keys(rows), func(a, b moment) int {
 		return cmp.Or(cmp.Compare(a.milliseconds, b.milliseconds), cmp.Compare(a.unit, b.unit))
 	}) {
+		p.note(at.milliseconds / p.Step.Milliseconds())
 		cells := p.place(time.UnixMilli(at.milliseconds).UTC().Format(time.RFC3339Nano), at.unit)
 		for _, value := range rows[at] {
 			cell := ""

@@ -12,6 +12,8 @@ import (
 type spool struct {
 	name   string
 	origin func(context.Context) (io.Reader, error)
+	// filled, if set, is given that reading.
+	filled func(*io.SectionReader) error
 
 	mutex   sync.Mutex
 	content *io.SectionReader
@@ -34,6 +36,8 @@ func (s *spool) fill(ctx context.Context) error {
 	var file objects.TempFile // Only large content needs it, and it is closed when that is collected.
 	if s.content, err = file.Copy(s.name, origin); err != nil {
 		file.Close()
+	} else if s.filled != nil {
+		return s.filled(s.content)
 	}
 	return err
 }
