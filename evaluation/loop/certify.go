@@ -96,5 +96,5 @@ func startFrom(p *model.Problem, law Law) model.Gaussian {
 	states := p.StateScaler().LinearGaussian(p.StateScaler(), linalg.Zeros(p.States, p.States), law.Mean, linalg.FromRows(law.Covariance, p.States, p.States))
 	origin := model.Gaussian{Mean: make([]float64, p.Size()), Covariance: linalg.Zeros(p.Size(), p.Size())}
 	origin.Mean[0] = 1
-	return origin.Joint(states).Pick(p.Advancing())
+	return origin.Drawn(states, p.Advancing())
 }

@@ -83,6 +83,18 @@ func MulTo(c, a, b Matrix) Matrix {
 	return scratch.Mapped(a, scratch.columnsOf(b)).copyTo(c)
 }
 
+// MulRows is a times the given rows of b.
+func MulRows(a, b Matrix, rows []int) Matrix {
+	scratch := BorrowScratch()
+	defer scratch.Free()
+	_, columns := b.Dims()
+	picked := scratch.Columns(len(rows), columns)
+	for i, row := range rows {
+		copy(picked.At(i), b.RawRowView(row))
+	}
+	return scratch.Mapped(a, picked).copyTo(Zeros(Rows(a), columns))
+}
+
 // Sandwich is t s tᵀ.
 func Sandwich(t, s Matrix) Matrix { return Mul(Mul(t, s), Transpose(t)) }
 
@@ -105,6 +117,14 @@ func Outer(u, v []float64) Matrix {
 	a := Zeros(len(u), len(v))
 	for i := range u {
 		floats.ScaleTo(a.RawRowView(i), u[i], v)
+	}
+	return a
+}
+
+// AddOuter adds k v vᵀ to a, and returns it.
+func AddOuter(a Matrix, k float64, v []float64) Matrix {
+	for i, x := range v {
+		floats.AddScaled(a.RawRowView(i), k*x, v)
 	}
 	return a
 }
@@ -154,7 +174,12 @@ func Span(from, to int) []int {
 
 // Gather is the entries of v at the given indices.
 func Gather[T int | string | float64 | []float64](v []T, indices []int) []T {
-	out := make([]T, len(indices))
+	return GatherTo(make([]T, len(indices)), v, indices)
+}
+
+// GatherTo writes those entries over out.
+func GatherTo[T int | string | float64 | []float64](out, v []T, indices []int) []T {
+	out = out[:len(indices)]
 	for i, at := range indices {
 		out[i] = v[at]
 	}
@@ -165,10 +190,7 @@ func Gather[T int | string | float64 | []float64](v []T, indices []int) []T {
 func Pick(a Matrix, rows, columns []int) Matrix {
 	out := Zeros(len(rows), len(columns))
 	for i, r := range rows {
-		from, to := a.RawRowView(r), out.RawRowView(i)
-		for j, c := range columns {
-			to[j] = from[c]
-		}
+		GatherTo(out.RawRowView(i), a.RawRowView(r), columns)
 	}
 	return out
 }

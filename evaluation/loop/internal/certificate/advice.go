@@ -115,7 +115,7 @@ func guessDither(p *model.Problem, summary *sums.Summary) (spreads []float64) {
 	for action, at := range l.ActionsAt(0) {
 		distance := logged.Spread(at)
 		if !p.Plan.Remembers {
-			both := logged.Joint(p.Plan.Steady()).Pick([]int{at, l.Size() + action})
+			both := logged.Drawn(p.Plan.Steady(), []int{at, l.Size() + action})
 			distance = max(distance, math.Sqrt(linalg.Quadratic(both.Moments(), []float64{1, -1})))
 		}
 		if !(distance > linalg.Straying) {

@@ -38,7 +38,7 @@ func (w weighting) tilt(smoothed model.Policy, alpha float64, visit func(step in
 			miss := linalg.Plus(action.Coefficients, -1, smoothed.At(step, 0).Over(l.Size()))
 			curve = linalg.Scaled(alpha, linalg.Plus(linalg.Sandwich(linalg.Transpose(miss), planPrecision), -1, loggerCurve))
 		}
-		law = law.Joint(dither).Pick(acting)
+		law = law.Drawn(dither, acting)
 		root := linalg.Factorise(law.Covariance).Root()
 		inner := linalg.Factorise(linalg.Plus(linalg.Identity(l.Size()), 1, linalg.Sandwich(linalg.Transpose(root), curve)))
 		if !inner.Definite() {
@@ -51,7 +51,7 @@ func (w weighting) tilt(smoothed model.Policy, alpha float64, visit func(step in
 			break
 		}
 		logMoments[step] = logMoment
-		law = model.Gaussian{Mean: linalg.Minus(law.Mean, shift), Covariance: covariance}.Joint(action).Pick(acting)
+		law = model.Gaussian{Mean: linalg.Minus(law.Mean, shift), Covariance: covariance}.Drawn(action, acting)
 		if visit != nil {
 			visit(step, logMoment, law)
 		}

@@ -20,7 +20,7 @@ func (s *subject) checkBaseline(ctx context.Context) (evaluation.Finding, error)
 	if s.Baseline != nil || unknown {
 		return evaluation.Finding{}, nil
 	}
-	gap, err := s.Jackknife(s.Evidence(sums.AllRows)).Compare(ctx, func(e evaluation.Sums) (float64, float64) {
+	gap, err := s.CompareBy(ctx, sums.AllRows, func(e evaluation.Sums) (float64, float64) {
 		m, _ := s.LinearModel(e)
 		return estimator.ModelledBaseline(s.Problem, m, e), fit.MeanLoggedCost(e)
 	})

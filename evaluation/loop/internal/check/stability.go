@@ -30,7 +30,7 @@ func SpectralRadius(ctx context.Context, r *estimator.Regression) (*evaluation.I
 		}
 		return model.CloseLoop(r.Layout, plant, r.Plan.Steady()).Radius()
 	}
-	c, err := r.Jackknife(r.Evidence(sums.AllRows)).Compare(ctx, func(e evaluation.Sums) (float64, float64) { return radius(e), 0 })
+	c, err := r.CompareBy(ctx, sums.AllRows, func(e evaluation.Sums) (float64, float64) { return radius(e), 0 })
 	c.Plan.Lower = max(0, c.Plan.Lower)
 	return &c.Plan, err
 }

@@ -143,7 +143,14 @@ func (r *Regression) Jackknife(evidence []evaluation.Sums) evaluation.Jackknife 
 
 // Compare estimates by Model on the given rows.
 func (r *Regression) Compare(ctx context.Context, rows sums.RowSet, logger BaselineFit) (evaluation.Comparison, error) {
-	return r.Jackknife(r.Evidence(rows)).Compare(ctx, r.Statistic(r.LinearModel, logger))
+	return r.CompareBy(ctx, rows, r.Statistic(r.LinearModel, logger))
+}
+
+// CompareBy estimates any statistic of the given rows' evidence.
+func (r *Regression) CompareBy(ctx context.Context, rows sums.RowSet, statistic evaluation.Statistic) (evaluation.Comparison, error) {
+	return r.Jackknife(fit.PackedEvidence(r.Problem, r.Summary, r.Summary.Groups, rows)).Compare(ctx, func(packed evaluation.Sums) (plan, baseline float64) {
+		return statistic(fit.Unpacked(r.Problem, r.Summary, packed, rows))
+	})
 }
 
 // ByModel estimates by Model on all rows.

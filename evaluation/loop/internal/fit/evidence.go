@@ -34,34 +34,54 @@ func StartGram(depth int) int { return evidenceByDepth + 2*depth + 1 }
 
 // Evidence cuts each group down to what the problem's fit reads of the given rows.
 func Evidence(p *model.Problem, summary *sums.Summary, groups []evaluation.Sums, rows sums.RowSet) []evaluation.Sums {
-	v, total := summary.SeenAs(p.Layout), summary.Total
-	evidence := make([]evaluation.Sums, len(groups))
-	for g, group := range groups {
-		e := make(evaluation.Sums, StartGram(p.History)+1)
-		e[PooledGram] = linalg.Data(v.Gram(group, rows, sums.MaxLags))
-		e[pooledInputs], evidence[g] = group.At(sums.InputGram), e
-		if e[Presence] = group.At(sums.Presence); p.Derived {
-			continue
-		}
-		if p.Horizon == 0 {
-			present := v.WithHistory(p.Cost.History).Gram(group, rows.Costed(), sums.MaxLags)
-			e[loggedCost] = []float64{present.At(0, 0), linalg.TraceOf(p.Cost.Form(), present)}
-			continue
-		}
-		e[loggedCost] = group.At(sums.EpisodeCosts)
-		for depth := range p.History {
-			// An episode's first steps have little behind them, and so dynamics of their
-			// own. Where few rows are that shallow, deeper ones stand in.
-			deepest, shallow := depth, v.WithHistory(depth)
-			if v.Count(total, sums.EveryRow, depth, depth) < float64(model.RowsPerCoefficient*shallow.Seen.Size()) {
-				deepest = sums.MaxLags
-			}
-			e[ShallowGram(depth)] = linalg.Data(shallow.Gram(group, rows, deepest))
-			e[StartGram(depth)] = linalg.Data(shallow.Gram(group, sums.StartRows, depth))
-		}
-		e[StartGram(p.History)] = linalg.Data(v.Gram(group, sums.StartRows, sums.MaxLags))
+	evidence := PackedEvidence(p, summary, groups, rows)
+	for g, packed := range evidence {
+		evidence[g] = Unpacked(p, summary, packed, rows)
 	}
 	return evidence
+}
+
+// PackedEvidence adds up as evidence does, and takes next to no memory. In place of the grams it has,
+// from evidenceByDepth on, the group's own tables that they are read from.
+func PackedEvidence(p *model.Problem, summary *sums.Summary, groups []evaluation.Sums, rows sums.RowSet) []evaluation.Sums {
+	v := summary.SeenAs(p.Layout)
+	evidence := make([]evaluation.Sums, len(groups))
+	var form linalg.Matrix
+	if !p.Derived && p.Horizon == 0 {
+		form = p.Cost.Form()
+	}
+	for g, group := range groups {
+		e := v.AppendRead(make(evaluation.Sums, evidenceByDepth, evidenceByDepth+sums.EpisodeCosts), group, rows, p.Horizon > 0)
+		e[pooledInputs], e[Presence], evidence[g] = group.At(sums.InputGram), group.At(sums.Presence), e
+		if form != nil {
+			present := v.WithHistory(p.Cost.History).Gram(group, rows.Costed(), sums.MaxLags)
+			e[loggedCost] = []float64{present.At(0, 0), linalg.TraceOf(form, present)}
+		} else if !p.Derived {
+			e[loggedCost] = group.At(sums.EpisodeCosts)
+		}
+	}
+	return evidence
+}
+
+// Unpacked is the evidence in some packed evidence of the same rows.
+func Unpacked(p *model.Problem, summary *sums.Summary, packed evaluation.Sums, rows sums.RowSet) evaluation.Sums {
+	v, e := summary.SeenAs(p.Layout), make(evaluation.Sums, StartGram(p.History)+1)
+	group := packed[copy(e[:evidenceByDepth], packed):]
+	if e[PooledGram] = linalg.Data(v.Gram(group, rows, sums.MaxLags)); p.Derived || p.Horizon == 0 {
+		return e
+	}
+	for depth := range p.History {
+		// An episode's first steps have little behind them, and so dynamics of their
+		// own. Where few rows are that shallow, deeper ones stand in.
+		deepest, shallow := depth, v.WithHistory(depth)
+		if v.Count(summary.Total, sums.EveryRow, depth, depth) < float64(model.RowsPerCoefficient*shallow.Seen.Size()) {
+			deepest = sums.MaxLags
+		}
+		e[ShallowGram(depth)] = linalg.Data(shallow.Gram(group, rows, deepest))
+		e[StartGram(depth)] = linalg.Data(shallow.Gram(group, sums.StartRows, depth))
+	}
+	e[StartGram(p.History)] = linalg.Data(v.Gram(group, sums.StartRows, sums.MaxLags))
+	return e
 }
 
 // WholeEvidence is the evidence of all groups together.

@@ -105,11 +105,10 @@ func (m MomentMap) Stationary(l model.Layout, policy model.LinearGaussian) (mode
 	if !linalg.AllFinite(linalg.Data(step)) || fixed.Solve(linalg.Plus(linalg.Identity(len(rest)), -1, linalg.Pick(step, rest, rest)), linalg.Pick(step, rest, []int{0})) != nil {
 		return model.Gaussian{}, false
 	}
-	return lawOfKnown(l, append([]float64{1}, linalg.Data(&fixed)...)).Joint(policy).Pick(l.Acting()), true
+	return lawOfKnown(l, append([]float64{1}, linalg.Data(&fixed)...)).Drawn(policy, l.Acting()), true
 }
 
 // Settles reports whether the moments approach that fixed point.
 func (m MomentMap) Settles(l model.Layout, policy model.LinearGaussian) bool {
-	_, ok := model.Settle(m.closed(l, policy), func(linalg.Matrix) {})
-	return ok
+	return model.Settles(m.closed(l, policy))
 }

@@ -20,13 +20,13 @@ type Gaussian struct {
 // FromGram is the law whose sums of y yᵀ are gram.
 func FromGram(gram linalg.Matrix) Gaussian {
 	moments := linalg.Scaled(1/gram.At(0, 0), gram)
-	mean := append([]float64(nil), moments.RawRowView(0)...)
-	return Gaussian{mean, linalg.Plus(moments, -1, linalg.Outer(mean, mean))}
+	mean := slices.Clone(moments.RawRowView(0))
+	return Gaussian{mean, linalg.AddOuter(moments, -1, mean)}
 }
 
 // Moments is E[y yᵀ].
 func (g Gaussian) Moments() linalg.Matrix {
-	return linalg.Plus(g.Covariance, 1, linalg.Outer(g.Mean, g.Mean))
+	return linalg.AddOuter(linalg.Scaled(1, g.Covariance), 1, g.Mean)
 }
 
 // Pick is the marginal law of the given entries.
@@ -75,23 +75,31 @@ func (r LinearGaussian) Over(size int) linalg.Matrix {
 	return wide
 }
 
-// Joint is the joint law of y and of what the linear Gaussian draws from it.
-func (g Gaussian) Joint(r LinearGaussian) Gaussian {
+// Drawn is the law of some entries of y and of what the linear Gaussian draws from it, which follows y.
+func (g Gaussian) Drawn(r LinearGaussian, entries []int) Gaussian {
 	size, drawn := len(g.Mean), linalg.Rows(r.Coefficients)
-	joint := g.Padded(size + drawn)
-	r.Predict(joint.Mean[size:], g.Mean)
-	for i := range drawn {
-		row := joint.Covariance.RawRowView(size + i)
-		for j, at := range r.Reads {
-			floats.AddScaled(row[:size], r.Coefficients.At(i, j), g.Covariance.RawRowView(at))
+	cross := linalg.MulRows(r.Coefficients, g.Covariance, r.Reads)
+	own := linalg.MulRows(r.Coefficients, linalg.Transpose(cross), r.Reads)
+	floats.Add(linalg.Data(own), linalg.Data(r.Noise))
+	joint := append(make([]float64, 0, size+drawn), g.Mean...)[:size+drawn]
+	r.Predict(joint[size:], g.Mean)
+	law := Gaussian{linalg.Gather(joint, entries), linalg.Zeros(len(entries), len(entries))}
+	crosses, owns := linalg.Data(cross), linalg.Data(own)
+	for i, at := range entries {
+		if at < size {
+			copy(joint, g.Covariance.RawRowView(at))
+			for j := range drawn {
+				joint[size+j] = crosses[j*size+at]
+			}
+		} else {
+			copy(joint, cross.RawRowView(at-size))
+			for j := range drawn {
+				joint[size+j] = owns[max(at-size, j)*drawn+min(at-size, j)]
+			}
 		}
-		r.Predict(row[size:], row)
-		floats.Add(row[size:], r.Noise.RawRowView(i))
-		for j, v := range row[:size+i] {
-			joint.Covariance.Set(j, size+i, v)
-		}
+		linalg.GatherTo(law.Covariance.RawRowView(i), joint, entries)
 	}
-	return joint
+	return law
 }
 
 // Unconditional is the law as a linear Gaussian that reads only the constant.

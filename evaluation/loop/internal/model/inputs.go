@@ -109,7 +109,7 @@ func (d *InputModel) surrogate(l Layout, mean []float64) LinearGaussian {
 	for _, strength := range []float64{1, 0.999, 0.99, 0.95, 0.8, 0.5, 0} {
 		weaker := linalg.Scaled(strength, fit.Coefficients)
 		linalg.Place(transition, 1, 0, weaker)
-		if _, stable := Settle(linalg.Scaled(1+margin, transition), func(linalg.Matrix) {}); stable {
+		if Settles(linalg.Scaled(1+margin, transition)) {
 			fit.Coefficients = weaker
 			break
 		}

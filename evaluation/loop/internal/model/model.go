@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 )
 
@@ -49,7 +51,7 @@ func (p LinearPlant) WithNoise(from int, noise linalg.Matrix) LinearPlant {
 
 // Next takes the law one step on, to just before the next action.
 func (p LinearPlant) Next(l Layout, law Gaussian, depth int) Gaussian {
-	return law.Joint(p.At(depth)).Pick(l.Advancing())
+	return law.Drawn(p.At(depth), l.Advancing())
 }
 
 // Stationary is the long-run law of the policy's loop, if it has one.
@@ -105,10 +107,12 @@ func (m Model) Follow(p Policy, visit func(step int, law Gaussian)) bool {
 				from = slices.Clone(acting)
 				copy(from[l.At(1, l.Observed()):], linalg.Gather(acting, l.ActionsAt(0)))
 			}
-			cohorts[i].Law = c.Law.Padded(l.Full()).Joint(policy).Pick(from)
+			cohorts[i].Law = c.Law.Padded(l.Full()).Drawn(policy, from)
 		}
 		law := mixture(cohorts)
-		visit(step, law)
+		if visit(step, law); step == m.Horizon-1 {
+			break
+		}
 		if step >= m.History {
 			cohorts = append(cohorts[:0], Cohort{Law: law, Share: 1})
 		}
@@ -124,9 +128,10 @@ func mixture(cohorts []Cohort) Gaussian {
 	if len(cohorts) == 1 {
 		return cohorts[0].Law
 	}
-	moments := linalg.Scaled(0, cohorts[0].Law.Covariance)
+	moments := linalg.Zeros(cohorts[0].Law.Covariance.Dims())
 	for _, c := range cohorts {
-		moments = linalg.Plus(moments, c.Share, c.Law.Moments())
+		floats.AddScaled(linalg.Data(moments), c.Share, linalg.Data(c.Law.Covariance))
+		linalg.AddOuter(moments, c.Share, c.Law.Mean)
 	}
 	return FromGram(moments)
 }
@@ -134,8 +139,20 @@ func mixture(cohorts []Cohort) Gaussian {
 // Value is the policy's average cost a step, or its cost over the horizon. It is NaN
 // if the loop has none.
 func (m Model) Value(policy Policy, cost Cost) float64 {
-	total := 0.0
-	if !m.Follow(policy, func(step int, law Gaussian) { total += cost.Expected(step, law) }) || !linalg.Finite(total) {
+	// A linear loop is followed only until its stages no longer change, and the rest is summed at once.
+	total, horizon := 0.0, m.Horizon
+	plant, linear := m.Plant.(LinearPlant)
+	if linear {
+		m.Horizon = min(horizon, max(m.History+1, len(plant.Stages), len(policy.Stages)))
+	}
+	ok := m.Follow(policy, func(step int, law Gaussian) {
+		if step == m.Horizon-1 && m.Horizon < horizon {
+			total += companionOf(m.Layout, plant.At(step), policy.Steady()).total(cost, law, step, horizon)
+		} else {
+			total += cost.Expected(step, law)
+		}
+	})
+	if !ok || !linalg.Finite(total) {
 		return math.NaN()
 	}
 	return total

@@ -73,6 +73,21 @@ func (v View) Gram(s evaluation.Sums, rows RowSet, deepest int) linalg.Matrix {
 	return linalg.Unpack(triangle, v.indices())
 }
 
+// AppendRead appends a group's tables of the classes, cut to what the view reads of the rows and perhaps of the starts. It copies no numbers.
+func (v View) AppendRead(to, group evaluation.Sums, rows RowSet, starts bool) evaluation.Sums {
+	size := TableWords(v.Stored, v.Seen.History)
+	for class, weight := range rows {
+		for depth := range MaxLags + 1 {
+			var table []float64
+			if weight != 0 || starts && rowClass(class) == startRow {
+				table = group.At(rowClass(class).table(depth))
+			}
+			to = append(to, table[:min(len(table), size):min(len(table), size)])
+		}
+	}
+	return to
+}
+
 // Count is the number of a class's rows whose depth is from shallowest to deepest.
 func (v View) Count(s evaluation.Sums, class rowClass, shallowest, deepest int) float64 {
 	count := 0.0
