@@ -4,7 +4,7 @@ import "strconv"
 
 // A NumberCache remembers the values of short numbers. Rewards, propensities and set points are
 // mostly a few of those, and looking one up costs less than parsing it again.
-type NumberCache [64]struct {
+type NumberCache [256]struct {
 	key   uint64
 	value float64
 }
@@ -23,7 +23,7 @@ func (m *NumberCache) Parse(cell string) (float64, bool) {
 		key = key<<8 | uint64(cell[i])
 	}
 	const golden = 0x9E3779B97F4A7C15
-	entry := &m[key*golden>>58]
+	entry := &m[key*golden>>56]
 	if entry.key != key {
 		value, ok := ParseFinite(cell)
 		if !ok {
