@@ -9,28 +9,30 @@ import (
 )
 
 const (
-	// room is more memory than a small evaluation ever takes. While less than half of it is live, a collection waits until it is full.
-	room = 56 << 20
-	// slack is how far a larger heap may outgrow its live size, in percent. It is mostly numbers, which
+	// firstCollection is more memory than a small evaluation ever takes.
+	firstCollection = 56 << 20
+	// smallHeap is about the heap's size by then. Collecting below that would save no memory.
+	smallHeap = 40 << 20
+	// The heap may outgrow its live size by so much, in percent. It is mostly numbers, which
 	// cost the collector next to nothing.
-	slack = 35
+	leastSlack, mostSlack = 35, 200
 )
 
 // paceCollector spares a short run all collections, and keeps a long one's heap tight, unless the user has set a pace.
 func paceCollector() {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
-		pace([]metrics.Sample{{Name: "/gc/heap/live:bytes"}})
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
+		return
 	}
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(firstCollection)
+	runtime.AddCleanup(new(*int), pace, []metrics.Sample{{Name: "/gc/heap/live:bytes"}})
 }
 
-// pace sets when the next collection begins, and is called again after it.
+// pace runs after each collection, and sets when the next begins.
 func pace(live []metrics.Sample) {
-	if metrics.Read(live); live[0].Value.Uint64() < room/2 {
-		debug.SetMemoryLimit(room)
-		debug.SetGCPercent(-1)
-	} else {
-		debug.SetGCPercent(slack)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}
+	metrics.Read(live)
+	slack := int(100*smallHeap/max(1, live[0].Value.Uint64())) - 100
+	debug.SetGCPercent(min(max(slack, leastSlack), mostSlack))
+	debug.SetMemoryLimit(math.MaxInt64)
 	runtime.AddCleanup(new(*int), pace, live)
 }
