@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -25,7 +27,7 @@ type growth struct {
 	metrics, folder string
 }
 
-// measureGrowth times the first look at a long log, the looks after objects of 1 % are added, and another plan.
+// measureGrowth times the first look at a long log, the looks after each 1 % is added, and another plan.
 func measureGrowth(ctx context.Context, plane *controlplane.ControlPlane, s settings) error {
 	g, log := growth{plane.Client, s.metrics, filepath.Join(s.volume, namespace, "log")}, newWideLog(s.format)
 	if err := os.MkdirAll(g.folder, 0o700); err != nil {
@@ -42,6 +44,9 @@ func measureGrowth(ctx context.Context, plane *controlplane.ControlPlane, s sett
 			return err
 		}
 		took, err := g.time(ctx, 0, log.rows, func() error {
+			if s.oneFile && object > 0 {
+				return appendRows(filepath.Join(s.volume, name), filepath.Join(g.folder, "0.csv"))
+			}
 			if err := os.Rename(filepath.Join(s.volume, name), filepath.Join(g.folder, name)); err != nil || object > 0 {
 				return err
 			}
@@ -62,6 +67,21 @@ func measureGrowth(ctx context.Context, plane *controlplane.ControlPlane, s sett
 		fmt.Printf("another plan on the same log: %.3f s\n", took.Seconds())
 	}
 	return err
+}
+
+// appendRows appends one CSV file to another, without its header.
+func appendRows(from, to string) error {
+	text, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(to, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, rows, _ := bytes.Cut(text, []byte("\n"))
+	_, err = file.Write(rows)
+	return errors.Join(err, file.Close())
 }
 
 // apply creates the i-th plan and its evaluation.

@@ -35,6 +35,8 @@ type settings struct {
 
 	rows   int
 	format string
+	// oneFile says that the log grows by rows that are appended, and not by files.
+	oneFile bool
 	// volume and metrics are the operator's folder of logs and its address, where it follows a log.
 	volume, metrics string
 }
@@ -47,6 +49,7 @@ func main() {
 	flag.DurationVar(&s.idle, "idle", 15*time.Second, "how long to count writes afterwards")
 	flag.IntVar(&s.rows, "rows", 0, "in place of all that, follow a log of so many rows of 10 columns as it grows by 1 %")
 	flag.StringVar(&s.format, "format", "parquet", "of that log: parquet or csv")
+	flag.BoolVar(&s.oneFile, "append", false, "append the rows to that log's one file, which must be csv")
 	flag.Parse()
 	if err := run(s, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "load:", err)
@@ -57,6 +60,9 @@ func main() {
 func run(s settings, args []string) (err error) {
 	if len(args) != 1 || min(s.evaluations, s.logs, s.gates) < 1 || s.idle <= 0 || s.format != "parquet" && s.format != "csv" {
 		return errors.New("usage: load [FLAG...] OPERATOR, with every flag positive")
+	}
+	if s.oneFile && s.format != "csv" {
+		return errors.New("-append needs -format csv")
 	}
 	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer release()

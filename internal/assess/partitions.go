@@ -71,7 +71,7 @@ func (j *Job) partitioned(ctx context.Context, log evaluator) (partition.Log, er
 	} else if err != nil {
 		return nil, err
 	}
-	if apply, err := j.sums.Apply(ctx, parts); !apply {
+	if apply, err := j.sums.Apply(ctx, parts, j.Interval() > 0); !apply {
 		return nil, err
 	}
 	return parts, nil

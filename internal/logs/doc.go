@@ -5,7 +5,8 @@
 // they do not, the reader sorts them and starts again. A whole scan ends in a [Summary].
 //
 // Some of a log's objects can be read by themselves, as a partition. [PartitionStats] are what every family
-// keeps of one, and [ErrNotMergeable] says that partitions must be read as one after all.
+// keeps of one, and [ErrNotMergeable] says that partitions must be read as one after all. A partition may
+// also be the rows that were appended to an object after a format.Bookmark: see [Reader.Resume].
 //
 // Each package here imports only those below it:
 //

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/plangate/plangate/internal/logs/format"
@@ -26,6 +27,29 @@ type PartitionStats struct {
 	// HasWhole says that some row is whole, and NoRows, if not, why.
 	HasWhole bool
 	NoRows   *objects.InputError
+	// bookmarks do not leave the process.
+	bookmarks format.Bookmarks
+}
+
+// Bookmarks has the objects that can be resumed. The caller must not change it.
+func (s PartitionStats) Bookmarks() format.Bookmarks { return s.bookmarks }
+
+// Expire says that another reading of an object, by its place, may give other rows for the same bytes.
+func (s *PartitionStats) Expire(object int) {
+	s.Entries[object].Stamp = ""
+	delete(s.bookmarks, s.Entries[object].Name)
+}
+
+// Reopen returns the statistics as they stood at some of their bookmarks. They lack those objects' entries, which the next partition must bring.
+func (s PartitionStats) Reopen(at format.Bookmarks) PartitionStats {
+	s.Entries = slices.DeleteFunc(slices.Clone(s.Entries), func(e objects.Entry) bool { return at[e.Name] != nil })
+	s.bookmarks = maps.Clone(s.bookmarks)
+	for name, b := range at {
+		if delete(s.bookmarks, name); b.Unfinished {
+			s.Counts.Skipped.Unfinished--
+		}
+	}
+	return s
 }
 
 // Keys names a log's columns as its first object spells them. A name is empty for one that it lacks.
@@ -62,7 +86,7 @@ func (r *Reader) ReadStats(ctx context.Context, use, scanAll func() error) (Part
 	if err != nil {
 		return PartitionStats{}, err
 	}
-	return PartitionStats{Entries: r.Entries(), Counts: counts, Plans: r.stats.Plans, HasWhole: r.stats.HasWhole, NoRows: r.stats.NoRows}, nil
+	return PartitionStats{Entries: r.Entries(), Counts: counts, Plans: r.stats.Plans, HasWhole: r.stats.HasWhole, NoRows: r.stats.NoRows, bookmarks: r.stats.Bookmarks}, nil
 }
 
 // Truncated is the fault to report if any row follows those of the last scan, or nil.
@@ -77,6 +101,10 @@ func (s PartitionStats) Merge(later PartitionStats) (PartitionStats, error) {
 	slices.SortFunc(s.Entries, objects.CompareEntries)
 	s.HasWhole, s.NoRows = s.HasWhole || later.HasWhole, cmp.Or(s.NoRows, later.NoRows)
 	s.Plans = s.Plans.Merge(later.Plans)
+	earlier := s.bookmarks
+	s.bookmarks = format.Bookmarks{}
+	maps.Copy(s.bookmarks, earlier)
+	maps.Copy(s.bookmarks, later.bookmarks)
 	c, more := &s.Counts, later.Counts
 	c.Skipped.Add(more.Skipped)
 	c.Kept, c.Gaps, c.Units, c.Episodes, c.Sorted = c.Kept+more.Kept, c.Gaps+more.Gaps, c.Units+more.Units, c.Episodes+more.Episodes, c.Sorted || more.Sorted
@@ -113,5 +141,5 @@ func (s PartitionStats) Bytes() (bytes int) {
 	for _, e := range s.Entries {
 		bytes += 200 + len(e.Name) + len(e.Stamp)
 	}
-	return bytes
+	return bytes + s.bookmarks.Bytes()
 }

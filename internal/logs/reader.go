@@ -42,6 +42,9 @@ func (r *Reader) Select(wanted format.Selection) {
 	r.table.Wanted = wanted
 }
 
+// Resume makes later scans read only the rows after these bookmarks in their objects. Those scans fail unless the objects have only grown.
+func (r *Reader) Resume(from format.Bookmarks) { r.table.From = from }
+
 // ScanInto gives every row to a stage. The caller sets stopped to any error of its own visitor, which is then no fault of the log.
 func (r *Reader) ScanInto(ctx context.Context, stopped *error, to Stage) error {
 	item := table.NewMemoryItem(ctx)

@@ -24,6 +24,8 @@ type Content struct {
 	object *snapshotObject
 	// stored is the object's bytes before decompression.
 	stored io.Reader
+	// skipped is set by SkipPrefix.
+	skipped *Prefix
 	// Random sets one of these, unless the object is in memory.
 	view   *fileView
 	copied TempFile
@@ -76,7 +78,7 @@ func (c *Content) Skip(n int64) (err error) {
 
 // Random gives the content for access in any order. It reads a local file or a kept object in place, and copies any other.
 func (c *Content) Random() (_ *io.SectionReader, err error) {
-	if c.Compressed {
+	if c.object.random = true; c.Compressed {
 		return c.copied.Copy(c.Name, c)
 	}
 	switch stored := c.stored.(type) {

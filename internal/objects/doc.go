@@ -6,7 +6,8 @@
 // [Snapshot.ReadAll] gives each object's [Content], decompressed and within the limits on a log's size.
 //
 // An [Entry] describes an object that was listed or read, with its digest. An [Extent] describes all of them in
-// a few bytes, so that a later evaluation can tell a log that has grown from one that was rewritten.
+// a few bytes, so that a later evaluation can tell a log that has grown from one that was rewritten. A [Prefix]
+// has the fingerprints and the digest's state, so that a later snapshot can check the same bytes and digest only those after them.
 //
 // Errors have one of three classes: an [InputError] needs another log or spec, an [UnavailableError] may pass,
 // and a [RewrittenError] says that what was evaluated is gone. The package knows nothing of rows or formats.

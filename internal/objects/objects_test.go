@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -81,7 +80,7 @@ func TestAnObjectHasItsDigestOnceItsEndIsMet(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if err := o.fetch(t.Context(), func(r io.Reader) error { defer check(); return discard(r) }); err != nil {
+	if err := o.fetch(t.Context(), func(r *originReader) error { defer check(); return discard(r) }); err != nil {
 		t.Fatal(err)
 	}
 	check()

@@ -94,6 +94,15 @@ func (s *Snapshot) prepare(ctx context.Context) error {
 	return s.prefetch(ctx)
 }
 
+// object is nil unless one of that name is listed.
+func (s *Snapshot) object(name string) *snapshotObject {
+	at, found := slices.BinarySearchFunc(s.objects, name, func(o *snapshotObject, name string) int { return compareNames(o.Name, name) })
+	if !found {
+		return nil
+	}
+	return s.objects[at]
+}
+
 // Only is the snapshot of the named objects, which it shares with this one. For all of them, it is this one.
 func (s *Snapshot) Only(ctx context.Context, names []string) (*Snapshot, error) {
 	if err := s.find(ctx); err != nil {
@@ -101,11 +110,11 @@ func (s *Snapshot) Only(ctx context.Context, names []string) (*Snapshot, error) 
 	}
 	some := &Snapshot{source: s.source, keepBytes: s.keepBytes, room: s.room}
 	for _, name := range names {
-		at, found := slices.BinarySearchFunc(s.objects, name, func(o *snapshotObject, name string) int { return compareNames(o.Name, name) })
-		if !found {
+		o := s.object(name)
+		if o == nil {
 			return nil, Unavailable(name, errors.New("it is gone since the log was listed"))
 		}
-		some.objects = append(some.objects, s.objects[at])
+		some.objects = append(some.objects, o)
 	}
 	if len(some.objects) == len(s.objects) {
 		return s, nil
@@ -138,10 +147,20 @@ func (s *Snapshot) fetchAll(ctx context.Context, chosen func(*snapshotObject) bo
 	group.SetLimit(downloads)
 	for _, o := range s.objects {
 		if chosen(o) {
-			group.Go(func() error { return Guard(o.Name, func() error { return o.fetch(ctx, discard) }) })
+			group.Go(func() error { return Guard(o.Name, func() error { return o.fetch(ctx, (*originReader).drain) }) })
 		}
 	}
 	return group.Wait()
+}
+
+// drain reads all that is not confirmed.
+func (r *originReader) drain() error {
+	if r.confirmed > 0 {
+		if err := r.skipPages(r.pages[:r.confirmed]); err != nil {
+			return Unavailable(r.Name, err)
+		}
+	}
+	return discard(r)
 }
 
 // Entries describes the objects, as far as they are read.

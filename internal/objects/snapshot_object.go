@@ -27,10 +27,14 @@ type snapshotObject struct {
 	pages []page
 	bytes int64
 	sum   hash.Hash
+	// beforeLast is the state of sum before the last page.
+	beforeLast []byte
+	// confirmed counts the first pages that an earlier snapshot has seen too.
+	confirmed int
 	// wholeReads counts those that reached the end of the origin.
 	wholeReads int
-	// local says that it is a file.
-	local bool
+	// local says that it is a file, and random that a format has read it in an order of its own.
+	local, random bool
 	// kept is the start of a remote object, as far as there was room.
 	kept []byte
 	room *atomic.Int64
@@ -50,7 +54,7 @@ func pageOf(content []byte) page { return page{size: len(content), sum: xxhash.S
 // read calls use with the object's bytes.
 func (o *snapshotObject) read(ctx context.Context, use func(io.Reader) error) error {
 	if o.wholeReads == 0 || int64(len(o.kept)) < o.bytes && o.copied.file == nil {
-		return o.fetch(ctx, use)
+		return o.fetch(ctx, func(r *originReader) error { return use(r) })
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -63,7 +67,7 @@ func (o *snapshotObject) read(ctx context.Context, use func(io.Reader) error) er
 }
 
 // fetch calls use with the bytes of the object's origin.
-func (o *snapshotObject) fetch(ctx context.Context, use func(io.Reader) error) error {
+func (o *snapshotObject) fetch(ctx context.Context, use func(*originReader) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -99,6 +103,10 @@ func (r *originReader) recordPage(content []byte, seen page) error {
 	}
 	if !o.local && int64(len(o.kept)) == o.bytes && o.room.Add(-int64(len(content))) >= 0 {
 		o.kept = append(o.kept, content...)
+	}
+	if len(content) < pageBytes {
+		r.finishDigest()
+		o.beforeLast = o.digestState()
 	}
 	o.pages, o.bytes = append(o.pages, seen), o.bytes+int64(len(content))
 	unhashed := r.digest.Job()

@@ -10,6 +10,7 @@ import (
 	"github.com/plangate/plangate/evaluation/decision"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/logs/decisionlog"
+	"github.com/plangate/plangate/internal/logs/format"
 	"github.com/plangate/plangate/internal/objects"
 )
 
@@ -145,4 +146,9 @@ func (s decisionSummer) merge(before *aggregate, p partialSums, a *assignment, i
 	}
 	a.Cut = slices.Compact(slices.Sorted(slices.Values(append(a.Cut, cut...))))
 	return &aggregate{stats: rows.PartitionStats, size: rows.Bytes() + sums.Bytes(), decision: decisionAggregate{rows, sums}}, cut != nil, nil
+}
+
+func (decisionSummer) reopen(a *aggregate, at format.Bookmarks) *aggregate {
+	rows := a.decision.rows.Reopen(at)
+	return &aggregate{stats: rows.PartitionStats, decision: decisionAggregate{rows, a.decision.sums}}
 }

@@ -6,6 +6,7 @@
 //
 //  1. It lists the objects and reads the log's head, which fixes how every partition is summed (head.go).
 //  2. It takes from the [SumsCache] the aggregate of the objects that have not changed (update.go).
+//     Where some have only grown, their new rows are one more partition (resume.go).
 //  3. It assigns the other objects to partitions and sums them (assignment.go), either in this
 //     process or by giving a task to an executor (remote.go), whose processes call [Work].
 //  4. It merges each partition's sums into the aggregate. If a merge shows that a partition needed to know

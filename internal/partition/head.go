@@ -21,6 +21,8 @@ type head struct {
 	Origin         origin
 	// encoded is the head as a worker sent it.
 	encoded []byte
+	// prefixes has what was read of each of the origin's objects, if those may grow.
+	prefixes []*objects.Prefix
 }
 
 // An origin is the objects that a head was read from. Whole says that it has all of their rows.
@@ -49,6 +51,9 @@ func (h *cachedHead) bytes() int {
 		return 0
 	}
 	bytes := len(h.encoded) + 200*(len(h.seen)+len(h.Origin.Entries))
+	for _, p := range h.prefixes {
+		bytes += p.Bytes()
+	}
 	for _, b := range h.Blocks {
 		bytes += 2 * (64 + 8*len(b.Values) + 8*len(b.Lines)) // The cache has a copy.
 	}
@@ -60,9 +65,9 @@ func (h *cachedHead) bytes() int {
 
 // listWithHead lists a log and, unless the known head still holds, reads its head: from the first
 // of the choices of objects that fills it, or else from all.
-func listWithHead(ctx context.Context, log Log, known *origin, choices func(listed []objects.Entry) [][]objects.Entry) (l listing, h *head, err error) {
+func listWithHead(ctx context.Context, log Log, holds func(listed []objects.Entry) bool, choices func(listed []objects.Entry) [][]objects.Entry) (l listing, h *head, err error) {
 	l = listing{Source: log.sourceName(), Taken: time.Now()}
-	if l.Objects, err = log.List(ctx); err != nil || known.holds(l.Objects) {
+	if l.Objects, err = log.List(ctx); err != nil || holds(l.Objects) {
 		return l, nil, err
 	}
 	for _, some := range choices(l.Objects) {

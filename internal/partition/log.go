@@ -15,6 +15,8 @@ type Log interface {
 	List(ctx context.Context) ([]objects.Entry, error)
 	Extend(ctx context.Context, earlier objects.Extent) (objects.Extent, error)
 	Measure(ctx context.Context, earlier objects.Extent, entries []objects.Entry) ([]objects.Entry, error)
+	BeginsWith(ctx context.Context, name string, p *objects.Prefix) bool
+	Resume(from format.Bookmarks)
 	Close()
 
 	sourceName() string
@@ -36,6 +38,8 @@ type summer interface {
 	check(p partialSums) error
 	// merge adds the sums of partition i. If it amends the assignment, all partitions must be summed again.
 	merge(before *aggregate, p partialSums, a *assignment, i int) (_ *aggregate, amended bool, _ error)
+	// reopen returns an aggregate to which the rows after some of its bookmarks can be added.
+	reopen(a *aggregate, at format.Bookmarks) *aggregate
 }
 
 // params are what a worker needs, besides the resources and the head, to sum as the others do.

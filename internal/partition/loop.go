@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop"
 	"github.com/plangate/plangate/evaluation/loop/partial"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/format"
 	"github.com/plangate/plangate/internal/logs/looplog"
 	"github.com/plangate/plangate/internal/objects"
 )
@@ -59,12 +61,16 @@ func (l *LoopLog) readHead(ctx context.Context, from []objects.Entry) (_ *head, 
 		return nil, err
 	}
 	l.SetDither(l.read.NamedDither()) // Other objects may have had other columns.
-	h := &head{Origin: origin{Entries: from}}
+	h := &head{Origin: origin{Entries: slices.Clone(from)}}
 	h.Clock, err = l.ReadHead(ctx, namesOf(from), func(log evaluation.Log) (err error) {
 		h.Blocks, h.Origin.Whole, err = partial.ReadHead(ctx, len(l.Complete(l.problem).Columns()), log)
 		return err
 	})
-	h.Dither = l.Dither()
+	if h.Dither = l.Dither(); l.read.Followed && !h.Origin.Whole {
+		for _, e := range from {
+			h.prefixes = append(h.prefixes, l.Prefix(e.Name))
+		}
+	}
 	return h, err
 }
 
@@ -124,4 +130,9 @@ func (s loopSummer) merge(before *aggregate, p partialSums, a *assignment, i int
 		a.Partitions[i].Alignments = alignments
 	}
 	return &aggregate{stats: rows.PartitionStats, size: rows.Bytes() + sums.Bytes(), loop: loopAggregate{rows, sums}}, alignments != nil, nil
+}
+
+func (loopSummer) reopen(a *aggregate, at format.Bookmarks) *aggregate {
+	rows := a.loop.rows.Reopen(at)
+	return &aggregate{stats: rows.PartitionStats, loop: loopAggregate{rows, a.loop.sums}}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/internal/logs/format"
 	"github.com/plangate/plangate/internal/objects"
 	"github.com/plangate/plangate/internal/tasks"
 )
@@ -28,13 +29,13 @@ type Options struct {
 }
 
 // Apply reports whether the log is to be read in partitions. Without an executor, that pays only
-// if there is a cache, and some object can later be told to be unchanged.
-func (o Options) Apply(ctx context.Context, log Log) (bool, error) {
+// if there is a cache, and some object can later be told to be unchanged or, in a log that is followed, be resumed.
+func (o Options) Apply(ctx context.Context, log Log, followed bool) (bool, error) {
 	if o.Executor != nil || o.Cache == nil {
 		return o.Executor != nil, nil
 	}
 	listed, err := log.List(ctx)
-	return slices.ContainsFunc(listed, func(e objects.Entry) bool { return e.Stamp != "" }), err
+	return slices.ContainsFunc(listed, func(e objects.Entry) bool { return e.Stamp != "" || followed && e.Size >= format.MinBookmarkBytes }), err
 }
 
 // A Scan gives one run the sums of its log: from the cache, and for the rest from the log or the executor.
@@ -113,8 +114,9 @@ func (s *Scan) list(ctx context.Context, e *entry) (err error) {
 	if s.options.Executor != nil {
 		s.listing, fresh, err = s.listRemotely(ctx, known)
 	} else {
-		// A head that is read without the object that grows will last.
-		s.listing, fresh, err = listWithHead(ctx, s.log, known, func(listed []objects.Entry) [][]objects.Entry {
+		holds := func(listed []objects.Entry) bool { return e.head != nil && e.head.outlasts(ctx, s.log, listed) }
+		// A head that is read without the object that changes will last.
+		s.listing, fresh, err = listWithHead(ctx, s.log, holds, func(listed []objects.Entry) [][]objects.Entry {
 			return [][]objects.Entry{unchangedOf(seen, listed)}
 		})
 	}
@@ -137,7 +139,7 @@ func (s *Scan) extent(ctx context.Context) (_ objects.Extent, err error) {
 	}
 	entries := s.last.stats.Entries
 	if s.options.Executor == nil {
-		if entries, err = s.log.Measure(ctx, s.earlier, entries); err != nil {
+		if entries, err = s.log.Measure(ctx, s.earlier, s.earlier.Recall(entries, s.last.stats.Bookmarks().Prefix)); err != nil {
 			return objects.Extent{}, err
 		}
 	}

@@ -14,6 +14,7 @@ func (s *Scan) aggregate(ctx context.Context, by summer) (*aggregate, error) {
 		if e.headID != s.head.id {
 			*e = entry{headID: s.head.id, cheap: s.head.Origin.Whole, last: e.last}
 		}
+		known := e.whole
 		err = s.refresh(ctx, by, e)
 		if notMergeable(err) {
 			e.base, s.serial = nil, s.options.Executor != nil && s.options.Partitions > 1
@@ -21,6 +22,8 @@ func (s *Scan) aggregate(ctx context.Context, by summer) (*aggregate, error) {
 		}
 		if s.last = e.whole; err == nil {
 			e.last = e.whole.stats
+		} else {
+			e.whole = known // The fault may be mended in the new rows.
 		}
 		return err
 	})
@@ -34,6 +37,9 @@ func (s *Scan) refresh(ctx context.Context, by summer, e *entry) (err error) {
 			return nil
 		}
 		e.base = e.whole
+	} else if whole := s.resume(ctx, by, e.whole); whole != nil {
+		e.whole = whole
+		return nil
 	} else if err := s.rebase(ctx, by, e); err != nil {
 		return err
 	}

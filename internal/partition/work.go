@@ -41,7 +41,7 @@ func (t *taskContent) work(ctx context.Context, index int, open Opener) (r taskR
 	defer log.Close()
 	var h *head
 	if t.Partitions == nil {
-		if r.Listing, h, err = listWithHead(ctx, log, t.Known, prefixes); err == nil && h != nil {
+		if r.Listing, h, err = listWithHead(ctx, log, t.Known.holds, prefixes); err == nil && h != nil {
 			r.Head, err = wire.Encode(h)
 		}
 		return r, err

@@ -9,6 +9,7 @@ import (
 	"github.com/plangate/plangate/evaluation/decision"
 	"github.com/plangate/plangate/evaluation/decision/rowblock"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/format"
 	"github.com/plangate/plangate/internal/logs/table"
 )
 
@@ -32,6 +33,13 @@ type MergeState struct {
 // Bytes is about the memory that the state takes.
 func (m *MergeState) Bytes() int {
 	return m.PartitionStats.Bytes() + heldRowBytes*m.heldRows + 8*m.passed.Len() + m.Sample.Bytes
+}
+
+// Reopen is as [logs.PartitionStats.Reopen].
+func (m *MergeState) Reopen(at format.Bookmarks) *MergeState {
+	open := *m
+	open.PartitionStats = m.PartitionStats.Reopen(at)
+	return &open
 }
 
 // Merge returns the state with one more partition. If it also returns the keys of episodes, those were

@@ -71,7 +71,7 @@ func (d *Log) ReadPartition(ctx context.Context, names []string, from PartitionP
 		return nil, d.restate(err)
 	}
 	for i := range waiting {
-		stats.Entries[i].Stamp = "" // Time alone will add its rows.
+		stats.Expire(i) // Time alone will add its rows.
 	}
 	if buf.units != nil {
 		stats.Keys = logs.KeysOf(buf.shape)

@@ -55,14 +55,7 @@ type booleanCheck struct {
 
 // add takes in a parser's rows.
 func (c *booleanCheck) add(from *Parser) error {
-	for _, b := range from.booleans {
-		if !hasBoolean(c.booleans, b.series) {
-			c.booleans = append(c.booleans, b)
-		}
-	}
-	if c.numbers == nil {
-		c.numbers = map[series]float64{}
-	}
+	c.addBooleans(from.booleans)
 	for _, v := range from.presentValues {
 		c.noteNumbers(from, v.slot)
 	}
@@ -74,6 +67,14 @@ func (c *booleanCheck) add(from *Parser) error {
 		}
 	}
 	return nil
+}
+
+func (c *booleanCheck) addBooleans(more []boolean) {
+	for _, b := range more {
+		if !hasBoolean(c.booleans, b.series) {
+			c.booleans = append(c.booleans, b)
+		}
+	}
 }
 
 func (c *booleanCheck) noteNumbers(from *Parser, slot int) {

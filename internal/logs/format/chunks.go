@@ -25,6 +25,8 @@ type Chunker struct {
 	line    int64
 	// lines is nil unless the object may be growing.
 	lines *wholeLines
+	// torn says that a chunk has ended elsewhere than after a row's line feed.
+	torn bool
 }
 
 // Chunks cuts a text that starts at a line of the object. rowsEnd gives the offset after the last whole row of some text, or 0.
@@ -56,6 +58,7 @@ func (c *Chunker) cut(text []byte) (Chunk, error) {
 			}
 		}
 		if err != nil || end == 0 && len(text) > MaxRowBytes {
+			c.torn = c.torn || end < len(text)
 			end = len(text) // The parser names an overlong row, or the stray quote that made it seem so.
 			break
 		}

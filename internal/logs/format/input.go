@@ -25,6 +25,8 @@ type Input struct {
 	random *io.SectionReader
 	// lines is set once the text of an object that may be growing is asked for.
 	lines *wholeLines
+	// rows is set by Resume.
+	rows *Chunker
 }
 
 // Growing reports whether a writer may be midway through the object. Decompression would fail on one that is.

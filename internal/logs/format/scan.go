@@ -22,6 +22,8 @@ type Table struct {
 	Wanted  Selection
 	// ChunkBytes is how much text is parsed at a time, by each of so many workers.
 	ChunkBytes, Workers int
+	// From has the objects of which only the rows after a bookmark are wanted.
+	From Bookmarks
 }
 
 // A scan is one pass over the objects.
@@ -32,11 +34,13 @@ type scan struct {
 	content *objects.Content
 	index   int
 	marks   cells.DecimalMarks
+	// resumed names the last object that was read from its bookmark on.
+	resumed string
 	// first is the layout that gave the log its shape, and last the latest.
 	first, last *Layout
 	all         Stats
 	clocks      clockChange
-	booleans    booleanCheck
+	booleans    *booleanCheck
 	breaks      *table.Breaks
 
 	// held counts what is kept of the objects and the decompression window, and parsing the rows under way.
@@ -47,11 +51,15 @@ type scan struct {
 // Scan gives every row to the sink, and counts those that have no place in a run.
 func (t Table) Scan(ctx context.Context, to table.Sink) (Stats, error) {
 	s := &scan{Table: t, to: to, breaks: new(table.Breaks), held: table.NewMemoryItem(ctx), parsing: table.NewMemoryItem(ctx)}
+	s.all.Bookmarks, s.booleans = Bookmarks{}, &booleanCheck{numbers: map[series]float64{}}
 	defer s.held.Release()
 	defer s.parsing.Release()
 	err := t.Snapshot.ReadAll(ctx, func(index int, c *objects.Content) error {
 		s.content, s.index, s.marks = c, index, cells.DecimalMarks{}
-		return s.readObject(ctx)
+		if err := s.readObject(ctx); err != nil || t.From[c.Name] == nil || s.resumed == c.Name {
+			return err
+		}
+		return objects.Unavailable(c.Name, errNotResumed)
 	})
 	if err == nil {
 		err = s.clocks.check()
@@ -76,6 +84,7 @@ func (s *scan) readObject(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	plain := isPlainText(top)
 	in := &Input{Content: s.content, Wanted: s.Wanted, Workers: s.Workers, scan: s}
 	if f.Previewer != nil {
 		in.Preview = f.Previewer(ctx, in)
@@ -89,6 +98,9 @@ func (s *scan) readObject(ctx context.Context) error {
 	// The checksums are at the end, however much of the object its format needed.
 	if err := s.content.Skip(math.MaxInt64); err != nil || s.last == nil {
 		return err
+	}
+	if plain {
+		s.leaveBookmark(in)
 	}
 	return s.last.checkMarks(s.marks)
 }

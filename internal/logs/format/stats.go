@@ -18,6 +18,8 @@ type Stats struct {
 	NoRows   *objects.InputError
 	// Truncated is the fault to report if any row follows: an object's last line waits, and no time would show the gap.
 	Truncated *objects.InputError
+	// Bookmarks has the objects that a later scan can resume.
+	Bookmarks Bookmarks
 
 	// firstEmpty is a parser's first empty cell, and empty is the log's.
 	firstEmpty cells.Position

@@ -8,6 +8,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation/loop/partial"
 	"github.com/plangate/plangate/internal/logs"
+	"github.com/plangate/plangate/internal/logs/format"
 	"github.com/plangate/plangate/internal/logs/table"
 	"github.com/plangate/plangate/internal/objects"
 )
@@ -28,6 +29,15 @@ type MergeState struct {
 // Bytes is about the memory that the state takes.
 func (m *MergeState) Bytes() int {
 	return m.PartitionStats.Bytes() + 300*len(m.ends) + 8*m.episodes.Len()
+}
+
+// Reopen is as [logs.PartitionStats.Reopen].
+func (m *MergeState) Reopen(at format.Bookmarks) *MergeState {
+	open := *m
+	if open.PartitionStats = m.PartitionStats.Reopen(at); m.truncated != nil && at[m.truncated.Source] != nil {
+		open.truncated = nil
+	}
+	return &open
 }
 
 // Merge returns the state with one more partition, and how that partition's units go on, by their numbers.

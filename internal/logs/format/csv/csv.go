@@ -51,6 +51,9 @@ func Read(_ context.Context, in *format.Input) error {
 		return h.Fault("", format.BareReturns)
 	}
 	chunks := in.Chunks(io.MultiReader(bytes.NewReader(top[h.end:]), text), 1+format.CountLines(top[:h.end]), rowsEnd)
+	if err := in.Resume(chunks); err != nil {
+		return err
+	}
 	next := func(p *parser) bool {
 		p.Start(l)
 		p.separator, p.heading, p.fewest, p.Err = h.separator, above, h.fewest, chunks.Next(&p.chunk)

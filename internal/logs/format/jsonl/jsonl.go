@@ -50,6 +50,8 @@ type Reader struct {
 	names   []string
 	content io.Reader
 	copied  objects.TempFile
+	// searched says that the names come from all lines.
+	searched bool
 }
 
 // NewReader reads nothing yet. With namespaces, the objects in an array share its name, and are not numbered.
@@ -84,7 +86,7 @@ func (j *Reader) Discover(ctx context.Context, derived []string) ([]string, erro
 		if all, err = j.copied.Copy(j.in.Name, j.content); err != nil {
 			return nil, err
 		}
-		j.content = io.NewSectionReader(all, 0, all.Size())
+		j.content, j.searched = io.NewSectionReader(all, 0, all.Size()), true
 		err = w.discover(ctx, all)
 	}
 	if j.names = w.found; j.names == nil {
@@ -120,6 +122,11 @@ type chunk struct {
 // and parses them so too unless parse must see the lines in order.
 func (j *Reader) ParseRows(ctx context.Context, l *format.Layout, fields []Field, parse func(p *format.Parser, line int64, picked []cells.Cell) error, inOrder bool) error {
 	chunks := j.in.Chunks(j.content, 1, linesEnd)
+	if !inOrder && !j.searched {
+		if err := j.in.Resume(chunks); err != nil {
+			return err
+		}
+	}
 	next := func(c *chunk) bool {
 		if c.walker.Reader == nil {
 			c.walker.Reader, c.walker.wanted, c.walker.matcher = j, fields, j.newMatcher()
