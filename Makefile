@@ -75,7 +75,7 @@ load: build ## Time the operator on 1,000 evaluations or, with ARGS='-rows N', o
 	go run ./hack/load $(ARGS) bin/plangate-operator
 
 .PHONY: crosscheck
-crosscheck: $(PYTHON) ## Compare point estimates with a NumPy implementation (needs micromamba, or PYTHON=...)
+crosscheck: $(PYTHON) ## Compare estimates with NumPy and Numba implementations (needs micromamba, or PYTHON=...)
 	PLANGATE_PYTHON=$(abspath $(PYTHON)) go test -count=1 ./test/baseline
 
 .PHONY: lint
@@ -124,4 +124,4 @@ $(ACTIONLINT):
 	fi
 
 bin/python/bin/python:
-	micromamba create --yes --quiet --prefix $(abspath bin/python) --override-channels --channel conda-forge python numpy scipy pyyaml polars
+	micromamba create --yes --quiet --prefix $(abspath bin/python) --override-channels --channel conda-forge python numpy scipy pyyaml polars numba
