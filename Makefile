@@ -62,12 +62,12 @@ demo: ## Show the gate at work on a local API server
 	@hack/demo.sh
 
 .PHONY: calibrate
-calibrate: ## Measure false passes, coverage and power on simulated logs, then run the long forms of the tests (long; options in ARGS)
+calibrate: ## Run the long forms of the tests, then measure false passes, coverage and power on simulated logs (long; options in ARGS)
+	$(if $(ARGS),,assets=$$(hack/control-plane-binaries.sh); KUBEBUILDER_ASSETS=$$assets PLANGATE_CALIBRATE=1 go test -timeout 2h ./evaluation/... ./internal/... ./test/hpa)
 	go run ./hack/calibrate $(ARGS)
-	$(if $(ARGS),,PLANGATE_CALIBRATE=1 go test -timeout 2h ./evaluation/... ./internal/... ./test/hpa)
 
 .PHONY: bench
-bench: build $(PYTHON) ## Time the CLI against NumPy and polars (needs GNU time; options in ARGS)
+bench: build $(PYTHON) ## Time the CLI against NumPy, Numba and polars (needs GNU time; options in ARGS)
 	$(PYTHON) test/baseline/bench.py bin/plangate $(ARGS)
 
 .PHONY: load
