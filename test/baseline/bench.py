@@ -1,13 +1,16 @@
 #!/usr/bin/env python3
-"""Times plangate and its peers as whole processes, and prints the tables of docs/speed.md."""
+"""Times plangate and its peers as whole processes, and prints the CLI's tables of docs/speed.md."""
 
 import argparse
 import os
 import pathlib
+import re
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -15,25 +18,18 @@ import yaml
 from scipy.signal import lfilter
 
 HERE = pathlib.Path(__file__).parent
+ROOT = HERE.parent.parent
 HORIZON = 3
-FORMATS = {"parquet": "Parquet", "csv": "CSV", "jsonl": "JSON Lines"}
-# The NumPy baseline holds the whole log and its features, and is run only if they fit in this much, in MiB.
-ROOM = 0.6 * os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**20
+WEEK = 7 * 24 * 240  # In rows that are 15 s apart.
 
 
-def measure(command: list[str], rows: int) -> tuple[float, float]:
-    """The least wall time in seconds, and the greatest peak memory in MiB."""
-    environment = {k: v for k, v in os.environ.items() if k not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
-    times, peaks = [], []
-    for _ in range(5 if rows <= 2_000_000 else 2):
-        start = time.perf_counter()
-        # A child of this process would start with its peak memory, so GNU time stands between.
-        done = subprocess.run(["time", "--quiet", "--format=%M", *command], env=environment, capture_output=True, text=True)
-        times.append(time.perf_counter() - start)
-        if done.returncode not in (0, 2):  # 2 is a verdict too.
-            sys.exit(f"{command} gave no answer:\n{done.stdout}{done.stderr}")
-        peaks.append(int(done.stderr.split()[-1]) / 1024)
-    return min(times), max(peaks)
+class Case(NamedTuple):
+    name: str
+    log: Callable[[int], pl.DataFrame]
+    resources: Callable[[str], list[dict]]
+    # The peer's script, and whether it takes the log in place of the manifest.
+    peer: str
+    peer_takes_log: bool = False
 
 
 def resource(kind: str, name: str, spec: dict) -> dict:
@@ -57,120 +53,143 @@ class Loop:
             push = 0.3 * random.standard_normal(rows) + (dither[:, i] if pushed else 0)
             columns[f"x{i}"] = lfilter([0, 1], [1, -0.5 if pushed else -0.6], push)
         columns |= {f"u{i}": dither[:, i] - 0.1 * columns[f"x{i}"] for i in range(self.actions)}
-        return pl.DataFrame(columns).select(pl.all().round(6))
+        return pl.DataFrame(columns)
 
-    def resources(self, path: str, method: str) -> list[dict]:
+    def resources(self, path: str, settings: dict) -> list[dict]:
         def policy(gain: float, variance: float) -> dict:
             return {"policy": {"gain": (gain * self.b.T).tolist(), "offset": [0] * self.actions, "covariance": (variance * np.eye(self.actions)).tolist()}}
 
         unit = np.eye(self.states)
         dynamics = {"a": (0.6 * unit).tolist(), "b": self.b.tolist(), "offset": [0] * self.states, "noise": (0.09 * unit).tolist()}
         spec = {
-            "plantRef": {"name": "plant"}, "planRef": {"name": "plan"}, "loggerRef": {"name": "logger"}, "method": method,
+            "plantRef": {"name": "plant"}, "planRef": {"name": "plan"}, "loggerRef": {"name": "logger"},
             "cost": {"q": unit.tolist(), "r": (0.1 * np.eye(self.actions)).tolist()}, "logs": {"path": path}, "smoothing": 0.4,
         }
-        if method == "PDIS":
-            spec["horizon"] = HORIZON
         names = {"states": [f"x{i}" for i in range(self.states)], "actions": [f"u{i}" for i in range(self.actions)]}
         return [
             resource("PlantModel", "plant", names | {"dynamics": dynamics}),
             resource("Plan", "logger", policy(-0.1, 0.25)),
             resource("Plan", "plan", policy(-0.3, 0)),
-            resource("PlanEvaluation", "e", spec),
+            resource("PlanEvaluation", "e", spec | settings),
         ]
 
 
-def decisions(rows: int) -> pl.DataFrame:
-    random = np.random.default_rng(1)
-    rare = random.random(rows) < 0.2
-    reward = (random.random(rows) < np.where(rare, 0.5, 0.4)).astype(np.int64)
-    return pl.DataFrame({"reward": reward, "propensity": np.where(rare, 0.2, 0.8), "target_prob": np.where(rare, 0.7, 0.3)})
+def loop(method: str, columns: int, **settings) -> Case:
+    plant, episodic = Loop(columns), method == "PDIS"
+    settings |= {"method": method} | ({"horizon": HORIZON} if episodic else {})
+
+    def log(rows: int) -> pl.DataFrame:
+        return plant.log(rows).with_columns(episode=pl.int_range(rows) // (HORIZON + 1)) if episodic else plant.log(rows)
+
+    name = f"{method}, {columns} columns" + (f", horizon {settings['horizon']}" if "horizon" in settings else "")
+    return Case(name, log, lambda path: plant.resources(path, settings), "numba_replay.py" if method == "Replay" else "numpy_baseline.py")
 
 
-def save(table: pl.DataFrame, path: pathlib.Path) -> None:
-    {".csv": table.write_csv, ".parquet": table.write_parquet, ".jsonl": table.write_ndjson}[path.suffix](path)
-    os.sync()  # Or the writing would take a core from whoever is timed first.
+def decisions() -> Case:
+    """A year of calls by 100,000 users."""
+
+    def log(rows: int) -> pl.DataFrame:
+        random = np.random.default_rng(1)
+        rare = random.random(rows) < 0.2
+        return pl.DataFrame({
+            "time": np.datetime64("2026-01-01", "us") + np.sort(random.integers(0, 365 * 86_400_000_000, rows)),
+            "user": "u" + pl.Series(random.integers(100_000, 200_000, rows)).cast(pl.String),
+            "reward": (random.random(rows) < np.where(rare, 0.5, 0.4)).astype(np.int64),
+            "propensity": np.where(rare, 0.2, 0.8),
+            "target_prob": np.where(rare, 0.7, 0.3),
+        })
+
+    def resources(path: str) -> list[dict]:
+        logs = {"path": path, "columns": {"unit": "user"}}
+        return [
+            resource("Plan", "plan", {"decision": {"probabilityColumn": "target_prob"}}),
+            resource("PlanEvaluation", "e", {"planRef": {"name": "plan"}, "logs": logs, "reward": {"column": "reward"}}),
+        ]
+
+    return Case("Decisions", log, resources, "polars_decisions.py", peer_takes_log=True)
+
+
+def autoscaler() -> Case:
+    """The safe change of examples/hpa, under a bursty load."""
+
+    def log(rows: int) -> pl.DataFrame:
+        command = ["go", "run", "./hack/hpalog", "-step", "15s", "-load", "bursty", "-days", str(7 * rows // WEEK)]
+        return pl.read_csv(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout, try_parse_dates=True, infer_schema_length=None)
+
+    def resources(path: str) -> list[dict]:
+        texts = [(ROOT / "examples/hpa" / name).read_text().replace("logs.csv", path) for name in ("service.yaml", "safe.yaml")]
+        return [document for text in texts for document in yaml.safe_load_all(text)]
+
+    return Case("Autoscaler", log, resources, "numba_autoscaler.py")
+
+
+def measure(command: list[str], runs: int) -> tuple[float, float]:
+    """The least wall time in seconds, and the peak memory in MiB of the last run, since a peer's first may compile it."""
+    environment = {k: v for k, v in os.environ.items() if k not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        # A child of this process would start with its peak memory, so GNU time stands between.
+        done = subprocess.run(["time", "--quiet", "--format=%M", *command], env=environment, capture_output=True, text=True)
+        times.append(time.perf_counter() - start)
+        if done.returncode not in (0, 2):  # 2 is a verdict too.
+            sys.exit(f"{command} gave no answer:\n{done.stdout}{done.stderr}")
+    return min(times), int(done.stderr.split()[-1]) / 1024
 
 
 class Bench:
-    def __init__(self, plangate: str, folder: pathlib.Path, formats: list[str]):
-        self.plangate, self.folder, self.formats = plangate, folder, formats
-        # For each of the baseline's cases, the rows and the peak memory of its last run.
-        self.appetites: dict[tuple[str, int], tuple[int, float]] = {}
+    def __init__(self, plangate: str, folder: pathlib.Path, runs: int):
+        self.plangate, self.folder, self.runs = plangate, folder, runs
 
-    def run(self, resources: list[dict], program: list[str], rows: int) -> tuple[float, float]:
-        manifest = self.folder / "case.yaml"
-        manifest.write_text(yaml.safe_dump_all(resources))
-        return measure([*program, str(manifest)], rows)
+    def write(self, case: Case, table: pl.DataFrame, suffix: str) -> tuple[str, str]:
+        """The paths of the log and of its manifest."""
+        log, manifest = self.folder / f"log.{suffix}", self.folder / "case.yaml"
+        {"csv": table.write_csv, "parquet": table.write_parquet}[suffix](log)
+        manifest.write_text(yaml.safe_dump_all(case.resources(log.name)))
+        os.sync()  # Or the writing would take a core from whoever is timed first.
+        return str(log), str(manifest)
 
-    def baseline(self, loop: Loop, path: pathlib.Path, method: str, rows: int) -> tuple[float, float] | None:
-        seen_rows, seen_peak = self.appetites.get((method, loop.states), (0, 0))
-        # A short log says little of a long one's needs, and then FQE's features on ten columns stand in.
-        needs = rows * (seen_peak / seen_rows if seen_rows >= 1_000_000 else 2200 / 2**20)
-        if path.suffix == ".jsonl" or needs > ROOM:
-            return None
-        result = self.run(loop.resources(path.name, method), [sys.executable, str(HERE / "numpy_baseline.py")], rows)
-        self.appetites[method, loop.states] = rows, result[1]
-        return result
+    def speed(self, case: Case, rows: int, alone: bool = False) -> list[str]:
+        table, cells, peak, peer_peak = case.log(rows), [], 0.0, 0.0
+        for suffix in "parquet", "csv":
+            log, manifest = self.write(case, table, suffix)
+            seconds, memory = measure([self.plangate, "evaluate", "-f", manifest], self.runs)
+            cell, peak = f"{seconds:.2f}", max(peak, memory)
+            if not alone:
+                peer, memory = measure([sys.executable, str(HERE / case.peer), log if case.peer_takes_log else manifest], self.runs)
+                cell, peer_peak = cell + f" ({peer:.2f}) **{peer / seconds:.2f}×**", max(peer_peak, memory)
+            cells.append(cell)
+        return [*cells, f"{peak:.0f}" + ("" if alone else f" ({peer_peak:.0f})")]
 
-    def loops(self, rows: int, columns: int, methods: list[str]) -> None:
-        loop, results = Loop(columns), {method: [] for method in methods}
-        table = loop.log(rows)
-        for suffix in self.formats:
-            path, peers, episodic = self.folder / f"log.{suffix}", {}, None
-            for method in methods:
-                if episodic != (method == "PDIS"):
-                    episodic = method == "PDIS"
-                    save(table.with_columns(episode=pl.int_range(rows) // (HORIZON + 1)) if episodic else table, path)
-                # Auto, Model and Replay have no baseline of their own, and are set against FQE's.
-                rival = method if method in ("MIS", "DR", "PDIS") else "FQE"
-                if rival not in peers:
-                    peers[rival] = self.baseline(loop, path, rival, rows)
-                results[method].append((self.run(loop.resources(path.name, method), [self.plangate, "evaluate", "-f"], rows), peers[rival]))
-            path.unlink()
-        for method in methods:
-            report(f"{method}, {columns} columns", results[method])
-
-    def decisions(self, rows: int) -> None:
-        results = []
-        for suffix in self.formats:
-            path = self.folder / f"log.{suffix}"
-            save(decisions(rows), path)
-            scored = [
-                resource("Plan", "plan", {"decision": {"probabilityColumn": "target_prob"}}),
-                resource("PlanEvaluation", "e", {"planRef": {"name": "plan"}, "logs": {"path": path.name}, "reward": {"column": "reward"}}),
-            ]
-            peer = measure([sys.executable, str(HERE / "polars_decisions.py"), str(path)], rows)
-            results.append((self.run(scored, [self.plangate, "evaluate", "-f"], rows), peer))
-            path.unlink()
-        report("Decisions", results)
-
-
-def report(what: str, results: list[tuple]) -> None:
-    """One line, from plangate's and the peer's time and memory for each format."""
-    times = [f"{ours[0]:.2f}" + (f" ({peer[0]:.2f}) **{peer[0] / ours[0]:.1f}×**" if peer else "") for ours, peer in results]
-    peaks = [peer[1] for _, peer in results if peer]
-    memory = f"{max(ours[1] for ours, _ in results):.0f}" + (f" ({max(peaks):.0f})" if peaks else "")
-    print("|", " | ".join([what, *times, memory]), "|", flush=True)
+    def memory(self, case: Case, rows: int) -> list[str]:
+        peaks = (measure([self.plangate, "evaluate", "-f", self.write(case, case.log(n), "parquet")[1]], 1)[1] for n in (rows, 10 * rows))
+        return [f"{peak:.0f}" for peak in peaks]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plangate")
-    parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 2_000_000, 20_000_000])
-    parser.add_argument("--columns", type=int, nargs="*", default=[3, 10])
-    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=list(FORMATS))
-    parser.add_argument("--methods", nargs="+", default=["Auto", "Model", "FQE", "Replay", "MIS", "DR", "PDIS"])
+    parser.add_argument("--only", default="", help='run only the rows whose "speed/name" or "memory/name" matches this regular expression')
+    parser.add_argument("--runs", type=int, default=3, help="runs of each program, of which the fastest counts")
     options = parser.parse_args()
 
+    speeds = [
+        (loop("Auto", 9), 10_000), (loop("Auto", 9), 2_000_000), (loop("Auto", 32, horizon=500, history=3), 20_000, True),
+        (loop("Replay", 3), 10_000), (loop("Replay", 3), 2_000_000), (loop("Replay", 9), 2_000_000),
+        (loop("DR", 3), 2_000_000), (loop("PDIS", 3), 2_000_000),
+        (autoscaler(), WEEK), (autoscaler(), 10 * WEEK),
+        (decisions(), 10_000), (decisions(), 20_000_000),
+    ]
+    memories = [(loop(method, 3), 2_000_000) for method in ("Auto", "Model", "FQE", "Replay", "MIS", "DR", "PDIS")]
+    memories += [(autoscaler(), WEEK), (decisions(), 2_000_000)]
+
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(options.plangate, pathlib.Path(folder), options.formats)
-        for rows in options.rows:
-            print(f"\n| {rows:,} rows |", " | ".join(FORMATS[suffix] for suffix in options.formats), "| MiB |")
-            print("|---|" + "--:|" * (len(options.formats) + 1))
-            for columns in options.columns:
-                bench.loops(rows, columns, options.methods)
-            bench.decisions(rows)
+        bench = Bench(options.plangate, pathlib.Path(folder), options.runs)
+        for run, heads, rows in (bench.speed, ["Parquet", "CSV", "MiB"], speeds), (bench.memory, ["MiB", "MiB at ten times the rows"], memories):
+            print("\n| | Rows |", " | ".join(heads), "|\n|---|--:|" + "--:|" * len(heads))
+            for case, size, *rest in rows:
+                if re.search(options.only, f"{run.__name__}/{case.name}"):
+                    print(f"| {case.name} | {size:,} |", " | ".join(run(case, size, *rest)), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -201,7 +201,7 @@ def evaluate(manifest: pathlib.Path) -> dict[str, float]:
     x, u = table[model["states"]].to_numpy(), table[model["actions"]].to_numpy()
     method = spec["method"]
     smoothed = plan.smoothed(spec.get("smoothing", 0.0))
-    if method == "FQE":
+    if method in ("Auto", "FQE"):
         (value, half), correction = fqe(x, u[:-1], plan, form), 0.0
     elif method == "PDIS":
         horizon = spec["horizon"]  # an episode is horizon + 1 rows; no step reads the last
