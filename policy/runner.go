@@ -51,12 +51,12 @@ func (r *Runner) Step(x []float64) []float64 {
 		r.draw()
 	}
 	for i := range r.actions {
-		command := affine(i, c.C, r.memory, c.D, x, c.Offset) + r.dither[i]
+		command := entry(c.Offset, i) + product(c.C, i, r.memory) + product(c.D, i, x) + r.dither[i]
 		action, wanted := r.actuators[i].move(r.actions[i], command)
 		r.actions[i], r.excess[i] = action, wanted-action
 	}
 	for i := range r.next {
-		r.next[i] = affine(i, c.A, r.memory, c.B, x, c.MemoryOffset)
+		r.next[i] = entry(c.MemoryOffset, i) + product(c.A, i, r.memory) + product(c.B, i, x)
 	}
 	for _, w := range r.law.Windups {
 		if push := c.C[w.Action][w.Entry] * (r.next[w.Entry] - r.memory[w.Entry]); push*r.excess[w.Action] > 0 {
@@ -99,18 +99,20 @@ func (r *Runner) draw() {
 	}
 }
 
-// affine is one row of a h + b x + offset.
-func affine(row int, a [][]float64, h []float64, b [][]float64, x, offset []float64) (sum float64) {
-	if len(offset) > 0 {
-		sum = offset[row]
+// entry is that of a vector, which is zero if it is empty.
+func entry(v []float64, i int) float64 {
+	if len(v) == 0 {
+		return 0
 	}
-	if len(a) > 0 {
-		sum += dot(a[row], h)
+	return v[i]
+}
+
+// product is one row of a v. An empty matrix is zero.
+func product(a [][]float64, row int, v []float64) float64 {
+	if len(a) == 0 {
+		return 0
 	}
-	if len(b) > 0 {
-		sum += dot(b[row], x)
-	}
-	return sum
+	return dot(a[row], v)
 }
 
 func dot(weights, values []float64) (sum float64) {

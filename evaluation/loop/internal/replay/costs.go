@@ -38,7 +38,7 @@ func costsOf(ctx context.Context, source sums.Source, p *model.Problem, policy m
 	err := eachWindow(ctx, source, p, func(w *window) {
 		for _, c := range counters {
 			c.tally = newTally(w.Len())
-			c.count(w, func() {})
+			c.count(w)
 		}
 		for row, place := range w.Places {
 			if step[0][0] = counters[0].tally.count[row]; step[0][0] == 0 {
@@ -60,12 +60,9 @@ func costsOf(ctx context.Context, source sums.Source, p *model.Problem, policy m
 
 // eachWindow shows a log in windows that have a bucket for each row.
 func eachWindow(ctx context.Context, source sums.Source, p *model.Problem, visit func(*window)) error {
-	buckets := make([]int32, max(windowRows, 2*p.Horizon))
-	for row := range buckets {
-		buckets[row] = int32(row)
-	}
-	return source.EachRows(ctx, len(buckets), p.Horizon, func(rows *sums.Rows) error {
-		visit(&window{Rows: rows, buckets: buckets, kinds: 1})
+	own := func(buckets []int32, _ *sums.Rows, row int) []int32 { return append(buckets, int32(row)) }
+	return source.EachRows(ctx, max(windowRows, 2*p.Horizon), p.Horizon, func(rows *sums.Rows) error {
+		visit(windowOf(rows, own))
 		return ctx.Err()
 	})
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
@@ -11,6 +12,11 @@ import (
 type tally struct{ cost, count []float64 }
 
 func newTally(buckets int) tally { return tally{make([]float64, buckets), make([]float64, buckets)} }
+
+func (t tally) add(other tally) {
+	floats.Add(t.cost, other.cost)
+	floats.Add(t.count, other.count)
+}
 
 func (t tally) mean(weights []float64) float64 {
 	return floats.Dot(weights, t.cost[:len(weights)]) / floats.Dot(weights, t.count[:len(weights)])
@@ -21,8 +27,7 @@ type counter struct {
 	*walker
 	tally
 	problem *model.Problem
-	// y is the step as the cost reads it, and columns has the log's column for each of the problem's.
-	y       []float64
+	// columns has the log's column for each of the problem's.
 	columns []int
 	// spent is the open episode's cost.
 	spent float64
@@ -36,32 +41,48 @@ func (r *Replay) newCounter(s *side, plant response, t tally) *counter {
 }
 
 func newCounter(p *model.Problem, stored model.Layout, acting controller, plant response, t tally) *counter {
-	c := &counter{
-		walker: newWalker(stored, plant, acting, p.Horizon > 0), tally: t, problem: p,
-		y: make([]float64, p.WithHistory(p.Cost.History).Size()), columns: sums.View{Stored: stored, Seen: p.Layout}.Columns(),
-	}
-	c.y[0] = 1
-	return c
+	return &counter{walker: newWalker(stored, plant, acting, p.Horizon > 0), tally: t, problem: p, columns: sums.View{Stored: stored, Seen: p.Layout}.Columns()}
 }
 
-// count goes on along a window, and calls each after every step. An episode counts in the buckets where it ends.
-func (c *counter) count(w *window, each func()) {
-	cost, last := &c.problem.Cost, max(0, c.problem.Horizon-1)
-	c.walk(w.Rows, func(row, step int) {
-		for i, column := range c.columns {
-			if c.y[1+i] = c.values[column]; cost.History > 0 {
-				c.y[1+len(c.columns)+i] = c.previous[column]
-			}
+// count goes on along a window, and shows each leg to those who watch.
+func (c *counter) count(w *window, watchers ...func(*window, *leg)) {
+	scratch := linalg.BorrowScratch()
+	defer scratch.Free()
+	l, costs, stretches := newLeg(scratch, c.problem, c.columns), scratch.Vector(legSteps), w.stretches
+	for row := 0; row < w.Len(); l.rows = l.rows[:0] {
+		if row = c.walk(w, row, l); len(l.rows) == 0 {
+			return
 		}
+		l.pad()
+		l.price(scratch, costs, &c.problem.Cost, w)
+		for at := 0; at < len(l.rows); {
+			for stretches[0].to <= l.rows[at] {
+				stretches = stretches[1:]
+			}
+			at += c.spend(w, &stretches[0], l.rows[at:], costs[at:])
+		}
+		for _, watch := range watchers {
+			watch(w, l)
+		}
+	}
+}
+
+// spend tallies the first steps, as far as they lie in a stretch, and counts them. An episode counts in the buckets where it ends.
+func (c *counter) spend(w *window, within *stretch, rows []int, costs []float64) (steps int) {
+	spent, last, cost, count := c.spent, max(0, c.problem.Horizon-1), 0.0, 0
+	for ; steps < len(rows) && rows[steps] < within.to; steps++ {
+		step := w.stepOf(rows[steps])
 		if step == 0 {
-			c.spent = 0
+			spent = 0
 		}
-		if c.spent += cost.At(step, c.y); step == last {
-			for _, bucket := range w.bucketsOf(row) {
-				c.cost[bucket] += c.spent
-				c.tally.count[bucket]++
-			}
+		if spent += costs[steps]; step == last {
+			cost, count = cost+spent, count+1
 		}
-		each()
-	})
+	}
+	c.spent = spent
+	for _, bucket := range w.bucketsOf(within) {
+		c.cost[bucket] += cost
+		c.tally.count[bucket] += float64(count)
+	}
+	return steps
 }

@@ -44,9 +44,9 @@ func (p *Plant) Later(ctx context.Context, source sums.Source, problem *model.Pr
 		if !ok {
 			return math.NaN(), 0
 		}
-		t := newTally(len(sample.windows[0].buckets))
+		t := newTally(sample.windows[0].Len())
 		for _, w := range sample.windows {
-			newCounter(problem, source.Layout, statedController(problem, policy), p.response(m), t).count(w, func() {})
+			newCounter(problem, source.Layout, statedController(problem, policy), p.response(m), t).count(w)
 		}
 		return floats.Sum(t.cost) / floats.Sum(t.count), 0
 	})

@@ -87,12 +87,17 @@ type loggerRun struct {
 	*fittedLogger
 	// log has the logged rows as a path has departures.
 	log *path
+	// scaler is the actions'.
+	scaler model.Scaler
 	// wanted is the rule's actions on the log, moves its answer to the replay's departures, and last the actions that stand, in their own units.
 	wanted, moves, last []float64
 }
 
 func (f *fittedLogger) controller(l model.Layout) controller {
-	return &loggerRun{fittedLogger: f, log: newPath(l.Width()), wanted: make([]float64, l.Actions), moves: make([]float64, l.Actions), last: make([]float64, l.Actions)}
+	return &loggerRun{
+		fittedLogger: f, log: newPath(l.Width()), scaler: f.problem.ActionScaler(),
+		wanted: make([]float64, l.Actions), moves: make([]float64, l.Actions), last: make([]float64, l.Actions),
+	}
 }
 
 func (r *loggerRun) restart(last []float64) {
@@ -100,22 +105,22 @@ func (r *loggerRun) restart(last []float64) {
 		r.last[action] = math.NaN()
 	}
 	if last != nil {
-		r.last = r.problem.ActionScaler().Restored(last)
+		r.last = r.scaler.Restored(last)
 	}
 }
 
 func (r *loggerRun) act(w *walker) {
-	first, scaler := w.layout.Observed(), r.problem.ActionScaler()
+	first, scaler := w.observed, &r.scaler
 	copy(r.log.departure, w.logged)
 	r.log.now++
 	r.log.record()
-	r.log.respond(r.wanted, r.rule)
+	r.log.respond(r.wanted, &r.rule)
 	for i, kept := range r.ditherKept {
 		column := first - len(r.ditherKept) + i
 		w.departure[column] = (kept - 1) * (w.logged[column] - r.zeros[i])
 	}
 	w.record()
-	w.respond(r.moves, r.rule)
+	w.respond(r.moves, &r.rule)
 	for action, move := range r.moves {
 		command := w.logged[first+action] + move - (1-r.restKept[action])*(w.logged[first+action]-r.level[action]-r.wanted[action])
 		r.last[action], _ = r.problem.Actuators[action].Apply(r.last[action], scaler.Centre[action]+scaler.Scale[action]*command)

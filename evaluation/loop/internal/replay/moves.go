@@ -34,18 +34,22 @@ func newMoves(l model.Layout, buckets int) *moves {
 }
 
 func (m *moves) add(w *window) {
+	stretches := w.stretches
 	for row := 1; len(m.columns) > 0 && row < w.Len(); row++ {
-		stepped := 0.0
+		if row == stretches[0].to {
+			stretches = stretches[1:]
+		}
+		stepped, buckets := 0.0, w.bucketsOf(&stretches[0])
 		for i, column := range m.columns {
 			values := w.Columns[column]
 			if values[row] != values[row-1] {
 				stepped = 1
 			}
-			for _, bucket := range w.bucketsOf(row) {
+			for _, bucket := range buckets {
 				m.rises[i][bucket] += (values[row] - values[max(0, row-responseRows)]) / responseRows
 			}
 		}
-		for _, bucket := range w.bucketsOf(row) {
+		for _, bucket := range buckets {
 			m.steps[bucket] += stepped
 		}
 	}

@@ -32,8 +32,8 @@ const leastVariance = 0.1
 func (r rescaled) sizes(seen model.Layout) func(*walker) []float64 {
 	here, there := make([]float64, seen.States), make([]float64, seen.States)
 	return func(w *walker) []float64 {
-		r.Variances(here, w.values[:seen.States+seen.Inputs], w.values[w.layout.Observed():])
-		r.Variances(there, w.logged[:seen.States+seen.Inputs], w.logged[w.layout.Observed():])
+		r.Variances(here, w.values[:seen.States+seen.Inputs], w.values[w.observed:])
+		r.Variances(there, w.logged[:seen.States+seen.Inputs], w.logged[w.observed:])
 		for state := range here {
 			here[state] = math.Sqrt(max(leastVariance, here[state]) / max(leastVariance, there[state]))
 		}

@@ -40,7 +40,7 @@ func (r *Replay) radius(plant response, policy model.Policy) float64 {
 			quiet = 0
 		}
 		p.record()
-		p.respond(p.departure[:l.States], plant)
+		p.respond(p.departure[:l.States], &plant)
 		p.now++
 	}
 	quarter := max(1, len(energies)/4)

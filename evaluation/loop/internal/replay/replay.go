@@ -58,7 +58,7 @@ var ErrUnknownLogger = errors.New("the logger's memory is hidden by its actuator
 
 // New replays the log. The problem is in the log's own layout, and fits is the same in the plant's.
 func New(ctx context.Context, plant *Plant, p, fits *model.Problem, rival Rival) (*Replay, error) {
-	r := &Replay{Plant: plant, problem: p, Trace: newTrace(p, plant.source.Layout), moves: newMoves(p.Layout, plant.Summary.Buckets.Count)}
+	r := &Replay{Plant: plant, problem: p, Trace: newTrace(p), moves: newMoves(p.Layout, plant.Summary.Buckets.Count)}
 	stated := func(plan model.Policy) {
 		r.sides, r.Supports = append(r.sides, &side{controller: func() controller { return statedController(p, plan) }}), append(r.Supports, newSupport(p, plant))
 	}
@@ -95,41 +95,47 @@ func New(ctx context.Context, plant *Plant, p, fits *model.Problem, rival Rival)
 	return r, nil
 }
 
-// replayWhole walks every side along the log, each on a core of its own, and keeps the sample.
+// windowsUnderWay is the size of a pipeline of windows.
+const windowsUnderWay = 4
+
+// replayWhole walks every side along the log, each on a core of its own while the next rows are read, and keeps the sample.
 func (r *Replay) replayWhole(ctx context.Context, plant response) error {
-	var counters []*counter
-	for _, s := range r.sides {
+	counters, watchers := make([]*counter, len(r.sides)), make([][]func(*window, *leg), len(r.sides))
+	for i, s := range r.sides {
 		s.whole = newTally(r.Summary.Buckets.Count)
-		counters = append(counters, r.newCounter(s, plant, s.whole))
+		counters[i] = r.newCounter(s, plant, s.whole)
 	}
+	for i, support := range r.Supports {
+		watchers[i] = append(watchers[i], support.add)
+	}
+	watchers[0] = append(watchers[0], r.Trace.add)
 	size, sample := max(windowRows, 2*r.problem.Horizon), sampler{stride: 1}
 	if r.source.Whole() {
 		size = r.source.HeadLength()
 	}
-	err := r.source.EachRows(ctx, size, r.problem.Horizon, func(rows *sums.Rows) error {
-		w := r.newWindow(rows)
+	walks := background.NewPipeline(ctx, windowsUnderWay, background.Stages[*window]{Serial: func(w **window) error {
 		var group background.Group
 		for i, c := range counters {
-			group.Go(func() {
-				c.count(w, func() {
-					if i < len(r.Supports) {
-						r.Supports[i].add(c.y)
-					}
-					if i == 0 {
-						r.Trace.add(c.walker)
-					}
-				})
-			})
+			group.Go(func() { c.count(*w, watchers[i]...) })
 		}
 		group.Wait()
+		return nil
+	}})
+	defer walks.Close()
+	err := r.source.EachRows(ctx, size, r.problem.Horizon, func(rows *sums.Rows) error {
+		w := r.newWindow(rows)
 		r.moves.add(w)
 		sample.offer(w)
-		return ctx.Err()
+		*walks.Job() = w
+		return walks.Submit()
 	})
-	r.sample = sample.windows
-	return err
+	if r.sample = sample.windows; err != nil {
+		return err
+	}
+	return walks.Flush()
 }
 
+// replaySample walks each window on a core of its own.
 func (r *Replay) replaySample(s *side, m model.Model) tally {
 	other, _ := m.Plant.(otherNoise)
 	if uneven, ok := m.Plant.(Uneven); ok {
@@ -138,15 +144,23 @@ func (r *Replay) replaySample(s *side, m model.Model) tally {
 	if other != nil {
 		m.Plant = other.Even()
 	}
-	t, plant := newTally(r.Summary.Buckets.Count), r.response(m)
-	for _, w := range r.sample {
-		c := r.newCounter(s, plant, t)
-		if other != nil {
-			c.disturbances, c.resize = w.disturbances(), other.sizes(r.problem.Layout)
-		}
-		c.count(w, func() {})
+	parts, plant := make([]tally, len(r.sample)), r.response(m)
+	var group background.Group
+	for i, w := range r.sample {
+		group.Go(func() {
+			parts[i] = newTally(r.Summary.Buckets.Count)
+			c := r.newCounter(s, plant, parts[i])
+			if other != nil {
+				c.disturbances, c.resize = w.disturbances(), other.sizes(r.problem.Layout)
+			}
+			c.count(w)
+		})
 	}
-	return t
+	group.Wait()
+	for _, part := range parts[1:] {
+		parts[0].add(part)
+	}
+	return parts[0]
 }
 
 // runaway is how many times its usual size a cost reaches only in a loop that runs away.

@@ -21,12 +21,13 @@ type Support struct {
 	Logged [][2]float64
 
 	bounds [][2]float64
-	// moments is the packed sums of y yᵀ without its history.
-	moments []float64
+	// moments is the packed sums of y yᵀ without its history, and part is room for a leg's.
+	moments, part []float64
 }
 
 func newSupport(p *model.Problem, plant *Plant) *Support {
 	s := &Support{Beyond: make([][2]float64, p.Width()), moments: make([]float64, linalg.Packed(1+p.Width()))}
+	s.part = make([]float64, len(s.moments))
 	for column, stored := range (sums.View{Stored: plant.source.Layout, Seen: p.Layout}).Columns() {
 		logged, margin := plant.ranges[stored], linalg.Straying
 		if column < p.States {
@@ -45,19 +46,20 @@ func newSupport(p *model.Problem, plant *Plant) *Support {
 	return s
 }
 
-func (s *Support) add(y []float64) {
-	beyond := 0.0
+func (s *Support) add(_ *window, l *leg) {
+	var beyond [legSteps]float64
 	for column, bounds := range s.bounds {
-		if v := y[1+column]; v < bounds[0] {
-			s.Beyond[column][0], beyond = s.Beyond[column][0]+1, 1
-		} else if !(v <= bounds[1]) {
-			s.Beyond[column][1], beyond = s.Beyond[column][1]+1, 1
+		for step, v := range l.column(column) {
+			if v < bounds[0] {
+				s.Beyond[column][0], beyond[step] = s.Beyond[column][0]+1, 1
+			} else if !(v <= bounds[1]) {
+				s.Beyond[column][1], beyond[step] = s.Beyond[column][1]+1, 1
+			}
 		}
 	}
-	s.Unsupported, s.Steps = s.Unsupported+beyond, s.Steps+1
-	for i, v := range y[:1+len(s.bounds)] {
-		floats.AddScaled(s.moments[linalg.Packed(i):linalg.Packed(i+1)], v, y[:i+1])
-	}
+	s.Unsupported, s.Steps = s.Unsupported+floats.Sum(beyond[:]), s.Steps+float64(len(l.rows))
+	l.y.Part(0, 1+len(s.bounds)).Gram(s.part)
+	floats.Add(s.moments, s.part)
 }
 
 // Moments is the path's mean of y yᵀ, without its history.

@@ -1,10 +1,6 @@
 package replay
 
 import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
@@ -17,23 +13,20 @@ type controller interface {
 	act(w *walker)
 }
 
-// Before a unit's first row, a controller runs for about settlingSteps on the unit's own first rows, so that its memory
-// is what it would long have been. It stops where the next spliceRows are most like the unit's first.
-const settlingSteps, spliceRows = 2000, 8
-
 // A walker runs a controller on a plant, along a log's rows.
 type walker struct {
-	*path
-	layout     model.Layout
-	plant      response
-	controller controller
-	horizon    bool
+	path
+	// A row has so many states, and so many columns before its actions.
+	states, observed int
+	plant            response
+	controller       controller
+	horizon          bool
 	// resize, if not nil, gives the factors for the present row's disturbances, which has each state's in every row.
 	resize       func(*walker) []float64
 	disturbances [][]float64
 
-	// logged is the present row, values the replay's, and previous the replay's of the step before.
-	logged, values, previous []float64
+	// logged is the present row, and values the replay's.
+	logged, values []float64
 	// begun is true once a unit or an episode has.
 	begun bool
 	unit  int
@@ -41,14 +34,14 @@ type walker struct {
 
 func newWalker(l model.Layout, plant response, c controller, horizon bool) *walker {
 	return &walker{
-		path: newPath(l.Width()), layout: l, plant: plant, controller: c, horizon: horizon,
-		logged: make([]float64, l.Width()), values: make([]float64, l.Width()), previous: make([]float64, l.Width()),
+		path: *newPath(l.Width()), states: l.States, observed: l.Observed(), plant: plant, controller: c, horizon: horizon,
+		logged: make([]float64, l.Width()), values: make([]float64, l.Width()),
 	}
 }
 
-// walk goes on along some rows, and shows visit each that has a cost.
-func (w *walker) walk(rows *sums.Rows, visit func(row, step int)) {
-	for row := range rows.Places {
+// walk goes on along a window from a row, until the leg is full with the steps that have a cost. It returns the next row.
+func (w *walker) walk(along *window, row int, into *leg) int {
+	for rows := along.Rows; row < rows.Len() && len(into.rows) < legSteps; row++ {
 		place := &rows.Places[row]
 		switch {
 		case !place.Acted || w.horizon && (place.Step < 0 || place.Step > 0 && !w.begun):
@@ -56,33 +49,44 @@ func (w *walker) walk(rows *sums.Rows, visit func(row, step int)) {
 		case place.Step == 0:
 			w.startEpisode(rows, row)
 		case !w.horizon && (!w.begun || place.Unit != w.unit):
-			w.settle(rows, row)
+			w.settle(along, row)
 		}
-		rows.Row(w.logged, row)
-		if w.step(); w.resize != nil {
+		if into.history {
+			into.write(1, w.values)
+		}
+		if w.step(rows, row); w.resize != nil {
 			for state, factor := range w.resize(w) {
 				w.departure[state] += (factor - 1) * w.disturbances[state][row]
 			}
 		}
-		if place.Step == 0 && place.Depth == 0 {
-			copy(w.previous, w.values) // A first action is no change.
+		if into.history && place.Step == 0 && place.Depth == 0 {
+			into.write(1, w.values) // A first action is no change.
 		}
-		visit(row, max(0, int(place.Step)))
+		into.write(0, w.values)
+		into.rows = append(into.rows, row)
 	}
+	return row
 }
 
-func (w *walker) step() {
-	w.values, w.previous = w.previous, w.values
-	copy(w.values, w.logged)
-	for state := range w.layout.States {
-		w.values[state] += w.departure[state]
+func (w *walker) step(rows *sums.Rows, row int) {
+	columns := rows.Columns
+	logged, values, departure := w.logged[:len(columns)], w.values[:len(columns)], w.departure[:len(columns)]
+	for i, column := range columns {
+		v := column[row]
+		if logged[i] = v; i < w.states {
+			v += departure[i]
+		}
+		values[i] = v
+	}
+	if _, same := w.controller.(asLogged); same {
+		return // The path never leaves the log.
 	}
 	w.controller.act(w)
-	for action := w.layout.Observed(); action < len(w.values); action++ {
-		w.departure[action] = w.values[action] - w.logged[action]
+	for action := w.observed; action < len(values); action++ {
+		departure[action] = values[action] - logged[action]
 	}
 	w.record()
-	w.respond(w.departure[:w.layout.States], w.plant)
+	w.respond(departure, &w.plant)
 	w.now++
 }
 
@@ -93,9 +97,9 @@ func (w *walker) startEpisode(rows *sums.Rows, row int) {
 	case rows.Places[row].Depth == 0:
 	case row > 0:
 		rows.Row(w.values, row-1)
-		last = w.values[w.layout.Observed():]
+		last = w.values[w.observed:]
 	case w.begun:
-		last = w.values[w.layout.Observed():]
+		last = w.values[w.observed:]
 		copy(w.values, w.logged)
 	}
 	w.rejoin()
@@ -104,32 +108,18 @@ func (w *walker) startEpisode(rows *sums.Rows, row int) {
 }
 
 // settle runs along a unit's first rows. Its path goes on from the last unit's, so short units settle together.
-func (w *walker) settle(rows *sums.Rows, first int) {
+func (w *walker) settle(along *window, first int) {
+	rows, splice, rounds := along.Rows, along.splices()[first], 1
 	w.unit = rows.Places[first].Unit
-	end := first
-	for end < min(rows.Len(), first+settlingSteps) && rows.Places[end].Unit == w.unit {
-		end++
-	}
-	splice, least, rounds := end, math.Inf(1), 1
-	for row := (first + end) / 2; row > first && row+spliceRows <= end; row++ {
-		distance := 0.0
-		for _, values := range rows.Columns {
-			distance += floats.Distance(values[first:][:spliceRows], values[row:][:spliceRows], 1)
-		}
-		if distance < least {
-			splice, least = row, distance
-		}
-	}
 	if !w.begun {
 		rows.Row(w.logged, first)
-		w.controller.restart(w.logged[w.layout.Observed():])
+		w.controller.restart(w.logged[w.observed:])
 		w.begun, rounds = true, max(1, settlingSteps/(splice-first))
 	}
 	for range rounds {
 		for row := first; row < splice; row++ {
 			if rows.Places[row].Acted {
-				rows.Row(w.logged, row)
-				w.step()
+				w.step(rows, row)
 			}
 		}
 	}

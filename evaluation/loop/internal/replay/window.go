@@ -9,23 +9,44 @@ import (
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
-// A window is some consecutive rows, with the buckets of each.
+// A window is some consecutive rows, cut where their buckets change.
 type window struct {
 	*sums.Rows
+	stretches []stretch
+	// buckets has one of each of so many kinds for each stretch.
 	buckets []int32
 	kinds   int
+	// splices is the result of splicesOf.
+	splices func() map[int]int
 	// disturbances is what the plant leaves unexplained after each row, for each state.
 	disturbances func() [][]float64
 }
 
-func (w *window) bucketsOf(row int) []int32 { return w.buckets[row*w.kinds:][:w.kinds] }
+// A stretch is rows that share their buckets. They end before to, and their buckets begin at first.
+type stretch struct{ to, first int }
+
+func (w *window) bucketsOf(s *stretch) []int32 { return w.buckets[s.first:][:w.kinds] }
+
+// stepOf is a row's step in its episode, or 0 without a horizon.
+func (w *window) stepOf(row int) int { return max(0, int(w.Places[row].Step)) }
+
+// windowOf cuts some rows by a function that appends a row's buckets.
+func windowOf(rows *sums.Rows, appendBuckets func(buckets []int32, rows *sums.Rows, row int) []int32) *window {
+	w := &window{Rows: rows, splices: sync.OnceValue(func() map[int]int { return splicesOf(rows) })}
+	for row := range rows.Len() {
+		first, more := len(w.buckets), appendBuckets(w.buckets, rows, row)
+		if row == 0 || !slices.Equal(more[first:], more[first-w.kinds:first]) {
+			w.buckets, w.kinds, w.stretches = more, len(more)-first, append(w.stretches, stretch{first: first})
+		} else {
+			w.buckets = more[:first]
+		}
+		w.stretches[len(w.stretches)-1].to = row + 1
+	}
+	return w
+}
 
 func (r *Replay) newWindow(rows *sums.Rows) *window {
-	w, s := &window{Rows: rows}, r.structure
-	for row := range rows.Len() {
-		w.buckets = r.Summary.Buckets.Of(w.buckets, rows, row)
-	}
-	w.kinds = len(w.buckets) / rows.Len()
+	w, s := windowOf(rows, r.Summary.Buckets.Of), r.structure
 	w.disturbances = sync.OnceValue(func() [][]float64 {
 		t, all := tableOf(rows), span{0, rows.Len()}
 		fitted, _ := model.Regress(linalg.Unpack(t.gram(all, s.terms, s.reach()), linalg.Span(0, len(s.terms))), s.Causes(), s.Outputs)
