@@ -52,9 +52,9 @@ func (c *curve) without(group int) []float64 {
 // An observation is one row of the indicator.
 type observation struct {
 	value float64
-	group int
+	group int16
 	// breachesFrom is the first bin in which it would breach, if it lay as far from what is typical there.
-	breachesFrom int
+	breachesFrom int16
 	// onset says that it breaches, and that no row shortly before it did.
 	breached, onset bool
 }
@@ -81,10 +81,10 @@ func (s *Study) fitCurve(on *plant, chosen []bool) *curve {
 	}
 	each, capacity := s.loggedDemand(c.gauge), s.problem.Metrics[s.gauged].Capacity
 	c.limit = max(reach(each, chosen), capacity)
-	binned, lastBreach := make([][]observation, bins), math.MinInt32
+	binned, lastBreach := c.emptyBins(each, chosen), math.MinInt32
 	for row, ok := range chosen {
 		if bin := c.bin(each[row]); ok && bin < bins {
-			o := observation{value: s.Indicator[row], group: s.group(row, s.drift.first), breached: s.breached(row)}
+			o := observation{value: s.Indicator[row], group: int16(s.group(row, s.drift.first)), breached: s.breached(row)}
 			if o.breached {
 				o.onset, lastBreach = row-lastBreach > s.rowsIn(sameBreach), row
 			}
@@ -92,11 +92,12 @@ func (s *Study) fitCurve(on *plant, chosen []bool) *curve {
 		}
 	}
 	c.fitTypical(binned, s.problem.SLO.Above)
-	knee := findKnee(binned)
-	least, most := s.likelyChances(binned)
+	knee := findKnee(binned, s.groups)
+	without := censuses(binned, knee, s.groups)
+	least, most := s.likelyChances(without[s.groups])
 	c.least = slices.Concat(least, least[bins-1:])
-	for g := range s.groups + 1 {
-		c.chance = append(c.chance, append(chances(binned, knee, g, most), 1))
+	for _, counted := range without {
+		c.chance = append(c.chance, append(counted.chances(knee, most), 1))
 	}
 	s.boundUnseen(c, binned, knee)
 	s.fitChurn(c, each, chosen)
@@ -104,6 +105,21 @@ func (s *Study) fitCurve(on *plant, chosen []bool) *curve {
 		c.vouched = c.bin(capacity) + 1
 	}
 	return c
+}
+
+// emptyBins has room for the observations of the chosen rows.
+func (c *curve) emptyBins(each []float64, chosen []bool) [][]observation {
+	var sizes [bins + 1]int
+	for row, ok := range chosen {
+		if ok {
+			sizes[c.bin(each[row])]++
+		}
+	}
+	binned := make([][]observation, bins)
+	for bin := range binned {
+		binned[bin] = make([]observation, 0, sizes[bin])
+	}
+	return binned
 }
 
 // fitTypical also fills in each observation's breachesFrom. Distances are ratios for an indicator that is positive, as a latency is.
@@ -121,28 +137,61 @@ func (c *curve) fitTypical(binned [][]observation, above float64) {
 	}
 	c.typical = isotonic(sums, counts)
 	for bin, own := range binned {
+		breaches := func(value float64, other int) bool {
+			if c.typical[0] > 0 {
+				return value*(c.typical[other]/c.typical[bin]) > above
+			}
+			return value+(c.typical[other]-c.typical[bin]) > above
+		}
+		// The rows of a bin are alike, so most have the answer of the one before.
+		from := bins
 		for i, o := range own {
-			own[i].breachesFrom = sort.Search(bins, func(other int) bool {
-				if c.typical[0] > 0 {
-					return o.value*(c.typical[other]/c.typical[bin]) > above
-				}
-				return o.value+(c.typical[other]-c.typical[bin]) > above
-			})
+			if from > 0 && breaches(o.value, from-1) || from < bins && !breaches(o.value, from) {
+				from = sort.Search(bins, func(other int) bool { return breaches(o.value, other) })
+			}
+			own[i].breachesFrom = int16(from)
 		}
 	}
 }
 
-// pooled is the chance in each bin by the observations of some bins, without one group's.
-func pooled(binned [][]observation, without int) []float64 {
-	chance, count := make([]float64, bins+1), 0.0
-	for _, own := range binned {
+// A census has the rows in breach and all rows of each bin. breachingFrom counts the rows under a knee by their breachesFrom.
+type census struct{ breaches, rows, breachingFrom []float64 }
+
+// censuses has one without each group and, last, one of all.
+func censuses(binned [][]observation, knee, groups int) []census {
+	list := make([]census, groups+1)
+	for g := range list {
+		list[g] = census{make([]float64, bins), make([]float64, bins), make([]float64, bins+1)}
+	}
+	for bin, own := range binned {
 		for _, o := range own {
-			if o.group != without {
-				chance[o.breachesFrom], count = chance[o.breachesFrom]+1, count+1
+			c := &list[o.group]
+			if c.rows[bin]++; o.breached {
+				c.breaches[bin]++
+			}
+			if bin < knee {
+				c.breachingFrom[o.breachesFrom]++
 			}
 		}
 	}
-	floats.Scale(1/max(1, count), floats.CumSum(chance, chance))
+	all := list[groups]
+	for _, c := range list[:groups] {
+		floats.Add(all.breaches, c.breaches)
+		floats.Add(all.rows, c.rows)
+		floats.Add(all.breachingFrom, c.breachingFrom)
+	}
+	for _, c := range list[:groups] {
+		floats.SubTo(c.breaches, all.breaches, c.breaches)
+		floats.SubTo(c.rows, all.rows, c.rows)
+		floats.SubTo(c.breachingFrom, all.breachingFrom, c.breachingFrom)
+	}
+	return list
+}
+
+// pooled is the chance in each bin by all the rows under the knee.
+func (c census) pooled() []float64 {
+	chance := floats.CumSum(make([]float64, bins+1), c.breachingFrom)
+	floats.Scale(1/max(1, chance[bins]), chance)
 	return chance[:bins]
 }
 
@@ -158,9 +207,9 @@ func evidence(breaches, expected, onsets float64) float64 {
 }
 
 // findKnee lowers the knee for as long as the bins just under it have more breaches than the pooled chance explains.
-func findKnee(binned [][]observation) int {
+func findKnee(binned [][]observation, groups int) int {
 	for knee := bins; ; {
-		chance := pooled(binned[:knee], none)
+		chance := censuses(binned[:knee], knee, groups)[groups].pooled()
 		var breaches, onsets, expected, strongest float64
 		lower := knee
 		for bin, own := range slices.Backward(binned[:knee]) {
@@ -184,31 +233,14 @@ func findKnee(binned [][]observation) int {
 	}
 }
 
-// counts has the rows in breach and all rows of each bin, without one group's.
-func counts(binned [][]observation, without int) (breaches, rows []float64) {
-	breaches, rows = make([]float64, len(binned)), make([]float64, len(binned))
-	for bin, own := range binned {
-		for _, o := range own {
-			if o.group == without {
-				continue
-			}
-			if rows[bin]++; o.breached {
-				breaches[bin]++
-			}
-		}
-	}
-	return breaches, rows
-}
-
 // likelyChances bounds the chance in each bin. As it rises, the rows of any range of bins bound it from above at the range's start, and from below at its end.
-func (s *Study) likelyChances(binned [][]observation) (least, most []float64) {
-	breaches, rows := counts(binned, none)
+func (s *Study) likelyChances(c census) (least, most []float64) {
 	least, most = make([]float64, bins), slices.Repeat([]float64{1}, bins)
 	aBreach := float64(s.rowsIn(sameBreach))
 	for from := range bins {
 		var breached, all float64
 		for to := from; to < bins; to++ {
-			if breached, all = breached+breaches[to], all+rows[to]; all > 0 {
+			if breached, all = breached+c.breaches[to], all+c.rows[to]; all > 0 {
 				most[from] = min(most[from], (breached+3*math.Sqrt(breached*aBreach)+3*aBreach)/all)
 				least[to] = max(least[to], (breached-math.Sqrt(breached*aBreach*(1-breached/all))-aBreach/2)/all)
 			}
@@ -217,11 +249,10 @@ func (s *Study) likelyChances(binned [][]observation) (least, most []float64) {
 	return least, most
 }
 
-// chances is the curve without one group. Where the pooled chance is more than is likely, as for
+// chances is the curve. Where the pooled chance is more than is likely, as for
 // a quantile that sticks to a histogram's edge, it goes on from the last bin by the breaches' own rise.
-func chances(binned [][]observation, knee, without int, most []float64) []float64 {
-	breaches, rows := counts(binned, without)
-	chance, own := pooled(binned[:knee], without), isotonic(breaches, rows)
+func (c census) chances(knee int, most []float64) []float64 {
+	chance, own := c.pooled(), isotonic(c.breaches, c.rows)
 	for bin := range chance {
 		if chance[bin] > most[bin] {
 			knee = min(knee, bin)

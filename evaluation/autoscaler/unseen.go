@@ -22,7 +22,7 @@ func (s *Study) boundUnseen(c *curve, binned [][]observation, knee int) {
 	rowsAChance := s.rowsIn(independentAfter)
 	surprise, fewest := -math.Log((1-s.level.Confidence)/2), fewestForTail*rowsAChance
 	c.doubt, c.tail = make([]float64, bins), slices.Repeat([]float64{1}, bins)
-	var ratios []float64 // Those to the typical value, from the greatest demand down.
+	ratios := make([]float64, 0, s.count) // Those to the typical value, from the greatest demand down.
 	for bin, own := range slices.Backward(binned) {
 		for _, o := range own {
 			ratios = append(ratios, o.value/c.typical[bin])
