@@ -1,4 +1,4 @@
-// Package baseline compares the CLI with a NumPy implementation of the same estimators.
+// Package baseline compares the CLI with NumPy and Numba implementations of the same estimators.
 package baseline
 
 import (
@@ -21,28 +21,45 @@ import (
 
 const horizon = 3
 
-func TestPointEstimatesAgreeWithNumPy(t *testing.T) {
+func needPython(t *testing.T) string {
+	t.Helper()
 	python := os.Getenv("PLANGATE_PYTHON")
 	if python == "" {
-		t.Skip("needs Python with numpy, scipy, pyyaml and polars: run make crosscheck")
+		t.Skip("needs Python with numpy, scipy, numba, pyyaml and polars: run make crosscheck")
 	}
+	return python
+}
+
+// runPeer decodes what a Python program makes of a manifest.
+func runPeer[T any](t *testing.T, python, program, manifest string) (answer T) {
+	t.Helper()
+	output, err := exec.CommandContext(t.Context(), python, program, manifest).Output()
+	if err != nil || json.Unmarshal(output, &answer) != nil {
+		t.Fatalf("%s gave %s, %v", program, output, err)
+	}
+	return answer
+}
+
+func evaluate(t *testing.T, manifest string) v1alpha1.PlanEvaluationStatus {
+	t.Helper()
+	var out, errs bytes.Buffer
+	cli.Run(t.Context(), []string{"evaluate", "-f", manifest, "-o", "json"}, cli.Streams{Out: &out, Err: &errs})
+	var evaluated v1alpha1.PlanEvaluation
+	if err := json.Unmarshal(out.Bytes(), &evaluated); err != nil || evaluated.Status.Estimate == nil {
+		t.Fatalf("no estimate: %s%s", &out, &errs)
+	}
+	return evaluated.Status
+}
+
+func TestPointEstimatesAgreeWithNumPy(t *testing.T) {
+	python := needPython(t)
 	for seed := range uint64(8) {
 		for _, method := range []loop.Method{loop.MIS, loop.DR, loop.FQE, loop.PDIS} {
 			t.Run(fmt.Sprint(method, seed), func(t *testing.T) {
 				t.Parallel()
 				manifest := writeCase(t, method, rand.New(rand.NewPCG(seed, 0)))
-				output, err := exec.CommandContext(t.Context(), python, "numpy_baseline.py", manifest).Output()
-				var want struct{ Value, ModelCorrection float64 }
-				if err != nil || json.Unmarshal(output, &want) != nil {
-					t.Fatalf("the baseline gave %s, %v", output, err)
-				}
-				var out, errs bytes.Buffer
-				cli.Run(t.Context(), []string{"evaluate", "-f", manifest, "-o", "json"}, cli.Streams{Out: &out, Err: &errs})
-				var evaluated v1alpha1.PlanEvaluation
-				if err := json.Unmarshal(out.Bytes(), &evaluated); err != nil || evaluated.Status.Estimate == nil {
-					t.Fatalf("no estimate: %s%s", &out, &errs)
-				}
-				got := evaluated.Status.Estimate
+				want := runPeer[struct{ Value, ModelCorrection float64 }](t, python, "numpy_baseline.py", manifest)
+				got := evaluate(t, manifest).Estimate
 				t.Logf("off by %.1e", *got.Value-want.Value)
 				if !(math.Abs(*got.Value-want.Value) < 1e-6) || !(math.Abs(*got.ModelCorrection-want.ModelCorrection) < 1e-6) {
 					t.Errorf("value %v with the correction %v, want %+v", *got.Value, *got.ModelCorrection, want)
@@ -126,8 +143,14 @@ func writeCase(t *testing.T, method loop.Method, random *rand.Rand) string {
 			method, extra, flow(randomCovariance(random, n, 1)), flow(randomCovariance(random, m, 0.3)))),
 	}, "---\n")
 
+	return writeFiles(t, manifest, log.Bytes())
+}
+
+// writeFiles writes a manifest with its log.csv, and returns the manifest's path.
+func writeFiles(t *testing.T, manifest string, log []byte) string {
+	t.Helper()
 	folder := t.TempDir()
-	for name, content := range map[string][]byte{"log.csv": log.Bytes(), "case.yaml": []byte(manifest)} {
+	for name, content := range map[string][]byte{"log.csv": log, "case.yaml": []byte(manifest)} {
 		if err := os.WriteFile(filepath.Join(folder, name), content, 0o600); err != nil {
 			t.Fatal(err)
 		}
