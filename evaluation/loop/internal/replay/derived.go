@@ -3,6 +3,7 @@ package replay
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/sums"
@@ -16,58 +17,53 @@ type derivedLog struct {
 
 // Scan implements evaluation.Log.
 func (d derivedLog) Scan(ctx context.Context, visit func(evaluation.Block) error) error {
-	logged, reach, blocks := newPath(d.source.Layout.Width()), d.structure.reach(), blockWriter{visit: visit}
-	values := make([]float64, len(d.columns))
-	return d.source.EachRows(ctx, windowRows, 0, func(rows *sums.Rows) error {
-		for row, place := range rows.Places {
-			rows.Row(logged.departure, row)
-			logged.now++
-			logged.record()
-			if d.widenRanges(logged.departure, place.Acted); int(place.Depth) < reach-1 {
+	reach, width := d.structure.reach(), len(d.columns)
+	var (
+		terms          = table{Rows: &sums.Rows{Columns: make([][]float64, d.source.Layout.Width())}}
+		values, column []float64
+		b              evaluation.Block
+		begun          bool
+	)
+	return d.source.EachRows(ctx, chunkRows, 0, func(rows *sums.Rows) error {
+		d.widenRanges(rows)
+		before := terms.follow(rows, reach)
+		values, column = slices.Grow(values[:0], width*rows.Len()), slices.Grow(column[:0], rows.Len())
+		for from, to := 0, 1; from < rows.Len(); from, to = to, to+1 {
+			first := rows.Places[from]
+			if int(first.Depth) < reach-1 {
 				continue
 			}
-			for i, t := range d.columns {
-				if values[i] = logged.mean(t); !place.Acted && i >= len(values)-d.Layout.Actions {
-					values[i] = math.NaN()
-				}
+			for b.Lines = append(b.Lines[:0], first.Line); to < rows.Len() && int(rows.Places[to].Depth) >= reach; to++ {
+				b.Lines = append(b.Lines, rows.Places[to].Line)
 			}
-			if err := blocks.write(values, place, int(place.Depth) >= reach); err != nil {
+			b.Values = values[:width*(to-from)]
+			for i, t := range d.columns {
+				terms.read(column[:to-from], t, []span{{before + from, before + to}})
+				spread(b.Values[i:], column[:to-from], width)
+			}
+			for action := 0; !rows.Places[to-1].Acted && action < d.Layout.Actions; action++ {
+				b.Values[len(b.Values)-1-action] = math.NaN()
+			}
+			switch {
+			case int(first.Depth) >= reach:
+				b.Link = evaluation.Continues
+			case begun && b.Unit == first.Unit && b.Episode == first.Episode:
+				b.Link = evaluation.Resumes
+			default:
+				b.Link = evaluation.Starts
+			}
+			b.Unit, b.Episode, b.Tick, begun = first.Unit, first.Episode, first.Tick, true
+			if err := visit(b); err != nil {
 				return err
 			}
 		}
-		return blocks.flush()
+		return nil
 	})
 }
 
-// A blockWriter gathers rows into blocks.
-type blockWriter struct {
-	evaluation.Block
-	visit func(evaluation.Block) error
-	begun bool
-}
-
-// write adds a row, which may be the step after the last one.
-func (w *blockWriter) write(values []float64, place sums.Place, follows bool) error {
-	link := evaluation.Continues
-	if !follows {
-		if link = evaluation.Resumes; !w.begun || w.Unit != place.Unit || w.Episode != place.Episode {
-			link = evaluation.Starts
-		}
-		if err := w.flush(); err != nil {
-			return err
-		}
+// spread writes a column into rows of a width.
+func spread(rows, column []float64, width int) {
+	for row, v := range column {
+		rows[row*width] = v
 	}
-	if len(w.Values) == 0 {
-		w.Link, w.Unit, w.Episode, w.Tick, w.begun = link, place.Unit, place.Episode, place.Tick, true
-	}
-	w.Values, w.Lines = append(w.Values, values...), append(w.Lines, place.Line)
-	return nil
-}
-
-func (w *blockWriter) flush() (err error) {
-	if len(w.Values) > 0 {
-		err = w.visit(w.Block)
-	}
-	w.Values, w.Lines = w.Values[:0], w.Lines[:0]
-	return err
 }

@@ -91,11 +91,3 @@ func (p *path) respond(out []float64, r *response) {
 		out[done] = sum
 	}
 }
-
-// mean is a term's value at the present step, once that is recorded.
-func (p *path) mean(t Term) float64 {
-	if t.To == 1 {
-		return p.departure[t.Column]
-	}
-	return tapOf(t).read(p.running, uint8(p.now)) / float64(t.To-t.From)
-}

@@ -89,11 +89,15 @@ func names(source sums.Source, terms []Term) (names []string) {
 	return names
 }
 
-func (p *Plant) widenRanges(values []float64, acted bool) {
-	for column, v := range values {
-		if r := &p.ranges[column]; (v < r[0] || v > r[1]) && (acted || column < p.source.Layout.Observed()) {
-			r[0], r[1] = min(r[0], v), max(r[1], v)
+func (p *Plant) widenRanges(rows *sums.Rows) {
+	for column, values := range rows.Columns {
+		low, high := p.ranges[column][0], p.ranges[column][1]
+		for row, v := range values {
+			if (v < low || v > high) && (rows.Places[row].Acted || column < p.source.Layout.Observed()) {
+				low, high = min(low, v), max(high, v)
+			}
 		}
+		p.ranges[column] = [2]float64{low, high}
 	}
 }
 

@@ -45,12 +45,28 @@ type table struct {
 
 func tableOf(rows *sums.Rows) *table {
 	t := &table{Rows: rows}
-	for _, column := range rows.Columns {
-		running := make([]float64, len(column)+1)
-		floats.CumSum(running[1:], column)
-		t.running = append(t.running, running)
-	}
+	t.sum()
 	return t
+}
+
+func (t *table) sum() {
+	if t.running == nil {
+		t.running = make([][]float64, len(t.Columns))
+	}
+	for i, column := range t.Columns {
+		t.running[i] = append(append(t.running[i][:0], 0), column...)
+		floats.CumSum(t.running[i], t.running[i])
+	}
+}
+
+// follow replaces the table's values by the next rows', but keeps up to so many of its last before them. It returns how many it kept.
+func (t *table) follow(next *sums.Rows, most int) (kept int) {
+	for i, column := range t.Columns {
+		kept = min(most, len(column))
+		t.Columns[i] = append(slices.Delete(column, 0, len(column)-kept), next.Columns[i]...)
+	}
+	t.sum()
+	return kept
 }
 
 // A span is the rows from up to to.
