@@ -20,12 +20,24 @@ func (asLogged) act(*walker) {}
 // A stated runs a plan as a service would, in its own units.
 type stated struct {
 	*policy.Runner
-	law *model.StatedLaw
-	// observed and actions scale the log's columns, and x and u are room for the plan's.
-	observed, actions model.Scaler
-	x, u              []float64
+	// reads and writes have a port for each entry of the plan's x and u.
+	reads, writes []port
+	x, u          []float64
 	// steps has the actuators'.
 	steps []float64
+}
+
+// A port is one of the observed columns or of the actions, with its scaling.
+type port struct {
+	column        int
+	centre, scale float64
+}
+
+func portsOf(columns []int, scaler model.Scaler) (ports []port) {
+	for _, column := range columns {
+		ports = append(ports, port{column, scaler.Centre[column], scaler.Scale[column]})
+	}
+	return ports
 }
 
 // statedController draws the same dither in every replay, so that replays differ only in their plants.
@@ -39,15 +51,15 @@ func statedController(p *model.Problem, plan model.Policy) controller {
 		actuators, steps = append(actuators, p.Actuators[action]), append(steps, p.Actuators[action].Step)
 	}
 	return &stated{
-		Runner: policy.NewRunner(law, actuators, rand.New(rand.NewPCG(1, 2))), law: plan.Stated, observed: p.Scaler, actions: p.ActionScaler(),
+		Runner: policy.NewRunner(law, actuators, rand.New(rand.NewPCG(1, 2))), reads: portsOf(plan.Stated.Reads, p.Scaler), writes: portsOf(order, p.ActionScaler()),
 		x: make([]float64, len(plan.Stated.Reads)), u: make([]float64, len(order)), steps: steps,
 	}
 }
 
 func (s *stated) restart(last []float64) {
-	for i, action := range s.law.Actions {
+	for i, p := range s.writes {
 		if s.u[i] = math.NaN(); last != nil {
-			s.u[i] = onLattice(s.actions.Centre[action]+s.actions.Scale[action]*last[action], s.steps[i])
+			s.u[i] = onLattice(p.centre+p.scale*last[p.column], s.steps[i])
 		}
 	}
 	s.Restart(s.u)
@@ -60,12 +72,12 @@ func onLattice(value, step float64) float64 {
 }
 
 func (s *stated) act(w *walker) {
-	for i, column := range s.law.Reads {
-		s.x[i] = s.observed.Centre[column] + s.observed.Scale[column]*w.values[column]
+	values, x := w.values, s.x[:len(s.reads)]
+	for i, p := range s.reads {
+		x[i] = p.centre + p.scale*values[p.column]
 	}
-	actions := w.values[len(w.values)-len(s.u):]
-	for i, u := range s.Step(s.x) {
-		action := s.law.Actions[i]
-		actions[action] = (u - s.actions.Centre[action]) / s.actions.Scale[action]
+	for i, u := range s.Step(x) {
+		p := &s.writes[i]
+		values[w.observed+p.column] = (u - p.centre) / p.scale
 	}
 }

@@ -62,7 +62,7 @@ func costsOf(ctx context.Context, source sums.Source, p *model.Problem, policy m
 func eachWindow(ctx context.Context, source sums.Source, p *model.Problem, visit func(*window)) error {
 	own := func(buckets []int32, _ *sums.Rows, row int) []int32 { return append(buckets, int32(row)) }
 	return source.EachRows(ctx, max(windowRows, 2*p.Horizon), p.Horizon, func(rows *sums.Rows) error {
-		visit(windowOf(rows, own))
+		visit(windowOf(rows, own, false))
 		return ctx.Err()
 	})
 }

@@ -27,6 +27,8 @@ type Plant struct {
 	terms []Term
 	// ranges has the least and the greatest value of each of the source's columns.
 	ranges [][2]float64
+	// plan is nil but in a replay's own copy.
+	plan *side
 }
 
 // Sum reads a source, of which a fit sees the given layout. It chooses the terms on the source's head, whose memory was tested.

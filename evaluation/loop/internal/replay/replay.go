@@ -34,15 +34,6 @@ type Replay struct {
 	Trace    *Trace
 }
 
-// A side is one policy's replays.
-type side struct {
-	controller func() controller
-	// fixed is true for the logs themselves, which cost the same on every plant.
-	fixed bool
-	// whole and sampled are on the fit to the whole log.
-	whole, sampled tally
-}
-
 // A Rival is a baseline other than the problem's own. The zero value is none.
 type Rival struct {
 	// Head, if not nil, makes the baseline the logger that those rows show, with no more dither than the plan has.
@@ -58,13 +49,11 @@ var ErrUnknownLogger = errors.New("the logger's memory is hidden by its actuator
 
 // New replays the log. The problem is in the log's own layout, and fits is the same in the plant's.
 func New(ctx context.Context, plant *Plant, p, fits *model.Problem, rival Rival) (*Replay, error) {
-	r := &Replay{Plant: plant, problem: p, Trace: newTrace(p), moves: newMoves(p.Layout, plant.Summary.Buckets.Count)}
-	stated := func(plan model.Policy) {
-		r.sides, r.Supports = append(r.sides, &side{controller: func() controller { return statedController(p, plan) }}), append(r.Supports, newSupport(p, plant))
-	}
-	switch stated(p.Plan); {
+	plant = plant.forPlan(p)
+	r := &Replay{Plant: plant, problem: p, sides: []*side{plant.plan}, Trace: plant.plan.trace, moves: newMoves(p.Layout, plant.Summary.Buckets.Count)}
+	switch {
 	case p.Baseline != nil:
-		stated(*p.Baseline)
+		r.sides = append(r.sides, statedSide(p, plant, *p.Baseline))
 	case rival.Head != nil:
 		loggers, trusted := fitLoggers(p, rival.Head, plant.structure.Tested, rival.Dithers)
 		if rival.Dithered && !trusted {
@@ -85,10 +74,13 @@ func New(ctx context.Context, plant *Plant, p, fits *model.Problem, rival Rival)
 		r.Settling = 1 / (1 - min(1, r.RadiusOn(m)(p.Plan)))
 	}
 	for _, s := range r.sides {
+		if s.support != nil {
+			r.Supports = append(r.Supports, s.support)
+		}
 		if r.usual += math.Abs(s.whole.mean(whole.At(fit.Presence))); !linalg.Finite(r.usual) {
 			r.usual = 0
 		}
-		if s.sampled = s.whole; len(r.sample) > 1 {
+		if s.sampled = s.whole; len(r.sample) > 1 && !s.fixed {
 			s.sampled = r.replaySample(s, m)
 		}
 	}
@@ -98,17 +90,14 @@ func New(ctx context.Context, plant *Plant, p, fits *model.Problem, rival Rival)
 // windowsUnderWay is the size of a pipeline of windows.
 const windowsUnderWay = 4
 
-// replayWhole walks every side along the log, each on a core of its own while the next rows are read, and keeps the sample.
+// replayWhole walks every new side along the log, each on a core of its own while the next rows are read, and keeps the sample.
 func (r *Replay) replayWhole(ctx context.Context, plant response) error {
-	counters, watchers := make([]*counter, len(r.sides)), make([][]func(*window, *leg), len(r.sides))
-	for i, s := range r.sides {
+	sides := slices.DeleteFunc(slices.Clone(r.sides), func(s *side) bool { return s.whole.cost != nil })
+	counters := make([]*counter, len(sides))
+	for i, s := range sides {
 		s.whole = newTally(r.Summary.Buckets.Count)
 		counters[i] = r.newCounter(s, plant, s.whole)
 	}
-	for i, support := range r.Supports {
-		watchers[i] = append(watchers[i], support.add)
-	}
-	watchers[0] = append(watchers[0], r.Trace.add)
 	size, sample := max(windowRows, 2*r.problem.Horizon), sampler{stride: 1}
 	if r.source.Whole() {
 		size = r.source.HeadLength()
@@ -116,7 +105,7 @@ func (r *Replay) replayWhole(ctx context.Context, plant response) error {
 	walks := background.NewPipeline(ctx, windowsUnderWay, background.Stages[*window]{Serial: func(w **window) error {
 		var group background.Group
 		for i, c := range counters {
-			group.Go(func() { c.count(*w, watchers[i]...) })
+			group.Go(func() { c.count(*w, sides[i].watch) })
 		}
 		group.Wait()
 		return nil
@@ -135,7 +124,7 @@ func (r *Replay) replayWhole(ctx context.Context, plant response) error {
 	return walks.Flush()
 }
 
-// replaySample walks each window on a core of its own.
+// replaySample replays a side on any fit.
 func (r *Replay) replaySample(s *side, m model.Model) tally {
 	other, _ := m.Plant.(otherNoise)
 	if uneven, ok := m.Plant.(Uneven); ok {
@@ -143,8 +132,15 @@ func (r *Replay) replaySample(s *side, m model.Model) tally {
 	}
 	if other != nil {
 		m.Plant = other.Even()
+		return r.walkSample(s, r.response(m), other)
 	}
-	parts, plant := make([]tally, len(r.sample)), r.response(m)
+	plant := r.response(m)
+	return s.once(plant, func() tally { return r.walkSample(s, plant, nil) })
+}
+
+// walkSample walks each window on a core of its own.
+func (r *Replay) walkSample(s *side, plant response, other otherNoise) tally {
+	parts := make([]tally, len(r.sample))
 	var group background.Group
 	for i, w := range r.sample {
 		group.Go(func() {

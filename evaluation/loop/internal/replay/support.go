@@ -46,7 +46,7 @@ func newSupport(p *model.Problem, plant *Plant) *Support {
 	return s
 }
 
-func (s *Support) add(_ *window, l *leg) {
+func (s *Support) add(l *leg) {
 	var beyond [legSteps]float64
 	for column, bounds := range s.bounds {
 		for step, v := range l.column(column) {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/plangate/plangate/evaluation/internal/linalg"
@@ -30,23 +31,35 @@ func (w *window) bucketsOf(s *stretch) []int32 { return w.buckets[s.first:][:w.k
 // stepOf is a row's step in its episode, or 0 without a horizon.
 func (w *window) stepOf(row int) int { return max(0, int(w.Places[row].Step)) }
 
-// windowOf cuts some rows by a function that appends a row's buckets.
-func windowOf(rows *sums.Rows, appendBuckets func(buckets []int32, rows *sums.Rows, row int) []int32) *window {
+// windowOf cuts some rows by a function that appends a row's buckets. If they are ordered, a run never returns to a bucket that it has left.
+func windowOf(rows *sums.Rows, appendBuckets func(buckets []int32, rows *sums.Rows, row int) []int32, ordered bool) *window {
 	w := &window{Rows: rows, splices: sync.OnceValue(func() map[int]int { return splicesOf(rows) })}
-	for row := range rows.Len() {
+	var other []int32
+	for row, runEnd := 0, 0; row < rows.Len(); row++ {
 		first, more := len(w.buckets), appendBuckets(w.buckets, rows, row)
 		if row == 0 || !slices.Equal(more[first:], more[first-w.kinds:first]) {
 			w.buckets, w.kinds, w.stretches = more, len(more)-first, append(w.stretches, stretch{first: first})
 		} else {
 			w.buckets = more[:first]
 		}
-		w.stretches[len(w.stretches)-1].to = row + 1
+		last := &w.stretches[len(w.stretches)-1]
+		if ordered {
+			for runEnd = max(runEnd, row); rows.Followed(runEnd); {
+				runEnd++
+			}
+			row += sort.Search(runEnd-row, func(i int) bool {
+				other = appendBuckets(other[:0], rows, row+1+i)
+				return !slices.Equal(other, w.bucketsOf(last))
+			})
+		}
+		last.to = row + 1
 	}
 	return w
 }
 
 func (r *Replay) newWindow(rows *sums.Rows) *window {
-	w, s := windowOf(rows, r.Summary.Buckets.Of), r.structure
+	// Only an input's levels come and go within a run.
+	w, s := windowOf(rows, r.Summary.Buckets.Of, len(r.Summary.ByLevel) == 0), r.structure
 	w.disturbances = sync.OnceValue(func() [][]float64 {
 		t, all := tableOf(rows), span{0, rows.Len()}
 		fitted, _ := model.Regress(linalg.Unpack(t.gram(all, s.terms, s.reach()), linalg.Span(0, len(s.terms))), s.Causes(), s.Outputs)
