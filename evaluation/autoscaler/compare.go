@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/plangate/plangate/evaluation"
+	"github.com/plangate/plangate/internal/background"
 )
 
 // A model is a plant with its curve, and the baseline's replay on them.
@@ -27,8 +28,10 @@ func (s *Study) newModel(p plant, saturated []bool) *model {
 	for row, is := range saturated {
 		chosen[row] = chosen[row] && !is
 	}
+	var replaying background.Group
+	replaying.Go(func() { s.replay(s.baseline(), &m.plant, &s.scratch) })
 	m.curve = s.fitCurve(&m.plant, chosen)
-	s.replay(s.baseline(), &m.plant, &s.scratch)
+	replaying.Wait()
 	m.baseline = s.tally(m, &s.scratch)
 	if s.problem.Baseline != nil {
 		s.replay(s.problem.Logger, &m.plant, &s.scratch)

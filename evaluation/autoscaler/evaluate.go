@@ -7,6 +7,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/autoscaler/hpa"
+	"github.com/plangate/plangate/internal/background"
 )
 
 // Evaluate replays a plan, certifies that the log supports it, and compares it with the baseline.
@@ -18,17 +19,31 @@ func (s *Study) Evaluate(ctx context.Context, plan hpa.Spec) (r Result, err erro
 	if r.Refusal != nil {
 		return r, nil
 	}
-	var replayed path
-	s.replay(plan, &s.central.plant, &replayed)
-	o := s.compare(s.central, &replayed)
-	if r.Unsupported, r.Refusal = o.unsupported, cmp.Or(s.certifyMetrics(&replayed), s.certifyStarts(&replayed), s.certifySupport(o)); r.Refusal != nil {
-		return r, nil
+	// Each model is replayed while the one before it is compared.
+	models, next := append([]*model{s.central}, s.alternatives...), 0
+	type run struct {
+		*model
+		path
 	}
-	var replicas, slo []float64
-	for _, m := range s.alternatives {
-		s.replay(plan, &m.plant, &replayed)
-		other := s.compare(m, &replayed)
-		replicas, slo = append(replicas, other.replicas.Difference.Value), append(slo, other.slo.Difference.Value)
+	var (
+		o             outcome
+		replicas, slo []float64
+		scratch       *path
+	)
+	for replayed := range background.Ahead(2, func(job *run) bool {
+		job.model, next = models[next], next+1
+		s.replay(plan, &job.plant, &job.path)
+		return next < len(models)
+	}, nil) {
+		found := s.compare(replayed.model, &replayed.path)
+		if scratch = &replayed.path; replayed.model != s.central {
+			replicas, slo = append(replicas, found.replicas.Difference.Value), append(slo, found.slo.Difference.Value)
+			continue
+		}
+		o = found
+		if r.Unsupported, r.Refusal = o.unsupported, cmp.Or(s.certifyMetrics(scratch), s.certifyStarts(scratch), s.certifySupport(o)); r.Refusal != nil {
+			return r, nil
+		}
 	}
 	e := &Estimate{Replicas: o.replicas, SLO: o.slo}
 	e.Replicas.Difference = s.withReplayError(widened(e.Replicas.Difference, replicas...))
@@ -45,7 +60,7 @@ func (s *Study) Evaluate(ctx context.Context, plan hpa.Spec) (r Result, err erro
 		r.Warnings = append(r.Warnings, fmt.Sprintf("The SLO's column is typically %.4g, and its limit is %g. Check that they are in the same units.", usual, s.problem.SLO.Above))
 	}
 	r.Estimate = e
-	r.Checks, err = s.check(ctx, plan, &replayed, e)
+	r.Checks, err = s.check(ctx, plan, scratch, e)
 	// No plan takes away more breaches than there are, which may be twice those of these days.
 	d := &e.SLO.Difference
 	d.Lower = min(d.Value, max(d.Lower, -2*e.SLO.Baseline-s.luck()))

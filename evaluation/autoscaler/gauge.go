@@ -56,17 +56,17 @@ func (s *Study) newGauge(of signal, shaped shape) gauge {
 // along calls visit with the demand for each pod at every row of a path.
 func (g *gauge) along(p *path, visit func(row int, each float64)) {
 	pods, held := p.ready[0], 0.0
-	for row, demand := range g.demand {
+	for row := range g.demand {
 		// Only ready pods serve, also where the autoscaler divides by the replicas.
 		pods = p.ready[row] + g.pods*(pods-p.ready[row])
-		each := g.value(demand+g.warmUp.cost*p.young[row], pods, pods)
+		each := g.value(g.demandOn(p, row), pods, pods)
 		if g.pooling > 0 {
 			each *= 1 + g.pooling*(math.Sqrt(g.usualPods/pods)-1)
 		}
 		switch {
 		case row == 0:
 			held = each
-		case held > each:
+		case g.fall != g.rise && held > each: // The second test is hard to predict.
 			held = each + g.fall*(held-each)
 		default:
 			held = each + g.rise*(held-each)

@@ -29,7 +29,8 @@ func (s *Study) Picture(plan hpa.Spec) Picture {
 	if s.logged == nil || s.problem.validateSpec("plan", plan) != nil {
 		return Picture{}
 	}
-	replayed := new(path)
+	live, replayed := new(path), new(path)
+	s.replay(s.problem.Logger, &s.logged.plant, live)
 	s.replay(plan, &s.logged.plant, replayed)
 	rows, signal := (len(s.seen)+picturePoints-1)/picturePoints, &s.logged.signals[s.gauged]
 	line := func(value func(row int) float64) (points []float64) {
@@ -47,13 +48,13 @@ func (s *Study) Picture(plan hpa.Spec) Picture {
 	of := func(values []float64) []float64 { return line(func(row int) float64 { return values[row] }) }
 	metric := func(p *path) []float64 {
 		return line(func(row int) float64 {
-			return math.Min(signal.value(signal.demand[row]+signal.warmUp.cost*p.young[row], p.replicas[row], p.ready[row]), signal.ceiling)
+			return math.Min(signal.value(signal.demandOn(p, row), p.replicas[row], p.ready[row]), signal.ceiling)
 		})
 	}
 	p := Picture{
 		Metric:   s.problem.Metrics[s.gauged].Name,
-		Replicas: Lines{of(s.Replicas), of(s.live.replicas), of(replayed.replicas)},
-		Value:    Lines{of(s.Metrics[s.gauged]), metric(&s.live.path), metric(replayed)},
+		Replicas: Lines{of(s.Replicas), of(live.replicas), of(replayed.replicas)},
+		Value:    Lines{of(s.Metrics[s.gauged]), metric(live), metric(replayed)},
 	}
 	for point := range p.Replicas.Plan {
 		p.Days = append(p.Days, s.days(point*rows))

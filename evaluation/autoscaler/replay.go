@@ -30,6 +30,14 @@ func (s *signal) value(demand, replicas, ready float64) float64 {
 	}
 }
 
+// demandOn is the demand at a row, with the warm-up of a path's pods.
+func (s *signal) demandOn(p *path, row int) float64 {
+	if p.young == nil {
+		return s.demand[row]
+	}
+	return s.demand[row] + s.warmUp.cost*p.young[row]
+}
+
 // A plant is one account of the service, on which any spec can be replayed.
 type plant struct {
 	signals []signal
@@ -54,7 +62,7 @@ var normals = func() (draws [4099]float64) {
 
 // A path is a service's pods at each row.
 type path struct {
-	// young are the ready ones that are warming up, for the metric that gauges the demand.
+	// young are the ready ones that are warming up, for the metric that gauges the demand. It is nil without a warm-up.
 	replicas, ready, young []float64
 	// decided has, for each of the problem's metrics, the share of the syncs at which it held the replicas above their minimum.
 	decided []float64
@@ -107,9 +115,12 @@ func (f *fleet) scale(replicas int, readyAt time.Duration) {
 
 // replay runs a spec on a plant, from the log's first replicas. It reuses the path's memory.
 func (s *Study) replay(spec hpa.Spec, on *plant, into *path) {
-	n := len(s.seen)
+	n, warming := len(s.seen), on.signals[s.gauged].warmUp.lasts
 	if into.replicas == nil {
-		into.replicas, into.ready, into.young = make([]float64, n), make([]float64, n), make([]float64, n)
+		into.replicas, into.ready = make([]float64, n), make([]float64, n)
+	}
+	if into.young == nil && warming > 0 {
+		into.young = make([]float64, n)
 	}
 	into.decided, into.started = make([]float64, len(on.signals)), 0
 	metrics, readings := make([]int, len(spec.Metrics)), make([]hpa.Reading, len(spec.Metrics))
@@ -141,7 +152,7 @@ func (s *Study) replay(spec hpa.Spec, on *plant, into *path) {
 		}
 		pods.advance(rowTime)
 		into.replicas[row], into.ready[row] = float64(pods.replicas), float64(pods.ready)
-		if warming := on.signals[s.gauged].warmUp.lasts; warming > 0 {
+		if warming > 0 {
 			into.young[row] = float64(pods.readySince(rowTime - warming))
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 // A reproduction is the logger's spec replayed, set against its own log.
 type reproduction struct {
-	path
 	// logged and missed have, for each hour, the logged replicas and the replayed less those, summed over its rows.
 	logged, missed []float64
 	// breaches is the logged time in breach over the replayed.
@@ -78,20 +77,21 @@ func (s *Study) byHour(p *path) (logged, missed []float64) {
 	return logged, missed
 }
 
-func (s *Study) reproduce() {
+// reproduce replays the logger into a path.
+func (s *Study) reproduce(p *path) {
 	r := &s.live
-	s.replay(s.problem.Logger, &s.logged.plant, &r.path)
-	r.logged, r.missed = s.byHour(&r.path)
+	s.replay(s.problem.Logger, &s.logged.plant, p)
+	r.logged, r.missed = s.byHour(p)
 	byGroup := make([]float64, s.groups)
 	for row, seen := range s.seen {
 		if seen {
-			byGroup[s.groupOf[row]] += r.replicas[row] - s.Replicas[row]
+			byGroup[s.groupOf[row]] += p.replicas[row] - s.Replicas[row]
 		}
 	}
 	s.fitted.ReplayError = floats.Norm(byGroup, 1) / float64(s.count)
 	// Both get a few minutes more, so that the ratio of next to nothing is 1.
 	few := float64(s.rowsIn(5 * time.Minute))
-	replayed := s.compare(s.logged, &r.path).slo.Plan.Value * float64(s.count)
+	replayed := s.compare(s.logged, p).slo.Plan.Value * float64(s.count)
 	r.breaches = (s.fitted.Breached*float64(s.count) + few) / (replayed + few)
 }
 

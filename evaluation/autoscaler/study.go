@@ -11,6 +11,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/autoscaler/hpa"
+	"github.com/plangate/plangate/internal/background"
 )
 
 // A Study is a log that has been fitted, and can evaluate any number of plans, from several goroutines at once.
@@ -40,7 +41,8 @@ type Study struct {
 	alternatives []*model
 	live         reproduction
 	diagnoses    []diagnosis
-	scratch      path
+	// scratch is for the fit alone.
+	scratch path
 }
 
 // Fitted is what a log shows of its service.
@@ -81,6 +83,7 @@ func Fit(ctx context.Context, p Problem, log Log) (*Study, error) {
 			break
 		}
 	}
+	s.scratch = path{}
 	return s, nil
 }
 
@@ -135,10 +138,15 @@ func (s *Study) fitPlant() *evaluation.Refusal {
 	}
 	s.fitted.Startup = startup
 	p := plant{startup: startup, signals: s.signals(func(idle evaluation.Interval) float64 { return idle.Value }, true)}
-	s.fitLead(&p)
-	s.fitJitter(&p)
-	s.actual = path{replicas: s.Replicas, ready: s.Ready, young: make([]float64, len(s.seen))}
+	// The autoscaler's habits and the SLO's shape are fitted side by side, since neither needs the other.
+	var habits background.Group
+	habits.Go(func() {
+		s.fitLead(&p)
+		s.fitJitter(&p)
+	})
+	s.actual = path{replicas: s.Replicas, ready: s.Ready}
 	if warming := s.series[s.gauged].warmUp.lasts; warming > 0 {
+		s.actual.young = make([]float64, len(s.seen))
 		for row := range s.actual.young {
 			s.actual.young[row] = s.young(row, warming)
 		}
@@ -148,10 +156,12 @@ func (s *Study) fitPlant() *evaluation.Refusal {
 	if s.usualPods = pods[1]; s.Indicator != nil && s.problem.Metrics[s.gauged].Capacity == 0 {
 		s.fewestPods = math.Ceil(1/(3/pods[0]-2/pods[2]) - 1e-9)
 	}
-	p.shape = s.fitShape(p.signals[s.gauged])
+	shaped := s.fitShape(p.signals[s.gauged])
+	habits.Wait()
+	p.shape = shaped
 	s.logged = s.newModel(p, nil)
-	s.reproduce()
-	return cmp.Or(s.certifySLO(), s.certifyMetrics(&s.live.path), s.certifyLogger(), s.certifyResolution())
+	s.reproduce(&s.scratch)
+	return cmp.Or(s.certifySLO(), s.certifyMetrics(&s.scratch), s.certifyLogger(), s.certifyResolution())
 }
 
 // signals takes one end of each metric's idle. A metric that ignores the load is taken as it was logged or, at
