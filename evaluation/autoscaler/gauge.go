@@ -2,7 +2,6 @@ package autoscaler
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -14,6 +13,12 @@ type gauge struct {
 	shape
 	// usualPods is the log's median.
 	usualPods float64
+	// With a shape's load, each of the loads counts for at least work, and scale brings the total back to the demand's.
+	loads       []float64
+	work, scale float64
+	// A spike rises above noise times the demand so many rows away, on both sides.
+	noise float64
+	span  int
 }
 
 // A shape says in which ways the SLO's column feels more than the metric shows. The zero value is in none.
@@ -33,33 +38,37 @@ type shape struct {
 const briefSpike = 2 * time.Minute
 
 func (s *Study) newGauge(of signal, shaped shape) gauge {
-	g := gauge{of, shaped, s.usualPods}
+	g := gauge{signal: of, shape: shaped, usualPods: s.usualPods, loads: s.Load, scale: 1, noise: 1 + 2*s.series[s.gauged].roughness, span: s.rowsIn(briefSpike)}
 	if shaped.load > 0 {
-		total := floats.Sum(of.demand)
-		work := shaped.load * total / floats.Sum(s.Load)
-		g.demand = make([]float64, len(of.demand))
-		for row, demand := range of.demand {
-			g.demand[row] = max(demand, work*s.Load[row])
+		total, raised := floats.Sum(of.demand), 0.0
+		g.work = shaped.load * total / floats.Sum(s.Load)
+		for row := range of.demand {
+			raised += g.loaded(row)
 		}
-		floats.Scale(total/floats.Sum(g.demand), g.demand)
-	}
-	if shaped.spikes > 0 {
-		plain, span, noise := g.demand, s.rowsIn(briefSpike), 1+2*s.series[s.gauged].roughness
-		g.demand = slices.Clone(plain)
-		for row := span; row+span < len(plain); row++ {
-			g.demand[row] += shaped.spikes * max(0, plain[row]-noise*max(plain[row-span], plain[row+span]))
-		}
+		g.scale = total / raised
 	}
 	return g
+}
+
+// loaded is a row's demand with the shape's load.
+func (g *gauge) loaded(row int) float64 {
+	if g.load == 0 {
+		return g.demand[row]
+	}
+	return g.scale * max(g.demand[row], g.work*g.loads[row])
 }
 
 // along calls visit with the demand for each pod at every row of a path.
 func (g *gauge) along(p *path, visit func(row int, each float64)) {
 	pods, held := p.ready[0], 0.0
 	for row := range g.demand {
+		demand := g.loaded(row)
+		if g.spikes > 0 && row >= g.span && row+g.span < len(g.demand) {
+			demand += g.spikes * max(0, demand-g.noise*max(g.loaded(row-g.span), g.loaded(row+g.span)))
+		}
 		// Only ready pods serve, also where the autoscaler divides by the replicas.
 		pods = p.ready[row] + g.pods*(pods-p.ready[row])
-		each := g.value(g.demandOn(p, row), pods, pods)
+		each := g.value(demand+g.warmUp.on(p, row), pods, pods)
 		if g.pooling > 0 {
 			each *= 1 + g.pooling*(math.Sqrt(g.usualPods/pods)-1)
 		}

@@ -48,7 +48,7 @@ func (s *Study) Picture(plan hpa.Spec) Picture {
 	of := func(values []float64) []float64 { return line(func(row int) float64 { return values[row] }) }
 	metric := func(p *path) []float64 {
 		return line(func(row int) float64 {
-			return math.Min(signal.value(signal.demandOn(p, row), p.replicas[row], p.ready[row]), signal.ceiling)
+			return math.Min(signal.value(signal.demand[row]+signal.warmUp.on(p, row), p.replicas[row], p.ready[row]), signal.ceiling)
 		})
 	}
 	p := Picture{

@@ -30,14 +30,6 @@ func (s *signal) value(demand, replicas, ready float64) float64 {
 	}
 }
 
-// demandOn is the demand at a row, with the warm-up of a path's pods.
-func (s *signal) demandOn(p *path, row int) float64 {
-	if p.young == nil {
-		return s.demand[row]
-	}
-	return s.demand[row] + s.warmUp.cost*p.young[row]
-}
-
 // A plant is one account of the service, on which any spec can be replayed.
 type plant struct {
 	signals []signal

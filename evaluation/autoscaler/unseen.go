@@ -22,16 +22,18 @@ func (s *Study) boundUnseen(c *curve, binned [][]observation, knee int) {
 	rowsAChance := s.rowsIn(independentAfter)
 	surprise, fewest := -math.Log((1-s.level.Confidence)/2), fewestForTail*rowsAChance
 	c.doubt, c.tail = make([]float64, bins), slices.Repeat([]float64{1}, bins)
-	ratios := make([]float64, 0, s.count) // Those to the typical value, from the greatest demand down.
+	var ratios []float64 // The last of those to the typical value, from the greatest demand down.
+	rows := 0
 	for bin, own := range slices.Backward(binned) {
+		ratios, rows = slices.Delete(ratios, 0, max(0, len(ratios)-max(0, 3*fewest-len(own)))), rows+len(own)
 		for _, o := range own {
 			ratios = append(ratios, o.value/c.typical[bin])
 		}
-		c.doubt[bin] = min(1, surprise*float64(rowsAChance)/float64(len(ratios)))
-		if bin >= knee || len(ratios) < fewest || !(c.typical[bin] > 0) {
+		c.doubt[bin] = min(1, surprise*float64(rowsAChance)/float64(rows))
+		if bin >= knee || rows < fewest || !(c.typical[bin] > 0) {
 			continue
 		}
-		spread := quantiles(ratios[len(ratios)-min(len(ratios), max(3*fewest, len(own))):], nil, 0.5, 0.9)
+		spread := quantiles(ratios, nil, 0.5, 0.9)
 		if scale := tailMargin * math.Log(spread[1]/spread[0]) / math.Log(5); scale > 0 && s.problem.SLO.Above > 0 {
 			c.tail[bin] = min(1, 0.5*math.Pow(s.problem.SLO.Above/(c.typical[bin]*max(1, spread[0])), -1/scale))
 		}

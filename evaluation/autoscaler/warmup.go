@@ -15,6 +15,14 @@ type warmUp struct {
 	lasts time.Duration
 }
 
+// on is what it adds to the demand at a row of a path.
+func (w warmUp) on(p *path, row int) float64 {
+	if p.young == nil {
+		return 0
+	}
+	return w.cost * p.young[row]
+}
+
 // unsampledFor is how long a pod is ready before the autoscaler has a sample of it.
 const unsampledFor = 45 * time.Second
 
