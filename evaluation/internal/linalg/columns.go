@@ -92,19 +92,19 @@ func padded(rows int) int { return (rows + Lanes - 1) / Lanes * Lanes }
 // Columns is room for variables, of which only the padding is set.
 func (s *Scratch) Columns(variables, rows int) Columns {
 	out := Columns{Values: s.Vector(variables * padded(rows)), Rows: rows, Stride: padded(rows)}
-	for i := 0; rows < out.Stride && i < variables; i++ {
-		clear(out.At(i)[rows:])
+	for at := 0; rows < out.Stride && at < len(out.Values); at += out.Stride {
+		clear(out.Values[at+rows : at+out.Stride])
 	}
 	return out
 }
 
 // Mapped is a v for each row v of the columns, over as much of v as a covers.
 func (s *Scratch) Mapped(a Matrix, v Columns) Columns {
-	out := s.Columns(Rows(a), v.Rows)
-	_, reads := a.Dims()
+	rows, reads := a.Dims()
+	out := Columns{Values: s.Vector(rows * v.Stride), Rows: v.Rows, Stride: v.Stride}
 	most := max(1, (mostProducts-1)/(reads*v.Stride))
-	for i := 0; i < Rows(a); i += most {
-		vek.MatMul_Into(out.Values[i*v.Stride:], Data(a)[i*reads:min(i+most, Rows(a))*reads], v.Part(0, reads).Values, reads)
+	for i := 0; i < rows; i += most {
+		vek.MatMul_Into(out.Values[i*v.Stride:], Data(a)[i*reads:min(i+most, rows)*reads], v.Values[:reads*v.Stride], reads)
 	}
 	return out
 }
@@ -112,16 +112,16 @@ func (s *Scratch) Mapped(a Matrix, v Columns) Columns {
 // columnsOf has a variable for each row of a.
 func (s *Scratch) columnsOf(a Matrix) Columns {
 	out := s.Columns(a.Dims())
-	for i := range Rows(a) {
-		copy(out.At(i), a.RawRowView(i))
+	for from, to := Data(a), out.Values; len(from) > 0; from, to = from[out.Rows:], to[out.Stride:] {
+		copy(to, from[:out.Rows])
 	}
 	return out
 }
 
 // copyTo writes each variable over a row of a.
 func (c Columns) copyTo(a Matrix) Matrix {
-	for i := range Rows(a) {
-		copy(a.RawRowView(i), c.At(i))
+	for from, to := c.Values, Data(a); len(to) > 0; from, to = from[c.Stride:], to[c.Rows:] {
+		copy(to, from[:c.Rows])
 	}
 	return a
 }

@@ -29,10 +29,11 @@ func Pack(a Matrix) []float64 {
 // Unpack is the symmetric matrix of the given indices of a packed triangle.
 func Unpack(triangle []float64, indices []int) Matrix {
 	a := Zeros(len(indices), len(indices))
+	n, cells := len(indices), Data(a)
 	for i, r := range indices {
-		to := a.RawRowView(i)
-		for j, c := range indices {
-			to[j] = triangle[Packed(max(r, c))+min(r, c)]
+		for j, c := range indices[:i+1] {
+			v := triangle[Packed(max(r, c))+min(r, c)]
+			cells[i*n+j], cells[j*n+i] = v, v
 		}
 	}
 	return a

@@ -45,11 +45,10 @@ func assumedSystem(p *model.Problem, options *Options, e evaluation.Sums) system
 
 // instability is the spectral radius of the policy's loop, if that does not settle.
 func (s system) instability(policy model.Policy) (radius float64, unstable bool) {
-	closed := model.CloseLoop(s.Model.Layout, s.plant, policy.Steady())
-	if closed.Stable() {
+	if model.Stable(s.Model.Layout, s.plant, policy.Steady()) {
 		return 0, false
 	}
-	return closed.Radius(), true
+	return model.CloseLoop(s.Model.Layout, s.plant, policy.Steady()).Radius(), true
 }
 
 // refuse holds the conditions that every method shares.

@@ -39,34 +39,30 @@ type change struct {
 // The plan will meet the last plant, and replace the last logger.
 func (s *subject) checkDrift(ctx context.Context) (evaluation.Finding, error) {
 	timeline, v := s.Summary.Timeline, s.Summary.SeenAs(s.Layout).WithHistory(s.Summary.TimelineHistory)
-	// suffixes[i] sums the last i stretches.
 	v.Seen.Instruments = model.Instruments{}
-	suffixes := []linalg.Matrix{linalg.Zeros(v.Seen.Size()+s.Observed(), v.Seen.Size()+s.Observed())}
-	for _, stretch := range slices.Backward(timeline) {
-		suffixes = append(suffixes, linalg.Plus(suffixes[len(suffixes)-1], 1, v.Gram(stretch, sums.AllRows, sums.MaxLags)))
-	}
+	suffixes := v.Suffixes(timeline)
 	// After one change is found there may be a later one.
 	first := s.lastChange(suffixes)
 	if first.stretches == 0 {
 		return passed("The plant and the logger are the same at the end of the logs as before it."), nil
 	}
 	last := first
-	for next := first; next.stretches > 0; next = s.lastChange(suffixes[:next.stretches+1]) {
+	for next := first; next.stretches > 0; next = s.lastChange(suffixes.UpTo(next.stretches)) {
 		last = next
 	}
-	rows := suffixes[last.stretches].At(0, 0)
+	rows := suffixes.Rows(last.stretches)
 	relaxed, err := s.inWindow(ctx, last.stretches, suffixes)
 	remedy := "Evaluate on the rows since the change alone, once there are enough of them."
 	if s.Identification.Source == excitation.SetPoint {
 		remedy = "Log more steps of the set point, and evaluate on the rows since the change."
 	}
-	return failed(relaxed, fmt.Sprintf("%s in the last %.2g%% of the logs (%.0f transitions) differs from before.", last.what, 100*rows/suffixes[len(timeline)].At(0, 0), rows), remedy), err
+	return failed(relaxed, fmt.Sprintf("%s in the last %.2g%% of the logs (%.0f transitions) differs from before.", last.what, 100*rows/suffixes.Rows(len(timeline)), rows), remedy), err
 }
 
 // lastChange tests ever shorter windows at the end against the rest of the longest suffix,
 // and gives the clearest change, or none.
-func (s *subject) lastChange(suffixes []linalg.Matrix) (clearest change) {
-	whole, l := suffixes[len(suffixes)-1], s.WithHistory(s.Summary.TimelineHistory)
+func (s *subject) lastChange(suffixes sums.Suffixes) (clearest change) {
+	whole, l := suffixes.Gram(suffixes.Longest()), s.WithHistory(s.Summary.TimelineHistory)
 	causes := slices.DeleteFunc(l.Causes(), func(at int) bool { return at >= s.Size() && at < l.Size() })
 	noise := sums.NoiseSumsOf(s.plain.Layout, s.Summary.Total[sums.NoiseGram])
 	plantTails, loggerTails := noise.Tails(noise.OfPlant()), noise.Tails(noise.OfLogger())
@@ -92,10 +88,10 @@ func (s *subject) lastChange(suffixes []linalg.Matrix) (clearest change) {
 		return [...]fit.Test{response, disturbance, rule.Over(loggerTails), dither}
 	}
 	windows, longest, fewest := 0.0, 0.55*whole.At(0, 0), float64(3*l.Size())
-	for stretches, part := range slices.Backward(suffixes) {
-		if rows := part.At(0, 0); rows <= longest && rows >= fewest {
+	for stretches := suffixes.Longest(); stretches > 0; stretches-- {
+		if rows := suffixes.Rows(stretches); rows <= longest && rows >= fewest {
 			windows, longest = windows+1, shrinkage*rows
-			found := tests(whole, part)
+			found := tests(whole, suffixes.Gram(stretches))
 			if s.Replay != nil && slices.ContainsFunc(found[:], fit.Test.Rejects) {
 				discountUsual(found[:], suffixes, stretches, tests)
 			}
@@ -133,13 +129,13 @@ const earlierWindows = 8
 
 // discountUsual allows for a loop that is not linear, in which any stretch differs from the rest, by where it ran and
 // how often it was clamped. It divides each test of the last stretches by its usual size on windows before them (after Andrews, 2003).
-func discountUsual(found []fit.Test, suffixes []linalg.Matrix, stretches int, tests func(whole, part linalg.Matrix) [len(changes)]fit.Test) {
-	before := len(suffixes) - 1 - stretches
-	length, earlier := min(stretches, before/earlierWindows), linalg.Plus(suffixes[len(suffixes)-1], -1, suffixes[stretches])
+func discountUsual(found []fit.Test, suffixes sums.Suffixes, stretches int, tests func(whole, part linalg.Matrix) [len(changes)]fit.Test) {
+	before := suffixes.Longest() - stretches
+	length, earlier := min(stretches, before/earlierWindows), linalg.Plus(suffixes.Gram(suffixes.Longest()), -1, suffixes.Gram(stretches))
 	usual := make([]float64, len(found))
 	for window := 0; length > 0 && window < earlierWindows; window++ {
 		from := stretches + window*before/earlierWindows
-		for i, test := range tests(earlier, linalg.Plus(suffixes[from+length], -1, suffixes[from])) {
+		for i, test := range tests(earlier, linalg.Plus(suffixes.Gram(from+length), -1, suffixes.Gram(from))) {
 			usual[i] += test.PerFreedom() / earlierWindows
 		}
 	}
@@ -155,10 +151,10 @@ func (s *subject) stretchEvidence(stretches []evaluation.Sums, most int) []evalu
 
 // inWindow compares on the last stretches. Too few stretches cannot show their own spread,
 // so a short window takes that of a longer one, scaled to its rows.
-func (s *subject) inWindow(ctx context.Context, stretches int, suffixes []linalg.Matrix) (evaluation.Comparison, error) {
+func (s *subject) inWindow(ctx context.Context, stretches int, suffixes sums.Suffixes) (evaluation.Comparison, error) {
 	timeline := s.Summary.Timeline
 	last := func(count int) []evaluation.Sums { return timeline[len(timeline)-count:] }
-	share := suffixes[stretches].At(0, 0) / suffixes[len(timeline)].At(0, 0)
+	share := suffixes.Rows(stretches) / suffixes.Rows(len(timeline))
 	statistic := s.carriedStatistic(s.stretchEvidence(timeline[:len(timeline)-stretches], 1)[0], share)
 
 	longer := min(max(stretches, fewestWindowGroups), len(timeline))
@@ -170,7 +166,7 @@ func (s *subject) inWindow(ctx context.Context, stretches int, suffixes []linalg
 	c, err := j.Compare(ctx, statistic)
 	if longer > stretches {
 		plan, baseline := statistic(s.stretchEvidence(last(stretches), 1)[0])
-		scale := math.Sqrt(suffixes[longer].At(0, 0) / suffixes[stretches].At(0, 0))
+		scale := math.Sqrt(suffixes.Rows(longer) / suffixes.Rows(stretches))
 		c.Plan, c.Difference = evaluation.Around(plan, scale*c.Plan.HalfWidth()), evaluation.Around(plan-baseline, scale*c.Difference.HalfWidth())
 	}
 	return c, err

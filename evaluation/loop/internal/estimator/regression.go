@@ -117,7 +117,7 @@ func (r *Regression) diverges(m model.Model) bool {
 	if !linear || r.Horizon == 0 || !r.MustSettle {
 		return false
 	}
-	return !model.CloseLoop(m.Layout, plant.Steady(), r.Plan.Steady()).Stable()
+	return !model.Stable(m.Layout, plant.Steady(), r.Plan.Steady())
 }
 
 // The time to value a plan grows with the cube of the model's size, so a large one has fewer replicates.

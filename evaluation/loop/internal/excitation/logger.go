@@ -105,16 +105,19 @@ func (r *residuals) related(rows *sums.Rows, action int, tolerance float64) bool
 	total, part := make([]float64, linalg.Packed(terms)), make([]float64, linalg.Packed(terms))
 	scratch := linalg.BorrowScratch()
 	defer scratch.Free()
+	now, before := make([]int, 0, chunk), make([]int, 0, chunk)
 	for tested := range slices.Chunk(r.steady, chunk) {
 		scratch.Release(0)
 		columns := scratch.Columns(terms, len(tested))
+		ones, lastValues, ownValues := columns.At(0), columns.At(terms-2), columns.At(terms-1)
+		now, before = now[:0], before[:0]
 		for i, at := range tested {
-			row := r.tested[at]
-			columns.At(0)[i], columns.At(terms - 2)[i], columns.At(terms - 1)[i] = 1, values[at-1], values[at]
-			for column, logged := range rows.Columns {
-				if columns.At(1 + l.Observed() + column)[i] = logged[row-1]; column < l.Observed() {
-					columns.At(1 + column)[i] = logged[row]
-				}
+			ones[i], lastValues[i], ownValues[i] = 1, values[at-1], values[at]
+			now, before = append(now, r.tested[at]), append(before, r.tested[at]-1)
+		}
+		for column, logged := range rows.Columns {
+			if linalg.GatherTo(columns.At(1+l.Observed()+column), logged, before); column < l.Observed() {
+				linalg.GatherTo(columns.At(1+column), logged, now)
 			}
 		}
 		columns.Gram(part)

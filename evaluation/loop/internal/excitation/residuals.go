@@ -52,7 +52,9 @@ func residualsOf(logger model.LinearGaussian, commands Commands, dithers []int, 
 	f.values, f.squares, f.echoes = make([][]float64, l.Actions), make([][]float64, l.Actions), f.run.Echoes(longestSegment)
 	for action := range l.Actions {
 		f.stated = append(f.stated, logger.Noise.At(action, action))
+		f.values[action], f.squares[action] = make([]float64, 0, log.Len()), make([]float64, 0, log.Len())
 	}
+	f.tested, f.steady = make([]int, 0, log.Len()), make([]int, 0, log.Len())
 	for _, action := range dithers {
 		f.stated[action] = 0
 	}

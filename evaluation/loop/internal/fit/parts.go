@@ -8,6 +8,7 @@ import (
 
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
+	"github.com/plangate/plangate/evaluation/loop/internal/sums"
 )
 
 // TestSlopes is Chow's test of whether some parts of a log differ in more than their constants. The first input is the constant.
@@ -98,31 +99,42 @@ type Dispersion struct {
 // chanceDispersion is the dispersion that a few hundred stretches show by chance.
 const chanceDispersion = 2
 
-// DispersionOf reads running sums over stretches of time, from none to all.
-func DispersionOf(running []linalg.Matrix, inputs, outputs []int) *Dispersion {
-	whole := running[len(running)-1]
+// DispersionOf reads the stretches of a timeline.
+func DispersionOf(suffixes sums.Suffixes, inputs, outputs []int) *Dispersion {
+	whole := suffixes.Gram(suffixes.Longest())
 	d := &Dispersion{inputs: inputs, outputs: outputs, factor: linalg.Factorise(linalg.Pick(whole, inputs, inputs)), Noise: 1}
 	d.fitted, _ = model.Regress(whole, inputs, outputs)
-	for output := range outputs {
-		spread, noise, pairs, variance := linalg.Zeros(len(inputs), len(inputs)), 0.0, 0.0, d.fitted.Noise.At(output, output)
-		var last []float64
-		var lastShare, lastSquare float64
-		for i, upTo := range running[1:] {
-			gram := linalg.Plus(upTo, -1, running[i])
-			share := gram.At(0, 0) / whole.At(0, 0)
+	// Each output has its own sums over pairs of neighbours.
+	type neighbours struct {
+		spread                              linalg.Matrix
+		last                                []float64
+		lastShare, lastSquare, noise, pairs float64
+	}
+	byOutput, shorter := make([]neighbours, len(outputs)), suffixes.Gram(0)
+	for output := range byOutput {
+		byOutput[output].spread = linalg.Zeros(len(inputs), len(inputs))
+	}
+	for i := range suffixes.Longest() {
+		longer := suffixes.Gram(i + 1)
+		gram := linalg.Plus(longer, -1, shorter)
+		shorter = longer
+		for output := range byOutput {
+			n, share, variance := &byOutput[output], gram.At(0, 0)/whole.At(0, 0), d.fitted.Noise.At(output, output)
 			if gram.At(0, 0) < 1 || !(variance > 0) {
 				continue
 			}
 			scores, square := d.scores(gram, output)
 			floats.Scale(1/share, scores)
-			if square /= gram.At(0, 0) * variance; last != nil {
-				step, weight := linalg.Minus(scores, last), 1/(1/share+1/lastShare)
-				spread = linalg.Plus(spread, weight, linalg.Outer(step, step))
-				noise, pairs = noise+weight*whole.At(0, 0)*(square-lastSquare)*(square-lastSquare)/2, pairs+1
+			if square /= gram.At(0, 0) * variance; n.last != nil {
+				weight := 1 / (1/share + 1/n.lastShare)
+				linalg.AddOuter(n.spread, weight, linalg.Minus(scores, n.last))
+				n.noise, n.pairs = n.noise+weight*whole.At(0, 0)*(square-n.lastSquare)*(square-n.lastSquare)/2, n.pairs+1
 			}
-			last, lastShare, lastSquare = scores, share, square
+			n.last, n.lastShare, n.lastSquare = scores, share, square
 		}
-		d.calm, d.Noise = append(d.calm, calming(linalg.Scaled(1/max(1, pairs), spread))), max(d.Noise, noise/max(1, pairs))
+	}
+	for _, n := range byOutput {
+		d.calm, d.Noise = append(d.calm, calming(linalg.Scaled(1/max(1, n.pairs), n.spread))), max(d.Noise, n.noise/max(1, n.pairs))
 	}
 	return d
 }

@@ -10,9 +10,9 @@ import (
 const (
 	// mostDoublings lets a loop settle over 2^40 steps.
 	mostDoublings = 40
-	// settled is the size below which a power of the loop no longer matters. The
-	// next power, its square, is lost in rounding.
-	settled = 1e-9
+	// settled is the size of the last power of the loop that a Lyapunov series needs. What is left
+	// then has its fourth power, which is lost in rounding.
+	settled = 1e-4
 )
 
 // A ClosedLoop is y' = transition · y + N(0, noise).
@@ -54,9 +54,6 @@ func (c ClosedLoop) Radius() float64 {
 	return linalg.SpectralRadius(linalg.Block(c.Transition, 1, linalg.Rows(c.Transition)))
 }
 
-// Stable reports whether the loop settles.
-func (c ClosedLoop) Stable() bool { return Settles(c.Transition) }
-
 // Stationary is the law that the loop settles to. It reports false if there is none.
 func (c ClosedLoop) Stationary() (Gaussian, bool) {
 	covariance, half, term := mat.DenseCopyOf(c.Noise), linalg.Zeros(c.Noise.Dims()), linalg.Zeros(c.Noise.Dims())
@@ -91,7 +88,7 @@ func settle(t linalg.Matrix, visit func(power linalg.Matrix)) (fixedPoint []floa
 	if t, ok = squareUntil(t, settled, visit); !ok {
 		return nil, false
 	}
-	return linalg.Apply(t, mat.Col(nil, 0, t)), true
+	return linalg.Apply(t, linalg.Apply(t, linalg.Apply(t, mat.Col(nil, 0, t)))), true
 }
 
 // squareUntil returns the first of t, t², t⁴, … whose norm, the constant aside, is below a bound.

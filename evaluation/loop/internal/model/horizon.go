@@ -33,6 +33,32 @@ func companionOf(l Layout, plant, policy LinearGaussian) companion {
 	return c
 }
 
+// rowsOfIdentity is the given rows of T⁰.
+func (c companion) rowsOfIdentity(rows []int) linalg.Matrix {
+	power := linalg.Zeros(len(rows), c.Full())
+	for i, at := range rows {
+		power.Set(i, at, 1)
+	}
+	return power
+}
+
+// Stable reports whether the loop of a plant and a policy settles.
+func Stable(l Layout, plant, policy LinearGaussian) bool {
+	// With a history, so many products with T cost less than the squarings that they save.
+	c, steps := companionOf(l, plant, policy), 1+8*l.History
+	whole, power, head := linalg.Zeros(c.Full(), c.Full()), c.rowsOfIdentity(c.drawn), linalg.Zeros(len(c.drawn), len(c.drawn))
+	spare := linalg.Zeros(power.Dims())
+	for lag := steps - 1; lag >= 0; lag-- {
+		power, spare = c.advance(spare, power, c.drawnColumns(head, power)), power
+		for i, at := range c.drawn {
+			if lag == 0 || lag <= c.History && i < c.Width() {
+				whole.SetRow(at+lag*c.Width(), power.RawRowView(i))
+			}
+		}
+	}
+	return Settles(whole)
+}
+
 // total is the expected cost of the steps from up to to, of which the first has the given law.
 func (c companion) total(cost Cost, law Gaussian, from, to int) float64 {
 	total, mean, next := c.spreadCost(cost.Curve, law.Covariance, to-from), slices.Clone(law.Mean), make([]float64, len(c.drawn))
@@ -60,10 +86,7 @@ func (c companion) spreadCost(curve, start linalg.Matrix, steps int) float64 {
 	read := append(slices.Clone(c.drawn), linalg.Span(c.At(1, 0), max(c.At(1, 0), linalg.Rows(curve)))...)
 	whole := linalg.Zeros(c.Full(), c.Full())
 	linalg.Place(whole, 0, 0, curve)
-	weights, power, spare := linalg.Pick(whole, read, read), linalg.Zeros(len(read), c.Full()), linalg.Zeros(len(read), c.Full())
-	for i, at := range read {
-		power.Set(i, at, 1)
-	}
+	weights, power, spare := linalg.Pick(whole, read, read), c.rowsOfIdentity(read), linalg.Zeros(len(read), c.Full())
 	head, turned := linalg.Zeros(len(read), drawn), linalg.Zeros(drawn, len(read))
 	sum, term, total := linalg.Zeros(drawn, c.Full()), linalg.Zeros(drawn, c.Full()), 0.0
 	// All of Tᵗ has faded once its drawn rows have for the whole history.

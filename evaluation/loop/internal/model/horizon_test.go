@@ -68,8 +68,9 @@ func TestValueIsTheSumOfEachStepsCost(t *testing.T) {
 			t.Run(fmt.Sprint(c, radius), func(t *testing.T) {
 				l := Layout{States: 3, Actions: 2, History: c.history}
 				m, policy := d.loop(l, c.memory, c.stages, radius)
-				if closed := CloseLoop(l, m.Linear().Steady(), policy.Steady()); math.Abs(closed.Radius()-radius) > 1e-6 || radius != 1 && closed.Stable() != (radius < 1) {
-					t.Fatalf("the radius is %v, and stable is %v", closed.Radius(), closed.Stable())
+				found, stable := CloseLoop(l, m.Linear().Steady(), policy.Steady()).Radius(), Stable(l, m.Linear().Steady(), policy.Steady())
+				if math.Abs(found-radius) > 1e-6 || radius != 1 && stable != (radius < 1) {
+					t.Fatalf("the radius is %v, and stable is %v", found, stable)
 				}
 				size := l.WithHistory(c.costHistory).Size()
 				cost := Cost{Curve: d.covariance(size), Slopes: linalg.ToRows(d.matrix(c.slopes, size)), History: c.costHistory}

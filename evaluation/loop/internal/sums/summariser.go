@@ -69,7 +69,7 @@ func Summarise(ctx context.Context, spec *Spec) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return onto.Summary(spec), nil
+	return onto.summary(spec, mergedInPlace), nil
 }
 
 // AddRows adds to the totals the rows that scan has the summariser take, and waits for their sums.

@@ -92,7 +92,24 @@ func Longest(runs []int, run int) []int {
 }
 
 // Summary shares the totals' tables, and changes none.
-func (t *Totals) Summary(spec *Spec) *Summary {
+func (t *Totals) Summary(spec *Spec) *Summary { return t.summary(spec, evaluation.Merged) }
+
+// mergedInPlace is [evaluation.Merged] for groups that are no longer needed, whose tables it uses in place of copies.
+func mergedInPlace(groups []evaluation.Sums, most int) []evaluation.Sums {
+	merged := make([]evaluation.Sums, min(len(groups), most))
+	for i, group := range groups {
+		into := &merged[i*len(merged)/len(groups)]
+		for table, values := range group {
+			if len(into.Table(table, 0)) == 0 {
+				(*into)[table], group[table] = values, nil
+			}
+		}
+		into.Add(1, group)
+	}
+	return merged
+}
+
+func (t *Totals) summary(spec *Spec, merged func(groups []evaluation.Sums, most int) []evaluation.Sums) *Summary {
 	var buckets *Buckets
 	if spec.View.Stored.Derived && spec.Pilot != nil {
 		buckets = &Buckets{}
@@ -109,7 +126,7 @@ func (t *Totals) Summary(spec *Spec) *Summary {
 	if t.Clustered {
 		summary.Groups = buckets.list(&t.ByCluster, clusterOf)
 	} else if summary.Groups = buckets.list(&t.ByTime, tickOf); spec.View.Stored.Inputs > 0 && buckets == nil {
-		summary.Groups = evaluation.Merged(summary.Groups, mostDrivenGroups)
+		summary.Groups = merged(summary.Groups, mostDrivenGroups)
 	}
 	if t.Units > 1 && t.Clustered {
 		summary.ByUnit = summary.Groups
@@ -120,7 +137,7 @@ func (t *Totals) Summary(spec *Spec) *Summary {
 		summary.ByLevel = append(summary.ByLevel, buckets.list(&t.ByLevel[i], spec.levelOf(i)))
 	}
 	if spec.View.Stored.Width() > MostNarrow && buckets == nil {
-		if summary.Groups = evaluation.Merged(summary.Groups, mostWideGroups); t.Clustered && t.Units > 1 {
+		if summary.Groups = merged(summary.Groups, mostWideGroups); t.Clustered && t.Units > 1 {
 			summary.ByUnit = summary.Groups
 		}
 	}

@@ -45,13 +45,15 @@ func (v View) Columns() []int {
 
 // indices lists where the seen (y, x', dithers) lie in the stored (x', y).
 func (v View) indices() []int {
-	indices := []int{v.Stored.Observed()}
+	indices := append(make([]int, 0, v.Seen.Size()+v.Seen.Observed()+(v.Seen.History+1)*v.Seen.Instruments.Dithers), v.Stored.Observed())
 	for lag := range v.Seen.History + 1 {
 		for column := range v.Seen.Width() {
 			indices = append(indices, v.Stored.Observed()+v.Stored.At(lag, v.Column(column)))
 		}
 	}
-	indices = append(indices, linalg.Span(0, v.Seen.Observed())...)
+	for column := range v.Seen.Observed() {
+		indices = append(indices, column)
+	}
 	for lag := range v.Seen.History + 1 {
 		for column := v.Stored.Observed() - v.Seen.Instruments.Dithers; column < v.Stored.Observed(); column++ {
 			indices = append(indices, v.Stored.Observed()+v.Stored.At(lag, column))
@@ -62,7 +64,14 @@ func (v View) indices() []int {
 
 // Gram is Σ (y, x') (y, x')ᵀ over the rows whose depth is from the seen history up to deepest.
 func (v View) Gram(s evaluation.Sums, rows RowSet, deepest int) linalg.Matrix {
-	triangle := make([]float64, linalg.Packed(v.Stored.Observed()+v.Stored.WithHistory(v.Seen.History).Size()))
+	return v.Unpack(v.AddTo(make([]float64, TableWords(v.Stored, v.Seen.History)), s, rows, deepest))
+}
+
+// Unpack is the gram in a table as it is stored.
+func (v View) Unpack(triangle []float64) linalg.Matrix { return linalg.Unpack(triangle, v.indices()) }
+
+// AddTo adds the rows of [View.Gram] to a table as it is stored, and returns that.
+func (v View) AddTo(triangle []float64, s evaluation.Sums, rows RowSet, deepest int) []float64 {
 	for f, weight := range rows {
 		for depth := v.Seen.History; weight != 0 && depth <= deepest; depth++ {
 			if table := s.At(rowClass(f).table(depth)); len(table) > 0 {
@@ -70,7 +79,7 @@ func (v View) Gram(s evaluation.Sums, rows RowSet, deepest int) linalg.Matrix {
 			}
 		}
 	}
-	return linalg.Unpack(triangle, v.indices())
+	return triangle
 }
 
 // AppendRead appends a group's tables of the classes, cut to what the view reads of the rows and perhaps of the starts. It copies no numbers.
@@ -93,11 +102,13 @@ func (v View) Count(s evaluation.Sums, class rowClass, shallowest, deepest int) 
 	count := 0.0
 	for depth := shallowest; depth <= deepest; depth++ {
 		if table := s.At(class.table(depth)); len(table) > 0 {
-			count += table[linalg.Packed(v.Stored.Observed()+1)-1]
+			count += v.rowsIn(table)
 		}
 	}
 	return count
 }
+
+func (v View) rowsIn(table []float64) float64 { return table[linalg.Packed(v.Stored.Observed()+1)-1] }
 
 // WithHistory is the view for a fit with another history.
 func (v View) WithHistory(history int) View {
