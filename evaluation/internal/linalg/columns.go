@@ -126,6 +126,20 @@ func (c Columns) copyTo(a Matrix) Matrix {
 	return a
 }
 
+// PickTo writes over a the given variables at the rows of the same numbers. It copies consecutive rows at once.
+func (c Columns) PickTo(a Matrix, indices []int) Matrix {
+	n, cells := len(indices), Data(a)
+	for from, to := 0, 1; from < n; from, to = to, to+1 {
+		for to < n && indices[to] == indices[to-1]+1 {
+			to++
+		}
+		for i, at := range indices {
+			copy(cells[i*n+from:i*n+to], c.Values[at*c.Stride+indices[from]:])
+		}
+	}
+	return a
+}
+
 // AddQuadratic adds vᵀ a v to out, for each row v of the columns.
 func (s *Scratch) AddQuadratic(out []float64, a Matrix, v Columns) {
 	defer s.Release(s.Mark())

@@ -2,6 +2,7 @@ package certificate
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -16,7 +17,10 @@ type inflation []float64
 // inflationOf measures each of the plan's laws.
 func inflationOf(m model.Model, plan model.Policy, measure func(moments linalg.Matrix) float64) inflation {
 	var r inflation
-	if !m.Follow(plan, func(_ int, law model.Gaussian) { r = append(r, measure(linalg.Block(law.Moments(), 0, m.Size()))) }) {
+	ok := m.FollowChanges(plan, func(from, to int, law model.Gaussian) {
+		r = append(r, slices.Repeat(inflation{measure(linalg.Block(law.Moments(), 0, m.Size()))}, to-from)...)
+	})
+	if !ok {
 		return inflation{math.Inf(1)}
 	}
 	return r

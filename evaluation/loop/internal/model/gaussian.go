@@ -34,11 +34,8 @@ func (g Gaussian) Pick(indices []int) Gaussian {
 	return Gaussian{linalg.Gather(g.Mean, indices), linalg.Pick(g.Covariance, indices, indices)}
 }
 
-// Padded is the law with zeros added, up to the given size.
+// Padded is a copy of the law with zeros added, up to the given size.
 func (g Gaussian) Padded(size int) Gaussian {
-	if size == len(g.Mean) {
-		return g
-	}
 	wide := Gaussian{make([]float64, size), linalg.Zeros(size, size)}
 	copy(wide.Mean, g.Mean)
 	linalg.Place(wide.Covariance, 0, 0, g.Covariance)
@@ -77,29 +74,52 @@ func (r LinearGaussian) Over(size int) linalg.Matrix {
 
 // Drawn is the law of some entries of y and of what the linear Gaussian draws from it, which follows y.
 func (g Gaussian) Drawn(r LinearGaussian, entries []int) Gaussian {
+	return g.drawnOver(linalg.Zeros(len(entries), len(entries)), r, entries)
+}
+
+// drawnOver is Drawn with room for the covariance, which may be the law's own.
+func (g Gaussian) drawnOver(covariance linalg.Matrix, r LinearGaussian, entries []int) Gaussian {
 	size, drawn := len(g.Mean), linalg.Rows(r.Coefficients)
 	cross := linalg.MulRows(r.Coefficients, g.Covariance, r.Reads)
-	own := linalg.MulRows(r.Coefficients, linalg.Transpose(cross), r.Reads)
+	turned := linalg.Transpose(cross)
+	own := linalg.MulRows(r.Coefficients, turned, r.Reads)
 	floats.Add(linalg.Data(own), linalg.Data(r.Noise))
-	joint := append(make([]float64, 0, size+drawn), g.Mean...)[:size+drawn]
-	r.Predict(joint[size:], g.Mean)
-	law := Gaussian{linalg.Gather(joint, entries), linalg.Zeros(len(entries), len(entries))}
-	crosses, owns := linalg.Data(cross), linalg.Data(own)
-	for i, at := range entries {
-		if at < size {
-			copy(joint, g.Covariance.RawRowView(at))
-			for j := range drawn {
-				joint[size+j] = crosses[j*size+at]
-			}
-		} else {
-			copy(joint, cross.RawRowView(at-size))
-			for j := range drawn {
-				joint[size+j] = owns[max(at-size, j)*drawn+min(at-size, j)]
+	mean := append(make([]float64, 0, size+drawn), g.Mean...)[:size+drawn]
+	r.Predict(mean[size:], g.Mean)
+
+	scratch := linalg.BorrowScratch()
+	defer scratch.Free()
+	joint := scratch.Columns(size+drawn, size+drawn)
+	for i := range size {
+		copy(joint.At(i), g.Covariance.RawRowView(i))
+		copy(joint.At(i)[size:], turned.RawRowView(i))
+	}
+	for i := range drawn {
+		row := joint.At(size + i)
+		copy(row, cross.RawRowView(i))
+		for j := range drawn {
+			row[size+j] = own.At(max(i, j), min(i, j))
+		}
+	}
+	return Gaussian{linalg.Gather(mean, entries), joint.PickTo(covariance, entries)}
+}
+
+// unmoved is the change in a law, as a share of its entries' sizes, that is taken for rounding.
+const unmoved = 1e-13
+
+// same reports whether two laws differ only by rounding.
+func (g Gaussian) same(other Gaussian) bool {
+	for i, mean := range g.Mean {
+		if !(math.Abs(mean-other.Mean[i]) <= unmoved*(math.Abs(mean)+g.Spread(i))) {
+			return false
+		}
+		for j, v := range g.Covariance.RawRowView(i)[:i+1] {
+			if !(math.Abs(v-other.Covariance.At(i, j)) <= unmoved*g.Spread(i)*g.Spread(j)) {
+				return false
 			}
 		}
-		linalg.GatherTo(law.Covariance.RawRowView(i), joint, entries)
 	}
-	return law
+	return true
 }
 
 // Unconditional is the law as a linear Gaussian that reads only the constant.

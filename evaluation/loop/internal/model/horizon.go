@@ -1,7 +1,6 @@
 package model
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -9,8 +8,8 @@ import (
 	"github.com/plangate/plangate/evaluation/internal/linalg"
 )
 
-// faded is the size below which a power of the loop no longer matters to a covariance, which has its square.
-const faded = 1e-7
+// faded is the sum of squares below which a power of the loop no longer matters to a covariance.
+const faded = 1e-14
 
 // A companion is a closed loop in which only the present row and the memory are drawn, and each older
 // row is the one before it a step ago. So a product with its transition T costs only the drawn rows.
@@ -98,7 +97,7 @@ func (c companion) spreadCost(curve, start linalg.Matrix, steps int) float64 {
 			total += float64(steps-1-t) * (floats.Dot(row[1:c.At(1, 0)], noise[:c.Width()]) + floats.Dot(row[c.Size():], noise[c.Width():]))
 		}
 		power, spare = c.advance(spare, power, head), power
-		if quiet++; slices.ContainsFunc(linalg.Data(power), func(v float64) bool { return !(math.Abs(v) < faded/float64(c.Full())) }) {
+		if quiet++; !(floats.Dot(linalg.Data(power), linalg.Data(power)) < faded) {
 			quiet = 0
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // Dynamics moves laws of y through a plant: a linear one, or FQE's map on moments.
 type Dynamics interface {
 	// Next takes the law just after an action, at the given depth, to that just
-	// before the next.
+	// before the next. It may overwrite the law that it is given.
 	Next(l Layout, law Gaussian, depth int) Gaussian
 	// Stationary is the law just after an action in the long run, if there is one.
 	Stationary(l Layout, policy LinearGaussian) (Gaussian, bool)
@@ -51,7 +51,7 @@ func (p LinearPlant) WithNoise(from int, noise linalg.Matrix) LinearPlant {
 
 // Next takes the law one step on, to just before the next action.
 func (p LinearPlant) Next(l Layout, law Gaussian, depth int) Gaussian {
-	return law.Drawn(p.At(depth), l.Advancing())
+	return law.drawnOver(law.Covariance, p.At(depth), l.Advancing())
 }
 
 // Stationary is the long-run law of the policy's loop, if it has one.
@@ -84,12 +84,45 @@ func (m Model) Linear() LinearPlant {
 }
 
 // Follow shows visit the law of y just after each step's action or, without a
-// horizon, the stationary law alone. It reports false if there is none.
+// horizon, the stationary law alone. It reports false if there is none. visit must not keep or change a covariance.
 func (m Model) Follow(p Policy, visit func(step int, law Gaussian)) bool {
+	return m.FollowChanges(p, func(from, to int, law Gaussian) {
+		for step := from; step < to; step++ {
+			visit(step, law)
+		}
+	})
+}
+
+// FollowChanges is Follow, but a law that no longer changes is shown once, for all the steps from up to to.
+func (m Model) FollowChanges(p Policy, visit func(from, to int, law Gaussian)) bool {
+	var last Gaussian
+	steady := m.varying(p)
+	return m.followCohorts(p, func(step int, cohorts []Cohort) bool {
+		law := mixture(cohorts)
+		if step > steady && law.same(last) {
+			visit(step, m.Horizon, law)
+			return false
+		}
+		if step == steady {
+			last = law.Padded(len(law.Mean))
+		} else if step > steady {
+			copy(last.Mean, law.Mean)
+			last.Covariance.Copy(law.Covariance)
+		}
+		visit(step, step+1, law)
+		return true
+	})
+}
+
+// varying is the number of steps after which neither the plant's stage nor the policy's changes.
+func (m Model) varying(p Policy) int { return max(m.History+1, len(m.Linear().Stages), len(p.Stages)) }
+
+// followCohorts is Follow for each cohort apart, for as long as visit returns true. They are joined once their depths no longer matter.
+func (m Model) followCohorts(p Policy, visit func(step int, cohorts []Cohort) bool) bool {
 	if m.Horizon == 0 {
 		law, ok := m.Plant.Stationary(m.Layout, p.Steady())
 		if ok {
-			visit(0, law)
+			visit(0, []Cohort{{Law: law, Share: 1}})
 		}
 		return ok
 	}
@@ -97,7 +130,10 @@ func (m Model) Follow(p Policy, visit func(step int, law Gaussian)) bool {
 		return false // All of them were in the group that is left out.
 	}
 	l, _ := m.WithMemory(p.Steady())
-	cohorts, acting := append([]Cohort(nil), m.Starts...), l.Acting()
+	cohorts, acting := slices.Clone(m.Starts), l.Acting()
+	for i, c := range cohorts {
+		cohorts[i].Law = c.Law.Padded(l.Full())
+	}
 	for step := range m.Horizon {
 		for i, c := range cohorts {
 			_, policy := l.WithMemory(p.At(step, c.Depth+step))
@@ -107,14 +143,13 @@ func (m Model) Follow(p Policy, visit func(step int, law Gaussian)) bool {
 				from = slices.Clone(acting)
 				copy(from[l.At(1, l.Observed()):], linalg.Gather(acting, l.ActionsAt(0)))
 			}
-			cohorts[i].Law = c.Law.Padded(l.Full()).Drawn(policy, from)
-		}
-		law := mixture(cohorts)
-		if visit(step, law); step == m.Horizon-1 {
-			break
+			cohorts[i].Law = c.Law.drawnOver(c.Law.Covariance, policy, from)
 		}
 		if step >= m.History {
-			cohorts = append(cohorts[:0], Cohort{Law: law, Share: 1})
+			cohorts = append(cohorts[:0], Cohort{Law: mixture(cohorts), Share: 1})
+		}
+		if !visit(step, cohorts) || step == m.Horizon-1 {
+			break
 		}
 		for i, c := range cohorts {
 			cohorts[i].Law = m.Plant.Next(l, c.Law, c.Depth+step)
@@ -140,17 +175,19 @@ func mixture(cohorts []Cohort) Gaussian {
 // if the loop has none.
 func (m Model) Value(policy Policy, cost Cost) float64 {
 	// A linear loop is followed only until its stages no longer change, and the rest is summed at once.
-	total, horizon := 0.0, m.Horizon
+	total, last := 0.0, m.varying(policy)-1
 	plant, linear := m.Plant.(LinearPlant)
-	if linear {
-		m.Horizon = min(horizon, max(m.History+1, len(plant.Stages), len(policy.Stages)))
-	}
-	ok := m.Follow(policy, func(step int, law Gaussian) {
-		if step == m.Horizon-1 && m.Horizon < horizon {
-			total += companionOf(m.Layout, plant.At(step), policy.Steady()).total(cost, law, step, horizon)
-		} else {
-			total += cost.Expected(step, law)
+	ok := m.followCohorts(policy, func(step int, cohorts []Cohort) bool {
+		if linear && step == last && step < m.Horizon-1 {
+			total += companionOf(m.Layout, plant.At(step), policy.Steady()).total(cost, mixture(cohorts), step, m.Horizon)
+			return false
 		}
+		sum, shares := 0.0, 0.0
+		for _, c := range cohorts {
+			sum, shares = sum+c.Share*cost.Expected(step, c.Law), shares+c.Share
+		}
+		total += sum / shares
+		return true
 	})
 	if !ok || !linalg.Finite(total) {
 		return math.NaN()
@@ -161,8 +198,8 @@ func (m Model) Value(policy Policy, cost Cost) float64 {
 // Pooled is the second moments of y over all the policy's steps, if it has them.
 func (m Model) Pooled(policy Policy) (linalg.Matrix, bool) {
 	moments := linalg.Zeros(m.Size(), m.Size())
-	ok := m.Follow(policy, func(_ int, law Gaussian) {
-		moments = linalg.Plus(moments, 1/float64(max(1, m.Horizon)), linalg.Block(law.Moments(), 0, m.Size()))
+	ok := m.FollowChanges(policy, func(from, to int, law Gaussian) {
+		moments = linalg.Plus(moments, float64(to-from)/float64(max(1, m.Horizon)), linalg.Block(law.Moments(), 0, m.Size()))
 	})
 	return moments, ok && linalg.AllFinite(linalg.Data(moments))
 }
