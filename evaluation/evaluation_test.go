@@ -58,14 +58,21 @@ func TestTheJackknifeOfAMeanIsStudentsInterval(t *testing.T) {
 	if err != nil || math.Abs(got.DifferenceError-standardError) > 1e-12 || got.Difference.Upper < 3.9+2.262*standardError {
 		t.Errorf("%+v, %v", got, err)
 	}
-	got, _ = j.Compare(t.Context(), func(s evaluation.Sums) (float64, float64) {
-		if s[0][1] == 39-9 {
-			return math.NaN(), 0
+	for _, j.Concurrent = range []bool{false, true} {
+		if again, _ := j.Compare(t.Context(), mean); again != got {
+			t.Errorf("got %+v, and then %+v", got, again)
 		}
-		return mean(s)
-	})
-	if got.Bounded() {
-		t.Errorf("a replicate without a value leaves %+v", got.Difference)
+		for _, left := range []float64{9, 2} {
+			c, _ := j.Compare(t.Context(), func(s evaluation.Sums) (float64, float64) {
+				if s[0][1] == 39-left {
+					return math.NaN(), 0
+				}
+				return mean(s)
+			})
+			if c.Bounded() {
+				t.Errorf("a replicate without a value leaves %+v", c.Difference)
+			}
+		}
 	}
 }
 

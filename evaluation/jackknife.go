@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/plangate/plangate/internal/background"
 )
 
 // A Statistic values a plan and its baseline on summed rows. It gives NaN where
@@ -31,6 +33,20 @@ type Jackknife struct {
 	// Controls has lists of a number for each group. Each list adds up to no more than one of its numbers however long
 	// the log, as the changes of something bounded do. So what they explain of the groups' spread is no error of the whole.
 	Controls [][]float64
+	// Concurrent says that the statistic may be called from two goroutines at once.
+	Concurrent bool
+}
+
+// both does two pieces of work, at once if the statistic allows it.
+func (j Jackknife) both(work func(half int)) {
+	var other background.Group
+	defer other.Wait()
+	if j.Concurrent {
+		other.Go(func() { work(0) })
+	} else {
+		work(0)
+	}
+	work(1)
 }
 
 // Compare leaves out one group at a time. A replicate without a value is not
@@ -43,19 +59,21 @@ func (j Jackknife) Compare(ctx context.Context, statistic Statistic) (Comparison
 	total := Total(j.Groups)
 	plan, baseline := statistic(total)
 	plans, differences := make([]float64, len(j.Groups)), make([]float64, len(j.Groups))
-	var rest Sums
-	for g, group := range j.Groups {
-		if err := ctx.Err(); err != nil {
-			return Comparison{}, err
+	j.both(func(half int) {
+		var rest Sums
+		for g := half; g < len(j.Groups) && ctx.Err() == nil; g += 2 {
+			rest.Reset()
+			rest.Add(1, total)
+			rest.Add(-1, j.Groups[g])
+			p, b := statistic(rest)
+			plans[g], differences[g] = p, p-b
+			if math.IsNaN(p - b) {
+				break
+			}
 		}
-		rest.Reset()
-		rest.Add(1, total)
-		rest.Add(-1, group)
-		p, b := statistic(rest)
-		plans[g], differences[g] = p, p-b
-		if math.IsNaN(p - b) {
-			break
-		}
+	})
+	if err := ctx.Err(); err != nil {
+		return Comparison{}, err
 	}
 	c := Comparison{Baseline: baseline, Freedom: float64(len(j.Groups) - 1 - len(j.Controls))}
 	if j.Freedom > 0 {
@@ -94,14 +112,16 @@ func (j Jackknife) interval(value float64, replicates []float64, quantile float6
 	if length == 0 || math.IsInf(interval.Upper, 0) {
 		return interval, standardError
 	}
-	for _, side := range []float64{-quantile, quantile} {
+	var bounds [2]float64
+	j.both(func(half int) {
 		var tilted Sums
+		side := [...]float64{-quantile, quantile}[half]
 		for g, group := range j.Groups {
 			tilted.Add(max(leastWeight, 1+side*spread/length*influences[g]/length), group)
 		}
-		interval = interval.Holding(at(tilted))
-	}
-	return interval, standardError
+		bounds[half] = at(tilted)
+	})
+	return interval.Holding(bounds[0]).Holding(bounds[1]), standardError
 }
 
 // control takes out of centred replicates what the controls explain, but for one group's share of it. It scales up the rest

@@ -124,7 +124,7 @@ func (r *Regression) diverges(m model.Model) bool {
 const largeModel, largeModelGroups = 16, 24
 
 // Jackknife gives intervals over the groups' evidence. With a horizon, only the groups
-// that hold a start inform the baseline.
+// that hold a start inform the baseline. Except on a replay, the statistic is called concurrently.
 func (r *Regression) Jackknife(evidence []evaluation.Sums) evaluation.Jackknife {
 	if r.Replay != nil {
 		return r.Replay.Jackknife(evidence, r.Level)
@@ -138,7 +138,7 @@ func (r *Regression) Jackknife(evidence []evaluation.Sums) evaluation.Jackknife 
 			informed++
 		}
 	}
-	return evaluation.Jackknife{Groups: evidence, Level: r.Level, Freedom: max(1, informed-1)}
+	return evaluation.Jackknife{Groups: evidence, Level: r.Level, Freedom: max(1, informed-1), Concurrent: true}
 }
 
 // Compare estimates by Model on the given rows.
