@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/plangate/plangate/api/v1alpha1"
+	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/logs/format"
 	"github.com/plangate/plangate/internal/objects"
 )
@@ -90,7 +91,7 @@ func (v *Verification) realise(ctx context.Context) (realisation, error) {
 		without.later, dated = v.later.undated(), false
 		found, err = v.later.family.verify(ctx, &without)
 	}
-	if err == nil && !dated && found.read.Plan == "" && !v.ownLog(found.read.Digest) {
+	if err == nil && !dated && found.read.Plan == "" && !v.ownLog(ctx, found.read) {
 		return found, v.later.fault("logs", fmt.Sprintf(
 			"cannot tell the rows of Plan %s from earlier ones: log each row's Plan in a column %s, or give the rows dates and say when it went live",
 			v.later.referents.Plan.Name, format.PlanColumn))
@@ -98,12 +99,28 @@ func (v *Verification) realise(ctx context.Context) (realisation, error) {
 	return found, err
 }
 
-// ownLog reports whether the live log, which has this digest, is another than the evaluation's.
-func (v *Verification) ownLog(digest string) bool {
-	if inputs := v.prediction().Inputs; inputs != nil && inputs.Logs != nil && string(inputs.Logs.Digest) == digest {
-		return false
+// ownLog reports whether the live log, as it was read, is another than the evaluation's.
+func (v *Verification) ownLog(ctx context.Context, live logs.Summary) bool {
+	if inputs := v.prediction().Inputs; inputs != nil && inputs.Logs != nil {
+		// The evaluation's digest lacks the row groups that it skipped.
+		if string(inputs.Logs.Digest) == live.Digest || inputs.Logs.RowsRead == live.Read && v.earlier.wholeDigest(ctx) == live.Digest {
+			return false
+		}
 	}
 	return v.live.Path != "" && v.later.source.Name != v.earlier.source.Name
+}
+
+// wholeDigest is that of every byte of the job's log. It is empty if that cannot be read.
+func (j *Job) wholeDigest(ctx context.Context) string {
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
+	log, err := open(ctx, j)
+	if err != nil {
+		return ""
+	}
+	defer log.Close()
+	extent, _ := log.Extend(ctx, objects.Extent{})
+	return extent.Digest
 }
 
 // onEarlierRows calls read with the job on the rows from before the rollout, and again without the rollout's time if they have no dates.

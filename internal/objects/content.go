@@ -24,8 +24,9 @@ type Content struct {
 	object *snapshotObject
 	// stored is the object's bytes before decompression.
 	stored io.Reader
-	// skipped is set by SkipPrefix.
+	// SkipPrefix sets skipped, and Excerpt sets excerpt.
 	skipped *Prefix
+	excerpt *excerpt
 	// Random sets one of these, unless the object is in memory.
 	view   *fileView
 	copied TempFile
@@ -53,7 +54,10 @@ func (s *Snapshot) ReadAll(ctx context.Context, use func(index int, c *Content) 
 			}
 			c := &Content{Reader: buffer, Name: o.Name, Compressed: expanded.compression != "", WindowBytes: expanded.window, object: o, stored: stored}
 			defer c.copied.Close()
-			if err = use(i, c); c.view != nil {
+			if err = use(i, c); err == nil {
+				o.excerpt = c.excerpt
+			}
+			if c.view != nil {
 				return c.view.explain(err)
 			}
 			return err

@@ -4,6 +4,7 @@
 // to the objects first listed in it, in the natural order of their names, and to the bytes first seen in each.
 // It fingerprints every page, so a later read gives the same bytes or fails, and leaves out what was appended.
 // [Snapshot.ReadAll] gives each object's [Content], decompressed and within the limits on a log's size.
+// A format that uses only some of the bytes may have only those digested, by [Content.Excerpt].
 //
 // An [Entry] describes an object that was listed or read, with its digest. An [Extent] describes all of them in
 // a few bytes, so that a later evaluation can tell a log that has grown from one that was rewritten. A [Prefix]

@@ -109,6 +109,20 @@ func (v *fileView) load(content []byte, index int64) error {
 	return nil
 }
 
+// reload reads again each page that was seen.
+func (v *fileView) reload() error {
+	content := make([]byte, pageBytes)
+	for index := range int64(len(v.object.fingerprints)) {
+		if v.object.fingerprints[index].Load() == 0 {
+			continue
+		}
+		if err := v.load(content[:min(pageBytes, v.size-index*pageBytes)], index); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // explain puts a fault in the content down to the file's writer, if that was at work meanwhile.
 func (v *fileView) explain(err error) error {
 	if _, ok := errors.AsType[*InputError](err); !ok {

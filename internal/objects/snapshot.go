@@ -153,8 +153,11 @@ func (s *Snapshot) fetchAll(ctx context.Context, chosen func(*snapshotObject) bo
 	return group.Wait()
 }
 
-// drain reads all that is not confirmed.
+// drain reads all that is used and not confirmed.
 func (r *originReader) drain() error {
+	if file, ok := r.raw.(localFile); ok && r.excerpt != nil {
+		return (&fileView{object: r.snapshotObject, file: file, size: r.excerpt.size}).reload()
+	}
 	if r.confirmed > 0 {
 		if err := r.skipPages(r.pages[:r.confirmed]); err != nil {
 			return Unavailable(r.Name, err)
@@ -168,10 +171,15 @@ func (s *Snapshot) Entries() []Entry {
 	entries := make([]Entry, len(s.objects))
 	for i, o := range s.objects {
 		entries[i] = Entry{Name: o.Name, Stamp: o.stamp(), Version: o.Version, Size: o.Size, Modified: o.Modified}
-		if o.wholeReads > 0 {
+		switch {
+		case o.excerpt != nil:
+			entries[i].Bytes, entries[i].Digest = o.excerpt.size, digestOf(o.excerpt.sum)
+		case o.wholeReads > 0:
 			entries[i].Bytes, entries[i].Digest = o.bytes, digestOf(o.sum)
+		default:
+			continue
 		}
-		if o.wholeReads > 0 && o.Size >= 0 && o.bytes != o.Size {
+		if o.Size >= 0 && entries[i].Bytes != o.Size {
 			entries[i].Stamp = "" // It grew after it was stamped.
 		}
 	}

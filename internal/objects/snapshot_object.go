@@ -41,6 +41,8 @@ type snapshotObject struct {
 	// copied is all of a remote object that needed a temporary file, and fingerprints is set for a file that is read in place.
 	copied       TempFile
 	fingerprints fingerprints
+	// excerpt is set if the last scan to finish the object has used only some of it.
+	excerpt *excerpt
 }
 
 // A page is the fingerprint of pageBytes of an object. A shorter one is the last.

@@ -21,8 +21,6 @@ type Format struct {
 	// Read calls in.Begin with an object's header, and in.Write with each parser that it has filled, in order.
 	// It returns their errors as they are.
 	Read func(ctx context.Context, in *Input) error
-	// Previewer, if set, makes the Preview of an object's Input. A format without one sets that in Read.
-	Previewer func(ctx context.Context, in *Input) func(column string) (Preview, error)
 }
 
 // choose picks the format that is named, or else the one that an object's name and first bytes suggest.

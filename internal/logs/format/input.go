@@ -20,6 +20,8 @@ type Input struct {
 
 	// Preview tells of a column by its name in the header. It must be set before Begin.
 	Preview func(column string) (Preview, error)
+	// Timestamps, if set, tells of a column of timestamps or dates without its cells. Begin then leaves those to CheckTime.
+	Timestamps func(column string) (Preview, bool)
 
 	scan   *scan
 	random *io.SectionReader
@@ -63,13 +65,33 @@ func (in *Input) Begin(h Header) (*Layout, error) {
 	case l.time == Absent && len(l.values) == 0: // A look at labels alone gives no verdict.
 	case l.time == Absent:
 		err = l.checkUnnamedTime(in.Preview)
-	case !l.isFolder(l.time):
-		err = l.previewTime(in.Preview)
+	case l.isFolder(l.time):
+	default:
+		if typed, ok := in.timestamps(&l); ok {
+			l.takeTimeType(typed)
+		} else {
+			err = l.previewTime(in.Preview)
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	return &l, in.scan.Begin(&l)
+}
+
+func (in *Input) timestamps(l *Layout) (Preview, bool) {
+	if in.Timestamps == nil || l.time == Absent || l.isFolder(l.time) {
+		return Preview{}, false
+	}
+	return in.Timestamps(l.Names[l.time])
+}
+
+// CheckTime makes the checks that Begin has left. A format that sets Timestamps must call it, unless it skips every row.
+func (in *Input) CheckTime(l *Layout) error {
+	if _, left := in.timestamps(l); !left {
+		return nil
+	}
+	return l.previewTime(in.Preview)
 }
 
 // Write hands on a parser's rows, and then returns the fault that it met below them.

@@ -148,9 +148,9 @@ func (p *Parser) seemsUnits() bool {
 var hasFigure = regexp.MustCompile(`(^|[^\pL^])\d`)
 
 // parseFiltered reads only where a filtered row lies in its run. In a log with time, a row
-// that does not say is left to show as a gap.
+// that does not say is left to show as a gap. A unit that is left out whole has no run to break.
 func (p *Parser) parseFiltered(line int64) error {
-	if p.everyRow && (p.episode == Absent || p.cells[p.episode].IsEmpty()) {
+	if p.everyRow && (p.episode == Absent || p.cells[p.episode].IsEmpty()) || !p.everyRow && p.dropsUnit() {
 		return nil
 	}
 	at, marks, firstEmpty := p.room(1), p.numbers.Marks, p.stats.firstEmpty

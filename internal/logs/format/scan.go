@@ -86,9 +86,6 @@ func (s *scan) readObject(ctx context.Context) error {
 	}
 	plain := isPlainText(top)
 	in := &Input{Content: s.content, Wanted: s.Wanted, Workers: s.Workers, scan: s}
-	if f.Previewer != nil {
-		in.Preview = f.Previewer(ctx, in)
-	}
 	if err := f.Read(ctx, in); err != nil {
 		return err
 	}

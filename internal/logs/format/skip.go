@@ -32,8 +32,8 @@ func (p *Parser) Skip(firstLine, rows int64, bounds Bounds) bool {
 			return false // Each row's time says under which cause it counts.
 		}
 	}
-	// Among loops, a filtered row has its place in a run, and a say in whether the log is sorted.
-	if !p.everyRow || !p.setFilterCells(bounds) || p.keeps() {
+	// Among loops, a filtered row breaks its run, so the run must have no other.
+	if !p.setFilterCells(bounds) || p.keeps() || !p.everyRow && !p.dropsUnit() {
 		return false
 	}
 	p.countFiltered(rows)

@@ -73,11 +73,15 @@ func (l *Layout) previewTime(preview func(column string) (Preview, error)) error
 	if err != nil {
 		return err
 	}
+	l.takeTimeType(top)
+	return cmp.Or(l.checkHiddenTime(top, preview), l.checkCompactTime(top))
+}
+
+func (l *Layout) takeTimeType(top Preview) {
 	l.zoneless = top.Zoneless && l.location != nil
 	if top.TimeOfDay {
 		l.timeUnit = "s"
 	}
-	return cmp.Or(l.checkHiddenTime(top, preview), l.checkCompactTime(top))
 }
 
 // checkHiddenTime refuses a column that is the time only by its name, if it could be a latency or the stamp of an export, and another holds times.

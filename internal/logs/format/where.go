@@ -52,6 +52,16 @@ func (p *Parser) keeps() bool {
 	return true
 }
 
+// dropsUnit reports whether a filter on the unit's column leaves out the row, and so every row of its unit.
+func (p *Parser) dropsUnit() bool {
+	for i := range p.where {
+		if f := &p.where[i]; f.place == p.unit && !f.admits(p.cells[f.place].Text) {
+			return !p.long && namesUnit(p.cells[f.place].Text)
+		}
+	}
+	return false
+}
+
 // countFiltered counts rows that the filters do not admit, and that have this row's cells in their columns.
 func (p *Parser) countFiltered(rows int64) {
 	p.stats.Skipped.Filtered += rows

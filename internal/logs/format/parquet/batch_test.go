@@ -99,7 +99,7 @@ func checkBatches(t *testing.T, seed uint64, count int, choice uint8) {
 	scan := func(read func(context.Context, *format.Input) error, content []byte, header ...string) ([]string, format.Stats) {
 		wanted.Header = header
 		var to transcript
-		rows := format.Table{Snapshot: objects.NewSnapshot(objects.Bytes("log", content), 0), Formats: []format.Format{{Read: read, Previewer: parquet.Previewer}}, Wanted: wanted, ChunkBytes: 4096, Workers: 1 + random.IntN(4)}
+		rows := format.Table{Snapshot: objects.NewSnapshot(objects.Bytes("log", content), 0), Formats: []format.Format{{Read: read}}, Wanted: wanted, ChunkBytes: 4096, Workers: 1 + random.IntN(4)}
 		stats, err := rows.Scan(t.Context(), &to)
 		return append(to.rows, fmt.Sprint(err)), stats
 	}

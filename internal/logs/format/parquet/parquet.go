@@ -39,8 +39,10 @@ type reader struct {
 	groups  int
 	cursors []*columnar.Cursor
 	left    int64
-	// decoded counts the file's rows so far, and passed those of its size bytes that were passed over in step.
+	// decoded counts the file's rows so far, and passed those of the content's size bytes that were passed over in step.
 	decoded, passed, size int64
+	// skipped counts the rows so far that were not decoded after all, and toSkip those of the whole file.
+	skipped, toSkip int64
 	// held counts the footer and the cursors.
 	held        *memory.Item
 	footerBytes int
@@ -70,8 +72,14 @@ func Read(ctx context.Context, in *format.Input) error {
 	if r.file, err = columnar.Open(content); err != nil {
 		return r.fault(err)
 	}
+	offerPreviews(ctx, in, r.file)
 	if err := r.choose(); err != nil {
 		return err
+	}
+	if r.excerpt(content); r.toSkip < r.file.Rows() {
+		if err := in.CheckTime(r.layout); err != nil {
+			return err
+		}
 	}
 	for s := range background.Ahead(maxBatches, r.next, r.parse) {
 		if err := ctx.Err(); err != nil {
@@ -164,7 +172,7 @@ func (r *reader) decode(s *batch) error {
 // skipDecoded passes over as great a share of the content as is decoded of the rows.
 func (r *reader) skipDecoded() error {
 	from := r.passed
-	r.passed = int64(float64(r.size) * float64(r.decoded) / float64(r.file.Rows()))
+	r.passed = int64(float64(r.size) * float64(r.decoded-r.skipped) / float64(r.file.Rows()-r.toSkip))
 	return r.in.Skip(r.passed - from)
 }
 

@@ -10,30 +10,26 @@ import (
 	"github.com/plangate/plangate/internal/objects"
 )
 
-// Previewer decodes the first page of each column that it is asked for and that could hold times.
-func Previewer(ctx context.Context, in *format.Input) func(column string) (format.Preview, error) {
-	var file *columnar.File
-	return func(name string) (format.Preview, error) {
-		if file == nil {
-			content, err := in.Random()
-			if err != nil {
-				return format.Preview{}, err
-			}
-			if file, err = columnar.Open(content); err != nil {
-				return format.Preview{}, (&reader{in: in}).fault(err)
-			}
-		}
-		place := slices.IndexFunc(file.Columns, func(c columnar.Column) bool { return c.Name == name })
-		if place < 0 {
-			return format.Preview{}, nil
+// offerPreviews lets the input decode the first page of each column that it asks for and that could hold times.
+func offerPreviews(ctx context.Context, in *format.Input, file *columnar.File) {
+	typed := func(name string) (place int, kind columnar.Kind, _ format.Preview) {
+		if place = slices.IndexFunc(file.Columns, func(c columnar.Column) bool { return c.Name == name }); place < 0 {
+			return place, columnar.Other, format.Preview{}
 		}
 		c := file.Columns[place]
-		if c.Kind == columnar.Other || c.Kind == columnar.List {
+		return place, c.Kind, format.Preview{Zoneless: c.Zoneless(), TimeOfDay: c.TimeOfDay()}
+	}
+	in.Timestamps = func(name string) (format.Preview, bool) {
+		_, kind, preview := typed(name)
+		return preview, kind == columnar.Time
+	}
+	in.Preview = func(name string) (format.Preview, error) {
+		place, kind, preview := typed(name)
+		if kind == columnar.Other || kind == columnar.List {
 			return format.Preview{}, nil
 		}
 		texts, err := firstTexts(ctx, in, file, place)
-		preview := format.PreviewOf(texts)
-		preview.Zoneless, preview.TimeOfDay = c.Zoneless(), c.TimeOfDay()
+		preview.Cells = format.PreviewOf(texts).Cells
 		return preview, err
 	}
 }

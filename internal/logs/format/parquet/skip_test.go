@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -87,10 +88,14 @@ func (o *outcome) Write(b table.Batch) error {
 	return o.transcript.Write(b)
 }
 
-func scanFiles(t *testing.T, files map[string]string, wanted format.Selection) (o outcome) {
+func scanFiles(t *testing.T, files map[string]string, wanted format.Selection) outcome {
 	t.Helper()
-	snapshot := objects.NewSnapshot(logtest.Folder(files), 0)
-	rows := format.Table{Snapshot: snapshot, Formats: []format.Format{{Read: parquet.Read, Previewer: parquet.Previewer}}, Wanted: wanted, Workers: 2}
+	return scanSnapshot(t, objects.NewSnapshot(logtest.Folder(files), 0), wanted)
+}
+
+func scanSnapshot(t *testing.T, snapshot *objects.Snapshot, wanted format.Selection) (o outcome) {
+	t.Helper()
+	rows := format.Table{Snapshot: snapshot, Formats: []format.Format{{Read: parquet.Read}}, Wanted: wanted, Workers: 2}
 	if o.stats, o.err = rows.Scan(t.Context(), &o); o.err == nil {
 		o.digest = objects.DigestOf(snapshot.Entries())
 	}
@@ -100,11 +105,15 @@ func scanFiles(t *testing.T, files map[string]string, wanted format.Selection) (
 // checkSkipping compares a scan with one that reads every row group, and reports whether it skipped any.
 func checkSkipping(t *testing.T, files map[string]string, wanted format.Selection) bool {
 	t.Helper()
-	got := scanFiles(t, files, wanted)
-	wanted.Match = map[string][]string{"kind": {"row"}} // It takes every row, and has to see each.
-	want := scanFiles(t, files, wanted)
-	if fmt.Sprint(got.err) != fmt.Sprint(want.err) || got.digest != want.digest || !reflect.DeepEqual(got.stats, want.stats) || !slices.Equal(got.rows, want.rows) {
-		t.Fatalf("for %+v\n got %d rows, %+v, %v\nwant %d rows, %+v, %v", wanted, len(got.rows), got.stats, got.err, len(want.rows), want.stats, want.err)
+	every := wanted
+	every.Match = map[string][]string{"kind": {"row"}} // It takes every row, and has to see each.
+	want := scanFiles(t, files, every)
+	var got outcome
+	for _, wanted.Followed = range []bool{true, false} {
+		got = scanFiles(t, files, wanted)
+		if fmt.Sprint(got.err) != fmt.Sprint(want.err) || wanted.Followed && got.digest != want.digest || !reflect.DeepEqual(got.stats, want.stats) || !slices.Equal(got.rows, want.rows) {
+			t.Fatalf("for %+v\n got %d rows, %+v, %v\nwant %d rows, %+v, %v", wanted, len(got.rows), got.stats, got.err, len(want.rows), want.stats, want.err)
+		}
 	}
 	return got.batches < want.batches
 }
@@ -173,6 +182,8 @@ func TestSkippingRowGroupsChangesNothing(t *testing.T) {
 			case !checkSkipping(t, files, wanted):
 			case wanted.Where == nil:
 				skipped[wanted.Time]++
+			case !wanted.KeepEveryRow && wanted.Unit != "" && wanted.Since.IsZero() && wanted.Until.IsZero():
+				skipped["a loop's unit"]++
 			case wanted.Since.IsZero() && wanted.Until.IsZero():
 				for column := range wanted.Where {
 					skipped[column]++
@@ -181,7 +192,7 @@ func TestSkippingRowGroupsChangesNothing(t *testing.T) {
 		}
 	}
 	t.Log(skipped)
-	for _, column := range []string{"seconds", "millis", "narrow", "stamp", "local", "day", "date", "region", "version", "site"} {
+	for _, column := range []string{"seconds", "millis", "narrow", "stamp", "local", "day", "date", "region", "version", "site", "a loop's unit"} {
 		if skipped[column] == 0 {
 			t.Errorf("no row group was skipped by %s", column)
 		}
@@ -240,6 +251,29 @@ func TestATimeThatNeverWasIsRefusedOutsideTheWindowToo(t *testing.T) {
 	wanted.Time, wanted.TimeZone, wanted.Since = "local", "Europe/Berlin", time.Date(2027, 3, 28, 18, 0, 0, 0, time.UTC)
 	got := scanFiles(t, map[string]string{"logs/a.parquet": string(file)}, wanted)
 	if fault, ok := errors.AsType[*objects.InputError](got.err); !ok || fault.Row != 6 {
+		t.Errorf("got %v", got.err)
+	}
+}
+
+func TestAStampOfAnExportIsRefusedInTheFilesThatAreRead(t *testing.T) {
+	type row struct {
+		Time int64   `parquet:"time,timestamp(millisecond)"`
+		Seen int64   `parquet:"seen,timestamp(millisecond)"`
+		X    float64 `parquet:"x"`
+		U    float64 `parquet:"u"`
+	}
+	files := map[string]string{}
+	for day := range 2 {
+		rows, exported := make([]row, 10), logtest.EventsStart.AddDate(0, 0, day).UnixMilli()
+		for i := range rows {
+			rows[i] = row{Time: exported, Seen: exported + int64(i-10)*1000}
+		}
+		files[fmt.Sprintf("logs/%d.parquet", day)] = string(logtest.AsParquet(t, rows))
+	}
+	wanted := logtest.XU.Selection()
+	wanted.Since = logtest.EventsStart.Add(time.Hour)
+	got := scanFiles(t, files, wanted)
+	if fault, ok := errors.AsType[*objects.InputError](got.err); !ok || fault.Source != "logs/1.parquet" || !strings.Contains(fault.Problem, "does not change") {
 		t.Errorf("got %v", got.err)
 	}
 }

@@ -80,7 +80,7 @@ func (f *File) Group(group int, wants []Want) (rows int64, cursors []*Cursor, er
 	for _, want := range wants {
 		c := f.Columns[want.Column]
 		chunk := &metadata.Columns[c.leaf.Index()].MetaData
-		start := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)
+		start := chunkStart(chunk)
 		if start < 0 || chunk.TotalCompressedSize < 0 || chunk.TotalCompressedSize > f.content.Size()-start ||
 			chunk.Codec != f.file.Metadata().RowGroups[0].Columns[c.leaf.Index()].MetaData.Codec {
 			return 0, nil, &ColumnError{c.Name, damaged(errors.New("a column does not fit the file"))}
