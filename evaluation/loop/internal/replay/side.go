@@ -22,7 +22,7 @@ type side struct {
 
 	mutex sync.Mutex
 	// byPlant has the sample's tallies so far, by the plants' digests.
-	byPlant map[[sha256.Size]byte]tally
+	byPlant map[[sha256.Size]byte]func() tally
 }
 
 func statedSide(p *model.Problem, plant *Plant, policy model.Policy) *side {
@@ -54,12 +54,14 @@ func (s *side) watch(w *window, l *leg) {
 func (s *side) once(plant response, replay func() tally) tally {
 	key := sha256.Sum256(fmt.Append(nil, plant))
 	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	if s.byPlant == nil {
-		s.byPlant = map[[sha256.Size]byte]tally{}
+		s.byPlant = map[[sha256.Size]byte]func() tally{}
 	}
-	if _, ok := s.byPlant[key]; !ok {
-		s.byPlant[key] = replay()
+	found, ok := s.byPlant[key]
+	if !ok {
+		found = sync.OnceValue(replay)
+		s.byPlant[key] = found
 	}
-	return s.byPlant[key]
+	s.mutex.Unlock()
+	return found()
 }
