@@ -3,6 +3,9 @@
 
     numba_autoscaler.py [--warm] MANIFEST.yaml
 
+The manifest is the CLI's. It needs a PlantModel whose service names load, replicas, ready and metrics.cpu, the Plans, and one
+PlanEvaluation with loggerRef, slo.column and slo.above. Its logs.path is one file of some days, whose "time" is text in RFC 3339.
+
 It fits the idle CPU, the demand, the time to start, the autoscaler's lead and jitter, the way in which the SLO's column feels the
 demand for each pod, and the chance of a breach. It replays the plan and the live spec on that service and on three
 alternatives. The intervals are jackknives over the days, widened by the alternatives and by the replay's own error.

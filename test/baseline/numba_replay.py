@@ -3,6 +3,9 @@
 
     numba_replay.py [--warm] MANIFEST.yaml
 
+The manifest is the CLI's. It needs a PlantModel with states and actions, the Plans, and one PlanEvaluation with cost.q, whose
+logs.path is one CSV or Parquet file.
+
 It finds the dead times and the memory on the log's head, and fits the plant on means over spans of the past. It replays the plan
 and any baselineRef on that plant's disturbances. The interval is a jackknife of 16 stretches, with reweighted bounds, whose refits
 are replayed on a sample of the rows. To use every core, each stretch of a long log is replayed apart, after a run-in.

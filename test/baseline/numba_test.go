@@ -20,13 +20,13 @@ type peerStatus struct {
 	SLO                  struct{ Difference peerInterval }
 }
 
-// agree wants the peer's value within a share of plangate's half-width, and its width within a factor of plangate's.
-func agree(t *testing.T, what string, got v1alpha1.Interval, peer peerInterval, share, factor float64) {
+// agree wants the peer's value within a quarter of plangate's half-width, and its width within a factor of plangate's.
+func agree(t *testing.T, what string, got v1alpha1.Interval, peer peerInterval, factor float64) {
 	t.Helper()
 	width := *got.Upper - *got.Lower
 	off, wider := math.Abs(*got.Value-peer.Value)/(width/2), (peer.Upper-peer.Lower)/width
 	t.Logf("%s: the peer is off by %.2g half-widths, and %.2f times as wide", what, off, wider)
-	if !(off < share && 1/factor < wider && wider < factor) {
+	if !(off < 0.25 && 1/factor < wider && wider < factor) {
 		t.Errorf("%s is %v in [%v, %v], and the peer has %+v", what, *got.Value, *got.Lower, *got.Upper, peer)
 	}
 }
@@ -53,18 +53,18 @@ func TestReplayAgreesWithNumba(t *testing.T) {
 					" logs: {path: log.csv}, cost: {q: [[1, 0], [0, 1]], r: [[0.1]]}"),
 			}, "---\n"), delayedLog(c.rows, c.deadTime))
 			peer, got := runPeer[peerStatus](t, python, "numba_replay.py", manifest), evaluate(t, manifest)
-			agree(t, "the plan's cost", got.Estimate.Interval, peer.Estimate, 0.25, 1.25)
-			agree(t, "the difference", *got.Difference, peer.Difference, 0.25, 1.25)
+			agree(t, "the plan's cost", got.Estimate.Interval, peer.Estimate, 1.25)
+			agree(t, "the difference", *got.Difference, peer.Difference, 1.25)
 		})
 	}
 }
 
 // delayedLog is that of two states under random actions, which take some steps to arrive.
 func delayedLog(rows, deadTime int) []byte {
-	random, log, actions := rand.New(rand.NewPCG(1, 0)), bytes.NewBufferString("x0,x1,u\n"), make([]float64, deadTime)
+	random, log, actions := rand.New(rand.NewPCG(1, 0)), bytes.NewBufferString("x0,x1,u\n"), make([]float64, deadTime+rows)
 	var x0, x1 float64
 	for row := range rows {
-		actions = append(actions, 0.6*random.Float64()-0.3)
+		actions[row+deadTime] = 0.6*random.Float64() - 0.3
 		fmt.Fprintf(log, "%g,%g,%g\n", x0, x1, actions[row+deadTime])
 		x0, x1 = 0.8*x0+0.5*actions[row]+0.3*random.NormFloat64(), 0.6*x1+0.2*x0+0.3*random.NormFloat64()
 	}
@@ -92,7 +92,7 @@ func TestAutoscalerAgreesWithNumba(t *testing.T) {
 		t.Fatal(err)
 	}
 	peer, got := runPeer[peerStatus](t, python, "numba_autoscaler.py", manifest), evaluate(t, manifest)
-	agree(t, "the plan's replicas", got.Estimate.Interval, peer.Estimate, 0.25, 1.25)
-	agree(t, "the difference in replicas", *got.Difference, peer.Difference, 0.25, 1.25)
-	agree(t, "the difference in breaches", got.SLO.Difference, peer.SLO.Difference, 0.25, 2)
+	agree(t, "the plan's replicas", got.Estimate.Interval, peer.Estimate, 1.25)
+	agree(t, "the difference in replicas", *got.Difference, peer.Difference, 1.25)
+	agree(t, "the difference in breaches", got.SLO.Difference, peer.SLO.Difference, 2)
 }
