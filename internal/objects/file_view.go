@@ -60,7 +60,7 @@ func (o *snapshotObject) view(file localFile) (*fileView, error) {
 		}
 	}
 	// The last page says where the file ends, even if it is empty.
-	return v, v.load(make([]byte, v.size%pageBytes), v.size/pageBytes)
+	return v, v.loadPart(nil, v.size/pageBytes, 0)
 }
 
 // ReadAt must not be asked for bytes past the view's size.

@@ -6,6 +6,7 @@ import (
 	"hash"
 	"io"
 	"io/fs"
+	"slices"
 	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
@@ -171,6 +172,9 @@ func (r *originReader) readPage(buffer []byte) (_ []byte, err error) {
 	known, size := r.next < len(r.pages), pageBytes
 	if known {
 		size = r.pages[r.next].size
+	}
+	if r.Size >= pageBytes {
+		buffer = slices.Grow(buffer[:0], size)
 	}
 	// A wrapped io.EOF is a failure of the connection, not the end.
 	if buffer, err = Fill(r.raw, buffer[:0], size); err != nil && err != io.EOF { //nolint:errorlint // As above.

@@ -50,7 +50,7 @@ func writeYear(t testing.TB, folder string) (file string, days []string) {
 	return file, days
 }
 
-// BenchmarkOneDayOfAYear reads a year, one day of it, and only its digest, which every reading needs.
+// BenchmarkOneDayOfAYear reads a year, and one day of it.
 func BenchmarkOneDayOfAYear(b *testing.B) {
 	file, days := writeYear(b, b.TempDir())
 	for _, paths := range [][]string{{file}, days} {
@@ -76,10 +76,5 @@ func BenchmarkOneDayOfAYear(b *testing.B) {
 		name := fmt.Sprint("files=", len(paths))
 		b.Run(name+"/year", func(b *testing.B) { read(b, 0, yearDays) })
 		b.Run(name+"/day", func(b *testing.B) { read(b, 200, 1) })
-		b.Run(name+"/digest", func(b *testing.B) {
-			for b.Loop() {
-				logtest.Must(b, objects.NewSnapshot(source, 0).ReadAll(b.Context(), func(_ int, c *objects.Content) error { return c.Skip(1 << 40) }))
-			}
-		})
 	}
 }

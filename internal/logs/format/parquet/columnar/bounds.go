@@ -7,22 +7,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
-
-// nullCounts is the part of a footer that counts nulls. The library's own gives 0 for a count that the writer left out.
-type nullCounts struct {
-	Groups []struct {
-		Columns []struct {
-			Chunk struct {
-				Statistics struct {
-					Nulls thrift.Null[int64] `thrift:"3,optional"`
-				} `thrift:"12,optional"`
-			} `thrift:"3,optional"`
-		} `thrift:"1,optional"`
-	} `thrift:"4,optional"`
-}
 
 // GroupRows counts the rows of a row group.
 func (f *File) GroupRows(group int) int64 { return f.file.Metadata().RowGroups[group].NumRows }
@@ -73,18 +59,6 @@ func (c Column) bounds(s *format.Statistics) (_ encoding.Values, ok bool) {
 
 // hasNoNulls reports whether the schema or the statistics say so of a column in a row group.
 func (f *File) hasNoNulls(group int, c Column) bool {
-	if c.leaf.MaxDefinitionLevel() == 0 {
-		return true
-	}
-	if f.nulls == nil {
-		f.nulls = new(nullCounts)
-		if thrift.Unmarshal(new(thrift.CompactProtocol), f.footer, f.nulls) != nil {
-			f.nulls.Groups = nil
-		}
-	}
-	if group >= len(f.nulls.Groups) || c.leaf.Index() >= len(f.nulls.Groups[group].Columns) {
-		return false
-	}
-	nulls := f.nulls.Groups[group].Columns[c.leaf.Index()].Chunk.Statistics.Nulls
-	return nulls.Valid && nulls.V == 0
+	nulls := f.outline.RowGroups[group].Columns[c.leaf.Index()].Chunk.Statistics.Nulls
+	return c.leaf.MaxDefinitionLevel() == 0 || nulls.Valid && nulls.V == 0
 }

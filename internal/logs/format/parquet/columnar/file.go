@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -40,9 +41,26 @@ type File struct {
 	Columns []Column
 	file    *parquet.File
 	content *io.SectionReader
-	// nulls is decoded from the footer when it is first needed.
-	footer []byte
-	nulls  *nullCounts
+	outline *outline
+	// footerAt is the offset at which the footer begins.
+	footerAt int64
+}
+
+// An outline is the part of a footer that is checked before the library decodes it all. It also has
+// the counts of nulls, since the library's own gives 0 for a count that the writer left out.
+type outline struct {
+	Schema    []format.SchemaElement `thrift:"2,required"`
+	NumRows   int64                  `thrift:"3,required"`
+	RowGroups []struct {
+		Columns []struct {
+			Chunk struct {
+				Statistics struct {
+					Nulls thrift.Null[int64] `thrift:"3,optional"`
+				} `thrift:"12,optional"`
+			} `thrift:"3,optional"`
+		} `thrift:"1,required"`
+		NumRows int64 `thrift:"3,required"`
+	} `thrift:"4,required"`
 }
 
 // Open reads a file's footer.
@@ -52,12 +70,19 @@ func Open(content *io.SectionReader) (f *File, err error) {
 	if err != nil {
 		return nil, err
 	}
+	var o outline
+	if _, err := decodeThrift(footer, &o); err != nil {
+		return nil, damaged(err)
+	}
+	if err := checkSchema(&o); err != nil {
+		return nil, err
+	}
 	file, err := parquet.OpenFile(content, content.Size(),
 		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.FileCompressionCodecs(codecs...))
 	if err != nil {
 		return nil, damaged(err)
 	}
-	f = &File{file: file, content: content, footer: footer}
+	f = &File{file: file, content: content, outline: &o, footerAt: content.Size() - int64(len(footer)+4+len(Magic))}
 	for _, field := range file.Root().Columns() {
 		f.addLeaves(field, []string{field.Name()}, "", 0)
 	}
@@ -90,7 +115,7 @@ func (f *File) Groups() int { return len(f.file.RowGroups()) }
 // Rows counts the rows of all groups.
 func (f *File) Rows() int64 { return f.file.NumRows() }
 
-// readFooter returns the footer, once it is known to be within the limits.
+// readFooter returns the footer, unless it is too long.
 func readFooter(content *io.SectionReader) ([]byte, error) {
 	var tail [8]byte
 	end := content.Size() - int64(len(tail))
@@ -115,14 +140,10 @@ func readFooter(content *io.SectionReader) ([]byte, error) {
 	if _, err := content.ReadAt(footer, end-size); err != nil {
 		return nil, err
 	}
-	var metadata format.FileMetaData
-	if _, err := decodeThrift(footer, &metadata); err != nil {
-		return nil, damaged(err)
-	}
-	return footer, checkSchema(&metadata)
+	return footer, nil
 }
 
-func checkSchema(metadata *format.FileMetaData) error {
+func checkSchema(metadata *outline) error {
 	if len(metadata.Schema) > maxFields {
 		return fmt.Errorf("has %d fields, and the limit is %d", len(metadata.Schema), maxFields)
 	}

@@ -9,7 +9,7 @@ import (
 
 // FooterSpan gives the offsets between which lie the footer, its length and the last Magic.
 func (f *File) FooterSpan() (from, to int64) {
-	return f.content.Size() - int64(len(f.footer)+4+len(Magic)), f.content.Size()
+	return f.footerAt, f.content.Size()
 }
 
 // GroupSpans yields the offsets between which each column of a row group lies, as the footer has them.

@@ -10,7 +10,7 @@ import (
 
 // decodeThrift reads the structure at the start of b, and returns its length. It walks it
 // first, because the decoder recurses without end, and makes hundreds of bytes of one.
-func decodeThrift[T format.FileMetaData | format.PageHeader](b []byte, into *T) (int, error) {
+func decodeThrift[T outline | format.PageHeader](b []byte, into *T) (int, error) {
 	var protocol thrift.CompactProtocol
 	walk := thriftWalk{r: protocol.NewReaderFromBytes(b)}
 	if err := walk.value(thrift.STRUCT, 0); err != nil {
