@@ -25,6 +25,7 @@ func (d derivedLog) Scan(ctx context.Context, visit func(evaluation.Block) error
 		begun          bool
 	)
 	return d.source.EachRows(ctx, chunkRows, 0, func(rows *sums.Rows) error {
+		defer rows.Free()
 		d.widenRanges(rows)
 		before := terms.follow(rows, reach)
 		values, column = slices.Grow(values[:0], width*rows.Len()), slices.Grow(column[:0], rows.Len())

@@ -107,7 +107,9 @@ func (r *Replay) replayWhole(ctx context.Context, plant response) error {
 		for i, c := range counters {
 			group.Go(func() { c.count(*w, sides[i].watch) })
 		}
-		group.Wait()
+		if group.Wait(); !(*w).sampled {
+			(*w).Free()
+		}
 		return nil
 	}})
 	defer walks.Close()

@@ -17,6 +17,8 @@ type window struct {
 	// buckets has one of each of so many kinds for each stretch.
 	buckets []int32
 	kinds   int
+	// sampled is true once a sampler has kept it.
+	sampled bool
 	// splices is the result of splicesOf.
 	splices func() map[int]int
 	// disturbances is what the plant leaves unexplained after each row, for each state.
@@ -79,7 +81,7 @@ type sampler struct {
 
 func (s *sampler) offer(w *window) {
 	if s.seen%s.stride == 0 || w.Last {
-		s.windows = append(s.windows, w)
+		s.windows, w.sampled = append(s.windows, w), true
 	}
 	if s.seen++; len(s.windows) > mostSampled && !w.Last {
 		var halved []*window

@@ -3,6 +3,8 @@ package sums
 import (
 	"context"
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/evaluation/loop/internal/model"
@@ -30,14 +32,13 @@ type Place struct {
 	Acted bool
 }
 
-// EachRows shows the log so many rows at a time, which visit may keep. The log's summing must have vouched for its values.
+// EachRows shows the log so many rows at a time, which visit may keep or free. The log's summing must have vouched for its values.
 func (s Source) EachRows(ctx context.Context, size, horizon int, visit func(*Rows) error) error {
-	width, observed, segmenter := s.Layout.Width(), s.Layout.Observed(), Segmenter{Horizon: horizon}
+	width, segmenter := s.Layout.Width(), Segmenter{Horizon: horizon}
 	var rows *Rows
 	var r Row
 	err := s.log.Scan(ctx, func(b evaluation.Block) error {
-		r.enter(&b)
-		for i := range len(b.Values) / width {
+		for r.enter(&b); len(b.Values) >= width; {
 			if rows != nil && rows.Len() == size {
 				if err := visit(rows); err != nil {
 					return err
@@ -47,22 +48,9 @@ func (s Source) EachRows(ctx context.Context, size, horizon int, visit func(*Row
 			if rows == nil {
 				rows = s.newRows(size)
 			}
-			values := b.Values[i*width:][:width]
-			if r.acted = !math.IsNaN(values[observed]); !r.acted {
-				values = values[:observed]
-			}
-			for column, v := range values {
-				rows.Columns[column][rows.Len()] = (v - s.Scaler.Centre[column]) / s.Scaler.Scale[column]
-			}
-			place := Place{Tick: r.Tick, Unit: r.Unit, Episode: r.episode, Depth: int16(min(r.Depth, math.MaxInt16)), Step: -1, Acted: r.acted}
-			if step, ok := segmenter.Next(&r); ok && horizon > 0 {
-				place.Step = int16(step)
-			}
-			if b.Lines != nil {
-				place.Line = b.Lines[i]
-			}
-			rows.Places = append(rows.Places, place)
-			r.advance(1)
+			count := min(len(b.Values)/width, size-rows.Len(), rowsAtOnce)
+			rows.add(b.Values[:count*width], b.Lines, &r, &segmenter)
+			b.Values, b.Lines = b.Values[count*width:], b.Lines[min(count, len(b.Lines)):]
 		}
 		return nil
 	})
@@ -76,11 +64,58 @@ func (s Source) EachRows(ctx context.Context, size, horizon int, visit func(*Row
 	return visit(rows)
 }
 
-func (s Source) newRows(size int) *Rows {
-	rows := &Rows{Layout: s.Layout, Scaler: s.Scaler, Places: make([]Place, 0, size)}
-	for range s.Layout.Width() {
-		rows.Columns = append(rows.Columns, make([]float64, size))
+// rowsAtOnce is few enough rows to stay in the processor's cache while their columns are taken apart.
+const rowsAtOnce = 256
+
+// add takes some stated rows, and moves the next row and the segmenter past them. Their lines may be nil.
+func (r *Rows) add(stated []float64, lines []int64, next *Row, segmenter *Segmenter) {
+	width, observed, first := len(r.Columns), r.Layout.Observed(), r.Len()
+	count := len(stated) / width
+	for column, values := range r.Columns {
+		values, from, centre, scale := values[first:][:count], stated[column:], r.Scaler.Centre[column], r.Scaler.Scale[column]
+		for i := range values {
+			values[i] = (from[i*width] - centre) / scale
+		}
 	}
+	r.Places = r.Places[:first+count]
+	for i := range count {
+		if next.acted = !math.IsNaN(stated[i*width+observed]); !next.acted {
+			for _, values := range r.Columns[observed:] {
+				values[first+i] = 0
+			}
+		}
+		place := &r.Places[first+i]
+		place.Tick, place.Line, place.Unit, place.Episode = next.Tick, 0, next.Unit, next.episode
+		place.Depth, place.Step, place.Acted = int16(min(next.Depth, math.MaxInt16)), -1, next.acted
+		if segmenter.Horizon > 0 {
+			if step, ok := segmenter.Next(next); ok {
+				place.Step = int16(step)
+			}
+		}
+		if len(lines) > 0 {
+			place.Line = lines[i]
+		}
+		next.advance(1)
+	}
+}
+
+// freedRows spares a pass over a long log an allocation for each of its bytes.
+var freedRows sync.Pool
+
+// Free gives up the rows, whose memory a later visit may be shown.
+func (r *Rows) Free() { freedRows.Put(r) }
+
+func (s Source) newRows(size int) *Rows {
+	rows, _ := freedRows.Get().(*Rows)
+	if rows == nil || rows.Last || cap(rows.Places) != size || len(rows.Columns) != s.Layout.Width() {
+		// Columns that lay a power of two apart would evict each other from the processor's cache.
+		stride := size + 8
+		rows = &Rows{Places: make([]Place, size)}
+		for column := range slices.Chunk(make([]float64, stride*s.Layout.Width()), stride) {
+			rows.Columns = append(rows.Columns, column[:size])
+		}
+	}
+	rows.Layout, rows.Scaler, rows.Places = s.Layout, s.Scaler, rows.Places[:0]
 	return rows
 }
 
