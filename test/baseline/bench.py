@@ -85,7 +85,7 @@ def loop(method: str, columns: int, **settings) -> Case:
     return Case(name, log, lambda path: plant.resources(path, settings), "numba_replay.py" if method == "Replay" else "numpy_baseline.py")
 
 
-def decisions() -> Case:
+def decisions(name: str = "Decisions", **window: str) -> Case:
     """A year of calls by 100,000 users."""
 
     def log(rows: int) -> pl.DataFrame:
@@ -100,13 +100,13 @@ def decisions() -> Case:
         })
 
     def resources(path: str) -> list[dict]:
-        logs = {"path": path, "columns": {"unit": "user"}}
+        logs = {"path": path, "columns": {"unit": "user"}} | window
         return [
             resource("Plan", "plan", {"decision": {"probabilityColumn": "target_prob"}}),
             resource("PlanEvaluation", "e", {"planRef": {"name": "plan"}, "logs": logs, "reward": {"column": "reward"}}),
         ]
 
-    return Case("Decisions", log, resources, "polars_decisions.py", peer_takes_log=True)
+    return Case(name, log, resources, "polars_decisions.py", peer_takes_log=True)
 
 
 def autoscaler() -> Case:
@@ -179,6 +179,7 @@ def main() -> None:
         (loop("DR", 3), 2_000_000), (loop("PDIS", 3), 2_000_000),
         (autoscaler(), WEEK), (autoscaler(), 10 * WEEK),
         (decisions(), 10_000), (decisions(), 20_000_000),
+        (decisions("Decisions, one day of the year", since="2026-07-01T00:00:00Z", until="2026-07-02T00:00:00Z"), 20_000_000, True),
     ]
     memories = [(loop(method, 3), 2_000_000) for method in ("Auto", "Model", "FQE", "Replay", "MIS", "DR", "PDIS")]
     memories += [(autoscaler(), WEEK), (decisions(), 2_000_000)]
