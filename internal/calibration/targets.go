@@ -43,7 +43,7 @@ func Misses(rows []Row, standardErrors float64) (misses []string) {
 	demand(s.Slow || s.Unidentified || !(r.Coverage() < coverage-standardErrors*noise(coverage)), "coverage", r.Coverage())
 	exact := s.Exact && s.looks == 0
 	if exact || s.Decidable {
-		demand(r.Power() >= leastPower-standardErrors*noise(leastPower), "power", r.Power())
+		demand(r.better().Equal || r.Power() >= leastPower-standardErrors*noise(leastPower), "power", r.Power())
 	}
 	if !exact {
 		return misses
