@@ -49,6 +49,11 @@ func (s Sums) Reset() {
 	}
 }
 
+// Empty reports whether every table is.
+func (s Sums) Empty() bool {
+	return !slices.ContainsFunc(s, func(table []float64) bool { return len(table) > 0 })
+}
+
 // Bytes is about the memory that the tables take.
 func (s Sums) Bytes() (bytes int) {
 	for _, table := range s {

@@ -119,6 +119,18 @@ func TestNoTransitionCrossesAGap(t *testing.T) {
 	}
 }
 
+func TestRowsWithoutTransitionsDoNotMoveTheInterval(t *testing.T) {
+	p := market()
+	log := logged(t, p, 60_000, 1)
+	want := estimate(t, p, log).Difference
+	for row := range 1000 {
+		log = append(log, evaluation.Block{Values: log[0].Values[3*row:][:3], Link: evaluation.Resumes, Tick: int64(100_000 + 10_000*row)})
+	}
+	if got := estimate(t, p, log).Difference; !near(got.Lower, want.Lower, 1e-6) || !near(got.Upper, want.Upper, 1e-6) {
+		t.Errorf("the interval is %+v, and %+v without those rows", got, want)
+	}
+}
+
 func TestAHorizonCutsARunIntoWindows(t *testing.T) {
 	p := market()
 	p.Horizon = 7

@@ -167,5 +167,5 @@ func policyAt(plan loop.Plan, step int) (gain [2]float64, offset, dither float64
 func holds(i evaluation.Interval, truth float64) bool { return i.Lower <= truth && truth <= i.Upper }
 
 func near(a, b, tolerance float64) bool {
-	return math.Abs(a-b) <= tolerance*max(math.Abs(a), math.Abs(b))
+	return a == b || !math.IsInf(a-b, 0) && math.Abs(a-b) <= tolerance*max(math.Abs(a), math.Abs(b))
 }

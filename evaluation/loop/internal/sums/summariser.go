@@ -273,7 +273,7 @@ func (s *Summariser) nextBatch() {
 
 // collect adds a summed batch to its groups and empties it.
 func (s *Summariser) collect(b *batch) error {
-	if len(b.sums) > 0 {
+	if !b.sums.Empty() {
 		if b.cluster > 0 {
 			s.ByCluster.Add(int64(b.cluster), b.sums)
 		}
