@@ -296,6 +296,20 @@ func TestWorkersReportWhatOneProcessWould(t *testing.T) {
 	}
 }
 
+func TestAStepThatChangesIsFoundAcrossPartitions(t *testing.T) {
+	b := tankShape{timed: true}.bucket(t)
+	header, rows := tankShape{}.log(rand.New(rand.NewPCG(1, 9)), 5025)
+	for i := range rows {
+		rows[i] = fmt.Sprint(i+2*max(0, i-5000), ",", rows[i])
+	}
+	b.cut("time,"+header, rows, []int{5005, 5015})
+	want := b.run(t, nil, 0)
+	if want.Err == nil || !strings.Contains(want.Err.Error(), "loses its step of 1 after 5000") {
+		t.Fatal(want.Err)
+	}
+	wantSame(t, b.run(t, nil, 3), want)
+}
+
 func TestAFaultPastTheHeadComesFromItsPartition(t *testing.T) {
 	b := newBucket(t)
 	shape := tankShape{}

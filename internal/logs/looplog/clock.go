@@ -1,9 +1,12 @@
 package looplog
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/plangate/plangate/internal/logs/cells"
 	"github.com/plangate/plangate/internal/logs/table"
@@ -20,6 +23,29 @@ type clock struct {
 	regular, long, short int64
 	// firstOdd is the line that ends the first interval that is not regular.
 	firstOdd int64
+	end      ending
+}
+
+// An ending shows whether a log keeps its step to the last. Its zero value stands for the log's first row.
+type ending struct {
+	// Regular is the latest time, from the origin, at which a regular interval ends.
+	Regular float64
+	// Odd has the latest ticks at which other intervals end, rising. Units that all come back from an outage add only one.
+	Odd [20]int64
+}
+
+func (e *ending) addOdd(tick int64) {
+	if at, found := slices.BinarySearch(e.Odd[:], tick); !found && at > 0 {
+		copy(e.Odd[:], e.Odd[1:at])
+		e.Odd[at-1] = tick
+	}
+}
+
+func (e *ending) add(more ending) {
+	e.Regular = max(e.Regular, more.Regular)
+	for _, tick := range more.Odd {
+		e.addOdd(tick)
+	}
 }
 
 // newClock takes for the step the median interval between the rows of a run.
@@ -51,8 +77,8 @@ func (c *clock) tick(time float64) int64 {
 	return int64(max(-far, min(steps, far)))
 }
 
-// adjacent reports whether an interval is one step, give or take half of one.
-func (c *clock) adjacent(interval float64, line int64) bool {
+// adjacent reports whether the interval before a row is one step, give or take half of one.
+func (c *clock) adjacent(interval float64, r *table.Row) bool {
 	if c.step == 0 {
 		c.step = interval
 	}
@@ -62,12 +88,11 @@ func (c *clock) adjacent(interval float64, line int64) bool {
 	case interval <= 0.5*c.step:
 		c.short++
 	default:
-		c.regular++
+		c.regular, c.end.Regular = c.regular+1, max(c.end.Regular, r.Time-c.origin)
 		return true
 	}
-	if c.firstOdd == 0 {
-		c.firstOdd = line
-	}
+	c.firstOdd = cmp.Or(c.firstOdd, r.Line)
+	c.end.addOdd(c.tick(r.Time))
 	return false
 }
 
@@ -83,6 +108,22 @@ func (c *clock) check(s table.Shape) error {
 			"resample the log to one step or, if it mixes runs, name them in logs.columns.unit or logs.columns.episode; "+
 			"if it has lines of other kinds, say which are rows in logs.match",
 		all, c.short, c.step, c.long)}
+}
+
+// checkEnd refuses a log that loses its step for good. Its latest rows would be in no transition,
+// and the verdict would be about the system as it was before them.
+func (c *clock) checkEnd(s table.Shape) error {
+	last := c.origin + c.end.Regular
+	if c.end.Odd[0] <= c.tick(last) {
+		return nil
+	}
+	when := strconv.FormatFloat(last, 'f', -1, 64)
+	if c.origin >= cells.EarliestDate {
+		when = time.Unix(int64(last/cells.PerSecond(last)), 0).UTC().Format(time.RFC3339)
+	}
+	return &objects.InputError{Source: s.Source, Column: s.Time, Problem: fmt.Sprintf(
+		"time loses its step of %.6g after %s, so the latest rows cannot be used; if the step or the unit of time changed there, "+
+			"bring all rows to one, or evaluate the later ones with logs.since", c.seconds(), when)}
 }
 
 // seconds is the step, scaled if the times are Unix milli-, micro- or nanoseconds.

@@ -45,6 +45,39 @@ func TestRowsAreCutIntoRuns(t *testing.T) {
 	}
 }
 
+// timed has so many rows of a unit, a step apart.
+func timed(unit string, first, step int64, rows int) (text string) {
+	for row := range int64(rows) {
+		text += fmt.Sprintf("%s,%d,1,1\n", unit, first+row*step)
+	}
+	return text
+}
+
+func TestALogMustKeepItsStepToItsEnd(t *testing.T) {
+	const start, later = 1_800_000_000, 1_800_001_000
+	steady, fleet := timed("a", start, 10, 100), ""
+	for unit := range 30 {
+		fleet += timed(fmt.Sprint(unit), start, 10, 10) + timed(fmt.Sprint(unit), later, 10, 1)
+	}
+	for name, c := range map[string]struct {
+		rows    string
+		refused bool
+	}{
+		"seconds become milliseconds":       {steady + timed("a", 1000*later, 10_000, 20), true},
+		"the step triples":                  {steady + timed("a", later+20, 30, 20), true},
+		"a new unit has another step":       {steady + timed("b", later, 30, 21), true},
+		"a few late rows":                   {steady + timed("a", later+20, 30, 19), false},
+		"the step comes back":               {steady + timed("a", later+20, 30, 30) + timed("a", later+2000, 10, 2), false},
+		"another unit keeps the step":       {steady + timed("b", start, 30, 30), false},
+		"a fleet comes back from an outage": {fleet, false},
+	} {
+		_, _, err := logtest.Describe(t.Context(), logtest.TextLog("unit,time,x,u\n"+c.rows))
+		if (err != nil) != c.refused || c.refused && !strings.Contains(err.Error(), "loses its step of 10 after 2027-01-15T08:16:30Z") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
 // randomRows are in order, with gaps, empty cells and quoted line ends.
 func randomRows(random *rand.Rand) (rows []string) {
 	for unit := range 1 + random.IntN(12) {

@@ -87,6 +87,7 @@ func (m *MergeState) Merge(p *Partition) (_ *MergeState, joins map[int]partial.B
 func (p *intervalCounts) add(more intervalCounts) {
 	p.Regular, p.Long, p.Short, p.Odd = p.Regular+more.Regular, p.Long+more.Long, p.Short+more.Short, cmp.Or(p.Odd, more.Odd)
 	p.Cut, p.Joined = p.Cut+more.Cut, p.Joined+more.Joined
+	p.End.add(more.End)
 }
 
 // mergeBoundary takes a unit's first row in a partition through a filter and a segmenter that stand where its last row
@@ -110,7 +111,7 @@ func (m *MergeState) mergeBoundary(before, now *boundary, joins map[int]partial.
 		return logs.ErrNotMergeable
 	}
 	m.Counts.Gaps += c.summary.Gaps
-	m.intervals.add(intervalCounts{Regular: c.clock.regular, Long: c.clock.long, Short: c.clock.short, Cut: f.cut, Joined: f.joined})
+	m.intervals.add(intervalCounts{Regular: c.clock.regular, Long: c.clock.long, Short: c.clock.short, Cut: f.cut, Joined: f.joined, End: c.clock.end})
 
 	join := partial.Boundary{Link: c.link}
 	if !m.Timed() {
@@ -171,11 +172,11 @@ func (m *MergeState) Summary(source string) (logs.Summary, error) {
 	if err != nil {
 		return summary, err
 	}
-	shape, c := m.Keys.Shape(source), clock{origin: m.clock.Origin, step: m.clock.Step, regular: m.intervals.Regular, long: m.intervals.Long, short: m.intervals.Short}
+	shape, c := m.Keys.Shape(source), clock{origin: m.clock.Origin, step: m.clock.Step, regular: m.intervals.Regular, long: m.intervals.Long, short: m.intervals.Short, end: m.intervals.End}
 	summary.Step = c.seconds()
 	unsteady := c.check(shape)
 	if fault, ok := errors.AsType[*objects.InputError](unsteady); ok && m.intervals.Odd.Row > 0 {
 		fault.Source, fault.Row = m.intervals.Odd.Source, m.intervals.Odd.Row
 	}
-	return summary, cmp.Or(shape.CheckCounts(0, len(m.ends), m.episodes.Len()), (&filter{shape: shape, cut: m.intervals.Cut, joined: m.intervals.Joined}).check(), unsteady)
+	return summary, cmp.Or(shape.CheckCounts(0, len(m.ends), m.episodes.Len()), (&filter{shape: shape, cut: m.intervals.Cut, joined: m.intervals.Joined}).check(), unsteady, c.checkEnd(shape))
 }

@@ -39,6 +39,7 @@ type Partition struct {
 type intervalCounts struct {
 	Regular, Long, Short, Cut, Joined int64
 	Odd                               objects.InputError
+	End                               ending
 }
 
 // A boundary is the two ends of one unit's rows in a partition.
@@ -91,7 +92,7 @@ func (l *Log) ReadPartition(ctx context.Context, names []string, from PartitionP
 	p, c := &rec.partition, rec.segmenter.clock
 	stats.Keys = p.Keys
 	p.PartitionStats, p.Truncated, p.Clock = stats, r.Truncated(), Clock{c.origin, c.step}
-	p.Intervals = intervalCounts{Regular: c.regular, Long: c.long, Short: c.short, Cut: rec.filter.cut, Joined: rec.filter.joined}
+	p.Intervals = intervalCounts{Regular: c.regular, Long: c.long, Short: c.short, Cut: rec.filter.cut, Joined: rec.filter.joined, End: c.end}
 	p.Broken = rec.segmenter.shape.Breaks.Len() > 0
 	if c.firstOdd > 0 {
 		p.Intervals.Odd.Source, p.Intervals.Odd.Row = rec.segmenter.shape.Position(c.firstOdd)

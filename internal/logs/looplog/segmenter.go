@@ -1,6 +1,8 @@
 package looplog
 
 import (
+	"cmp"
+
 	"github.com/plangate/plangate/evaluation"
 	"github.com/plangate/plangate/internal/logs"
 	"github.com/plangate/plangate/internal/logs/table"
@@ -110,7 +112,7 @@ func (s *segmenter) place(r *table.Row) error {
 		s.tick = max(s.tick+2, s.clock.tick(r.Time)+s.shift)
 	case s.shape.Breaks.Len() > 0 && s.shape.Breaks.Between(above, r.Line):
 		s.tick, s.link = s.tick+2, evaluation.Resumes
-	case s.shape.Time == "" || s.clock.adjacent(interval, r.Line):
+	case s.shape.Time == "" || s.clock.adjacent(interval, r):
 		s.tick++
 	default:
 		s.tick = max(s.tick+1, s.clock.tick(r.Time)+s.shift)
@@ -190,7 +192,7 @@ func (s *segmenter) Finish(unplaced table.Skipped) (logs.Summary, error) {
 	total := s.summary
 	total.Skipped.Add(unplaced)
 	total.Read, total.Step = total.Kept+total.Skipped.Total(), s.clock.seconds()
-	if err := s.clock.check(s.shape); err != nil {
+	if err := cmp.Or(s.clock.check(s.shape), s.clock.checkEnd(s.shape)); err != nil {
 		return total, err
 	}
 	return total, s.flush()
