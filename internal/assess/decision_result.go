@@ -2,7 +2,6 @@ package assess
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/plangate/plangate/api/v1alpha1"
 	"github.com/plangate/plangate/evaluation"
@@ -144,22 +143,4 @@ func decisionsReadOf(result decision.Result, read logs.Summary) *v1alpha1.LogsRe
 	counts.RowsSkipped = counts.RowsRead - counts.RowsKept
 	counts.RowsPending, counts.RowsNotDone, counts.EpisodesNotDone = int64(result.PendingRows), int64(result.UnfinishedRows), int64(result.UnfinishedEpisodes)
 	return counts
-}
-
-// reversed reports whether a look at decisions takes the ground from a pass: a check allows none, or the
-// difference has drifted beyond the tolerance by the log's end, whatever it is over the whole log.
-func reversed(status *v1alpha1.PlanEvaluationStatus, pass *v1alpha1.Pass) bool {
-	if status.Goal == "" || status.Difference == nil || status.Difference.Value == nil {
-		return false
-	}
-	return slices.ContainsFunc(status.Checks, func(c v1alpha1.Check) bool {
-		if c.Shift == nil {
-			return !c.Passed
-		}
-		loss := *status.Difference.Value + *c.Shift
-		if status.Goal == v1alpha1.GoalMaximize {
-			loss = -loss
-		}
-		return loss > pass.Tolerance
-	})
 }

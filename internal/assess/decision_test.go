@@ -49,10 +49,10 @@ func TestAFollowedLogOfDecisionsKeepsItsPassUntilItSpeaksAgainstIt(t *testing.T)
 	good, bad := strings.Repeat("0,1,.5,.9\n0,0,.5,.1\n", 200), strings.Repeat("0,0,.5,.9\n0,1,.5,.1\n", 200)
 	wantState(t, decide(t, e, "", time.Now()), "Reconciling", "AwaitingRows", "Append rows")
 	wantState(t, decide(t, e, good, time.Now()), "Ready", "Favourable", "Maximize")
-	// The plan is still better in these, though only just.
+	// The plan is still better in these, but by too little to show, and they are of a changed system.
 	weak := strings.Repeat("0,1,.5,.9\n0,0,.5,.1\n0,0,.5,.9\n0,1,.5,.1\n", 99) + "0,1,.5,.9\n0,0,.5,.1\n0,1,.5,.9\n0,0,.5,.1\n"
-	wantState(t, decide(t, e, good+weak, time.Now()), "Ready", "Favourable", "that stands")
-	wantState(t, decide(t, e, good+weak+bad, time.Now()), "Reconciling", "Inconclusive", "is withdrawn")
+	wantState(t, decide(t, e, good+weak, time.Now()), "Reconciling", "Inconclusive", "is withdrawn")
+	wantState(t, decide(t, e, good+weak+bad, time.Now()), "Reconciling", "Inconclusive", "")
 	wantState(t, decide(t, e, good, time.Now()), "Stalled", "LogsRewritten", "rewritten")
 }
 

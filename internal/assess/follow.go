@@ -102,10 +102,8 @@ func (r *Report) weighPass() {
 		status.Following.Pass = nil
 	case breaches(status):
 		r.withdrawPass(": the SLO is no longer surely kept")
-	case reversed(status, pass):
-		r.withdrawPass(": the latest decisions speak against it")
-	case outdates(status, pass):
-		r.withdrawPass(fmt.Sprintf(": the plant has changed, and all %d do not keep within the tolerance", status.Inputs.Logs.RowsRead))
+	case undermines(status, pass):
+		r.withdrawPass(": a failed check puts it in doubt")
 	default:
 		status.Verdict, status.Tolerance = v1alpha1.VerdictFavourable, new(pass.Tolerance)
 		r.Finding = fmt.Sprintf("The plan passed on the first %d rows, and that stands: all %d do not speak against it, though they would not pass it. %s",
@@ -123,14 +121,22 @@ func (r *Report) withdrawPass(cause string) {
 	r.conclude(metav1.ConditionTrue, string(r.Status.Verdict))
 }
 
-// outdates reports whether a look shows a pass to be about another plant: the plant has
-// drifted, and the estimate is above the pass's tolerance or the present one.
-func outdates(status *v1alpha1.PlanEvaluationStatus, pass *v1alpha1.Pass) bool {
-	if !slices.ContainsFunc(status.Checks, func(c v1alpha1.Check) bool { return c.Name == loop.DriftCheck && !c.Passed }) {
-		return false
-	}
-	d := status.Difference
-	return d == nil || d.Value == nil || status.Tolerance == nil || *lossOf(status).Value > min(pass.Tolerance, *status.Tolerance)
+// undermines reports whether a check takes the ground from a pass. A pass from before a drift was about another
+// system, whatever the estimate is now. Any other failed check must show its own estimate to be within the tolerance.
+func undermines(status *v1alpha1.PlanEvaluationStatus, pass *v1alpha1.Pass) bool {
+	return slices.ContainsFunc(status.Checks, func(c v1alpha1.Check) bool {
+		if c.Passed {
+			return false
+		}
+		if c.Name == loop.DriftCheck || c.Shift == nil || status.Difference == nil || status.Difference.Value == nil {
+			return true
+		}
+		loss := *status.Difference.Value + *c.Shift
+		if status.Goal == v1alpha1.GoalMaximize {
+			loss = -loss
+		}
+		return loss > pass.Tolerance
+	})
 }
 
 func moreRowsMayDecide(status *v1alpha1.PlanEvaluationStatus) bool {

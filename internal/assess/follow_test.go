@@ -1,7 +1,6 @@
 package assess
 
 import (
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -79,27 +78,35 @@ func TestAPassStandsUntilTheLogsSpeakAgainstThePlan(t *testing.T) {
 	}
 }
 
-func TestAPassIsWithdrawnWhenThePlantHasChangedAndTheEstimateFails(t *testing.T) {
+func TestAPassIsWithdrawnWhenAFailedCheckPutsItInDoubt(t *testing.T) {
+	s := followingScene(t)
+	s.look(t, assesstest.Log(3000), "Ready", "Favourable", "")
 	for _, c := range []struct {
-		drifted    bool
+		failed     string
 		difference float64
+		shift      *float64
 		stands     bool
-	}{{true, 0.1, false}, {true, -0.1, true}, {false, 0.1, true}} {
-		s := followingScene(t)
-		s.look(t, assesstest.Log(3000), "Ready", "Favourable", "")
-		drift := slices.IndexFunc(s.e.Status.Checks, func(c v1alpha1.Check) bool { return c.Name == loop.DriftCheck })
-		if drift < 0 {
-			t.Fatalf("no check is called %s: %+v", loop.DriftCheck, s.e.Status.Checks)
-		}
+	}{
+		{"", 0.1, nil, true},
+		{loop.DriftCheck, 0.1, new(0.0), false},
+		{loop.DriftCheck, -0.1, new(0.05), false},
+		{"Linearity", -0.1, new(0.05), true},
+		{"Linearity", -0.1, new(0.2), false},
+		{"Linearity", -0.1, nil, false},
+	} {
 		r := Report{Status: *s.e.Status.DeepCopy()}
-		r.Status.Verdict, r.Status.Checks[drift].Passed = v1alpha1.VerdictInconclusive, !c.drifted
-		r.Status.Difference = &v1alpha1.Interval{Value: &c.difference, Upper: new(1.0)}
+		for i, check := range r.Status.Checks {
+			if check.Name == c.failed {
+				r.Status.Checks[i].Passed, r.Status.Checks[i].Shift = false, c.shift
+			}
+		}
+		r.Status.Verdict, r.Status.Difference = v1alpha1.VerdictInconclusive, &v1alpha1.Interval{Value: &c.difference, Upper: new(1.0)}
 		r.conclude(metav1.ConditionTrue, "Inconclusive")
 		r.weighPass()
 		if c.stands {
 			wantState(t, r.Status, "Ready", "Favourable", "that stands")
 		} else {
-			wantState(t, r.Status, "Reconciling", "Inconclusive", "is withdrawn: the plant has changed")
+			wantState(t, r.Status, "Reconciling", "Inconclusive", "is withdrawn: a failed check")
 		}
 		if (r.Status.Following.Pass != nil) != c.stands {
 			t.Errorf("%+v: pass %+v", c, r.Status.Following.Pass)
