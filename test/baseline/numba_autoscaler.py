@@ -16,6 +16,7 @@ The log has no gaps, and a spec has one CPU target and no behavior. A draws.txt 
 """
 
 import numpy as np
+import polars as pl
 from numba import njit, prange
 
 from numba_peer import Case, column, half_width, main
@@ -258,7 +259,7 @@ def evaluate(case: Case) -> dict:
     names = [service["load"], service["replicas"], service["ready"], service["metrics"]["cpu"], slo["column"]]
     table = case.read(["time", *names])
     load, replicas, ready, cpu, indicator = (column(table, name) for name in names)
-    times = table["time"][:2].str.to_datetime(time_zone="UTC")
+    times = table["time"][:2].cast(pl.String).str.to_datetime(time_zone="UTC")
     step, rows = (times[1] - times[0]).total_seconds(), len(table)
     days, live = round(rows * step / 86400), spec_of(case.plan("loggerRef"))
 
